@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := $(abspath .venv/bin)
 
-.PHONY: sim test lint bench appliance-test flash hardware pictures
+.PHONY: sim test lint bench appliance-test chip-test flash hardware pictures
 
 sim: .venv/.base
 	$(BIN)/scoreboard sim $(ARGS)
@@ -23,6 +23,9 @@ bench: .venv/.test
 
 appliance-test: .venv/.test
 	$(BIN)/python -m tests.appliance $(ARGS)
+
+chip-test: .venv/.test
+	$(BIN)/python -m tests.chip $(ARGS)
 
 flash: .venv/.tools
 	$(MAKE) -C firmware flash BIN=$(BIN)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
 
+from scoreboard.member import Member
 from scoreboard.snooker import Ball, Correction, Rules
 
 
@@ -93,19 +94,13 @@ class Notice(NamedTuple):
     """Progress makes no sound."""
 
 
-class Member(NamedTuple):
-    """A player on the club's roster."""
-
-    name: str
-    rating: int | None = None
-    handicap: int | None = None
-
-
 class RosterOffer(NamedTuple):
     """A whole new roster, to be confirmed on the keys."""
 
     at: float
     members: tuple[Member, ...]
+    remarks: str = ""
+    """What the confirmation says about the file, such as which of its columns were used."""
 
 
 class NewMatch(NamedTuple):

@@ -12,7 +12,7 @@ class Monkey:
         self.chance = chance
 
     def _ball_on(self):
-        return self.table.board.book.head.position.ball_on or Ball(self.chance.randint(2, 7))
+        return self.table.board.matches.head.position.ball_on or Ball(self.chance.randint(2, 7))
 
     def key(self):
         luck = self.chance.random()

@@ -2,8 +2,8 @@
 
 import json
 
-from scoreboard.cli.board import Board
-from scoreboard.cli.script import SPACE_GAP, read_script
+from scoreboard.app.board import Board
+from scoreboard.app.script import SPACE_GAP, read_script
 from scoreboard.cli.sim import report
 from scoreboard.config.settings import Settings
 

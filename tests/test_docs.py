@@ -11,7 +11,7 @@ import pytest
 from scoreboard import snooker
 from scoreboard.cli import COMMANDS
 from scoreboard.inputs import Key
-from scoreboard.records.lines import read_line
+from scoreboard.records.journal_format import read_line
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hardware/*/*.md"))]

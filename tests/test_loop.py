@@ -1,7 +1,7 @@
 import threading
 import time
 
-from scoreboard.cli.board import Board
+from scoreboard.app.board import Board
 from scoreboard.config.settings import Board as BoardSettings
 from scoreboard.config.settings import Limits, Settings
 from scoreboard.inputs import Key, Press, Stop

@@ -1,4 +1,4 @@
-"""The `scoreboard` command, and all the wiring.
+"""The `scoreboard` command.
 
 Each command is a module with `add_arguments(parser)` and `main(arguments) -> int`. Only the one that
 was asked for is imported, so that the board starts quickly.
@@ -7,11 +7,13 @@ was asked for is imported, so that the board starts quickly.
 import argparse
 import importlib
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
 
-from scoreboard.cli.common import CommandError, complain
+from scoreboard.app.errors import CommandError
+from scoreboard.cli.common import complain
 
 COMMANDS = {
     "run": "run the board on its hardware",
@@ -42,6 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot show is no reason to stop.
         sys.stdout.reconfigure(errors="replace")
+    logging.basicConfig(format="scoreboard: %(message)s")
     try:
         return int(module.main(arguments))
     except CommandError as error:

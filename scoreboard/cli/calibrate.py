@@ -10,15 +10,16 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from scoreboard.cli.common import CommandError, add_data, complain, data_of, settings_of
+from scoreboard.app.errors import CommandError
+from scoreboard.cli.common import add_data, complain, data_of, settings_of
 from scoreboard.config.settings import Pockets
 from scoreboard.devices.pockets.bus import Bus
 from scoreboard.inputs import POCKETS, Drop, Fault, Input, Key, Notice, Post, Press, Stop
 from scoreboard.records import calibration
 from scoreboard.records.disk import BusyError, Lock
-from scoreboard.referee.calibration import BallRolls, Guide
-from scoreboard.referee.colours import calibrate, name_ball
 from scoreboard.referee.referee import LATE_REPORT
+from scoreboard.referee.sensing.calibration import BallRolls, Guide
+from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.view import Question
 
 TYPED = {str(key.value): key for key in Key if key.ball} | {"b": Key.UNDO, "q": Key.MENU}

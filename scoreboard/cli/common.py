@@ -1,18 +1,15 @@
-"""What the commands share: their errors, and finding the settings and the data folder."""
+"""What the commands share: their flags, and how they report errors."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
+from scoreboard.app.errors import CommandError
+from scoreboard.app.setup import read_settings
 from scoreboard.config.settings import Settings
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.text import LARGEST_FILE, printable
 from scoreboard.system.paths import CONFIG
-
-
-class CommandError(Exception):
-    """Ends the command with this message and status 1."""
 
 
 def complain(text: str) -> None:
@@ -37,19 +34,8 @@ def add_data(parser: argparse.ArgumentParser) -> None:
     add_config(parser)
 
 
-def config_path(arguments: argparse.Namespace) -> Path | None:
-    return arguments.config or (CONFIG if os.path.exists(CONFIG) else None)
-
-
 def settings_of(arguments: argparse.Namespace) -> Settings:
-    if (path := config_path(arguments)) is None:
-        return Settings()
-    from scoreboard.config.load import ConfigError, load
-
-    try:
-        return load(path)
-    except ConfigError as error:
-        raise CommandError(str(error)) from None
+    return read_settings(arguments.config)
 
 
 def data_of(arguments: argparse.Namespace, settings: Settings) -> Path:

@@ -4,7 +4,8 @@ import argparse
 import shutil
 import textwrap
 
-from scoreboard.cli.common import add_data, config_path
+from scoreboard.app.setup import find_config
+from scoreboard.cli.common import add_data
 from scoreboard.snooker.text import printable
 from scoreboard.system.doctor import examine
 from scoreboard.system.install.machine import Machine
@@ -18,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     failures = 0
-    for part, finding in examine(Machine(is_dry=True), config_path(arguments), arguments.data):
+    for part, finding in examine(Machine(is_dry=True), find_config(arguments.config), arguments.data):
         _say(f"{finding.verdict:<6}{part} ", finding.text)
         if finding.fix:
             _say("", finding.fix)

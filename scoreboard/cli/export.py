@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from scoreboard.cli.common import CommandError, add_data, complain, existing_data_of, settings_of
+from scoreboard.app.errors import CommandError
+from scoreboard.cli.common import add_data, complain, existing_data_of, settings_of
+from scoreboard.records.download.destination import find_home
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.home import find_home
 from scoreboard.records.reports.markup import count
 from scoreboard.snooker.text import printable
 

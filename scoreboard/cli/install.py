@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from scoreboard.cli.common import CommandError
+from scoreboard.app.errors import CommandError
 from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
 from scoreboard.system.install.steps import install, uninstall

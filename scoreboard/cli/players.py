@@ -5,9 +5,11 @@ import json
 import time
 from pathlib import Path
 
-from scoreboard.cli.common import CommandError, add_data, complain, data_of, read_typed_file, settings_of
+from scoreboard.app.errors import CommandError
+from scoreboard.cli.common import add_data, complain, data_of, read_typed_file, settings_of
 from scoreboard.devices.mailbox import send
-from scoreboard.inputs import Member, RosterOffer
+from scoreboard.inputs import RosterOffer
+from scoreboard.member import Member
 from scoreboard.records import disk, roster
 from scoreboard.records.roster_csv import read_roster
 from scoreboard.snooker import UnreadableError

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from scoreboard.cli.common import CommandError, add_data, data_of, settings_of
+from scoreboard.app.errors import CommandError
+from scoreboard.cli.common import add_data, data_of, settings_of
 from scoreboard.records.disk import BusyError
 from scoreboard.records.download.restore import RestoreError, find_download, restore
 from scoreboard.records.reports.markup import count

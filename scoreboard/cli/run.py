@@ -14,12 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     # Modules are never garbage. Searching them for it would slow the start, and later stall a key press.
     gc.disable()
-    from scoreboard.cli.service import Service
+    from scoreboard.app.service import Service
 
     gc.freeze()
     gc.enable()
 
-    service = Service(arguments)
+    service = Service(arguments.config, arguments.data)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: service.stop())
     service.run()

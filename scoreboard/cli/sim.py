@@ -9,9 +9,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, get_args
 
-from scoreboard.cli.board import Board
-from scoreboard.cli.common import CommandError, add_config, complain, read_typed_file, refusal, settings_of
-from scoreboard.cli.script import Script, read_script
+from scoreboard.app.board import Board
+from scoreboard.app.errors import CommandError
+from scoreboard.app.script import Script, read_script
+from scoreboard.cli.common import add_config, complain, read_typed_file, refusal, settings_of
 from scoreboard.config.settings import PanelType, Settings
 from scoreboard.inputs import NewMatch
 from scoreboard.loop import Inbox
@@ -69,7 +70,7 @@ def _simulate(arguments: argparse.Namespace, settings: Settings, script: Script 
         data = arguments.data or _default_data(stack, is_live)
         now = time.monotonic()
         board = stack.enter_context(Board(settings, data, now, terminals, terminals))
-        if arguments.rules and not (script and script.rules) and board.book.rules.game != arguments.rules:
+        if arguments.rules and not (script and script.rules) and board.matches.rules.game != arguments.rules:
             board.loop.handle(NewMatch(now, GAMES[arguments.rules]))
         if script:
             script.feed(board.loop, now)
@@ -102,7 +103,7 @@ def _default_data(stack: ExitStack, is_live: bool) -> Path:
 def report(board: Board) -> dict[str, Any]:
     """The position on the board, with the last call and the open question."""
     entry, question = board.referee.shown, board.referee.question
-    return describe(board.book.rules, entry.position) | {
+    return describe(board.matches.rules, entry.position) | {
         "last": None if entry.call is None else write_step(Step(entry.call, entry.position)),
         "asking": question and question.name,
     }

@@ -5,7 +5,8 @@ import os
 import pwd
 from pathlib import Path
 
-from scoreboard.cli.common import CommandError, add_data, data_of, settings_of
+from scoreboard.app.errors import CommandError
+from scoreboard.cli.common import add_data, data_of, settings_of
 from scoreboard.system.paths import USER
 from scoreboard.system.stick import serve
 

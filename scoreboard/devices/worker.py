@@ -1,6 +1,6 @@
 """A device's thread. If its work dies, the screen says so and the work starts again."""
 
-import sys
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -9,6 +9,8 @@ from scoreboard.inputs import Fault, Post
 
 FIRST_RETRY = 0.25
 SLOWEST_RETRY = 5.0
+
+log = logging.getLogger(__name__)
 
 
 class Worker:
@@ -46,10 +48,10 @@ class Worker:
         while not self.stopping.is_set():
             try:
                 self._work(self)
-            except Exception as error:
+            except Exception:
                 if not self._has_failed:
                     self._has_failed = True
-                    print(f"{self._part} failed: {error!r}", file=sys.stderr)
+                    log.exception("%s failed", self._part)
                     self._post(Fault(time.monotonic(), self._part, f"{self._part} failed"))
             self.stopping.wait(self._retry)
             self._retry = min(2 * self._retry, SLOWEST_RETRY)

@@ -8,11 +8,11 @@ import re
 from array import array
 from pathlib import Path
 
-from scoreboard.book import Entry
 from scoreboard.records import disk
-from scoreboard.records.lines import FORMAT, Line, read_citations, read_entry, read_line, salvage
+from scoreboard.records.journal_format import FORMAT, Line, read_citations, read_entry, read_line, salvage
 from scoreboard.snooker import Rules
 from scoreboard.snooker.tags import Tag, read_tags
+from scoreboard.storage import Entry
 
 MATCHES = "matches"
 CALL_KINDS = ("call", "part")

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records import disk
 from scoreboard.snooker.tags import HIGHEST_RATING, HIGHEST_START
 from scoreboard.snooker.text import read_name

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from scoreboard.inputs import Member
-from scoreboard.records import cells
+from scoreboard.member import Member
+from scoreboard.records import csv_format
 from scoreboard.records.roster import HANDICAPS, MOST_PLAYERS, RATINGS
 from scoreboard.snooker import SnookerError, UnreadableError
 from scoreboard.snooker.text import decode, plain_dashes, printable, read_name, read_number
@@ -33,8 +33,8 @@ Row = tuple[int, list[str]]
 
 
 def write_roster(members: Iterable[Member]) -> bytes:
-    rows = [(cells.text_cell(name), rating, handicap) for name, rating, handicap in members]
-    return (cells.BOM + "".join(map(cells.row, [Member._fields, *rows]))).encode()
+    rows = [(csv_format.text_cell(name), rating, handicap) for name, rating, handicap in members]
+    return (csv_format.BOM + "".join(map(csv_format.row, [Member._fields, *rows]))).encode()
 
 
 def read_roster(data: bytes) -> tuple[Member, ...]:
@@ -154,7 +154,7 @@ def _member(row: list[str], columns: list[str], delimiter: str) -> Member:
     if any(row[len(columns) :]):
         raise UnreadableError('More cells than the header has. Put "quotes" round a cell with a comma')
     given = dict(zip(columns, row, strict=False))
-    name = read_name(cells.plain(given.get("name", "")))
+    name = read_name(csv_format.plain(given.get("name", "")))
     if not name:
         raise UnreadableError("The name is missing")
     return Member(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scoreboard.records import disk
 from scoreboard.records.journal import Journal
-from scoreboard.records.lines import Fields, read_line, write_line
+from scoreboard.records.journal_format import Fields, read_line, write_line
 
 FIRST_REPEAT = 8
 

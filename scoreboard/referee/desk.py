@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from scoreboard.book import Book, Club, Entry, Source
 from scoreboard.config.settings import Limits
 from scoreboard.referee.dialog import Refused
 from scoreboard.referee.stroke import LONG_AGO, Sighting, Stroke, recalled
@@ -12,6 +11,7 @@ from scoreboard.referee.wording import short_name
 from scoreboard.snooker import Ball, Call, Correction, IllegalError, Player, Position, Rules, Word, play
 from scoreboard.snooker.calls import is_stroke
 from scoreboard.snooker.miss import Route
+from scoreboard.storage import Book, Club, Entry, Source
 
 REMEMBERED = 64
 CHOICES = (Word.AGAIN, Word.REPLACE, Word.FREE, Word.LIFT, Word.WARN)

@@ -1,9 +1,10 @@
 """Pocket drops: pairing them with keys, and finding the stroke that each belongs to."""
 
 from scoreboard.inputs import POCKETS, Key
-from scoreboard.referee import amending, fouls
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import BALL_KEYS, Ask, Dialog, ask_key
+from scoreboard.referee.fouls import amending
+from scoreboard.referee.fouls import questions as fouls
 from scoreboard.referee.pots import identify, last_pot, rule_stroke
 from scoreboard.referee.stroke import LONG_AGO, Sighting, Stroke, near
 from scoreboard.snooker import Ball, Call, IllegalError, Word

@@ -3,7 +3,7 @@
 from scoreboard.inputs import Key
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import BALL_KEYS, Dialog, Refused, choose
-from scoreboard.referee.fouls import Hearing
+from scoreboard.referee.fouls.questions import Hearing
 from scoreboard.referee.stroke import Sighting, Stroke, free_ball, within
 from scoreboard.referee.wording import sentences
 from scoreboard.snooker import Ball, First, FreeBallPot, Pot, Word

@@ -5,18 +5,20 @@ The referee reads no clock: time arrives with each input, and `deadline` says wh
 
 from collections.abc import Callable, Sequence
 
-from scoreboard.book import Book, Club, Entry
 from scoreboard.config.settings import Limits
-from scoreboard.inputs import Correct, Drop, Fault, Input, Key, Member, NewMatch, Notice, Press, RosterOffer
-from scoreboard.referee import amending, drops, pots, turns
-from scoreboard.referee.bulletin import Bulletin
+from scoreboard.inputs import Correct, Drop, Fault, Input, Key, NewMatch, Notice, Press, RosterOffer
+from scoreboard.member import Member
+from scoreboard.referee import drops, pots, turns
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import Dialog, Dialogs, Refused, TimedOut
-from scoreboard.referee.eyes import Eyes
-from scoreboard.referee.replacing import replace_balls
+from scoreboard.referee.fouls import amending
+from scoreboard.referee.fouls.replacing import replace_balls
+from scoreboard.referee.notices import Bulletin
+from scoreboard.referee.sensing.sensors import Eyes
 from scoreboard.referee.stroke import LONG_AGO, Sighting, within
-from scoreboard.referee.viewing import Viewer, frame_seconds
+from scoreboard.referee.view_builder import Viewer, frame_seconds
 from scoreboard.snooker import First, Word
+from scoreboard.storage import Book, Club, Entry
 from scoreboard.view import Question, Sound, View
 
 LATE_REPORT = 2.0

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from scoreboard.book import Entry
 from scoreboard.config.settings import Limits
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Pot, Rules
 from scoreboard.snooker.figures import least_penalty
+from scoreboard.storage import Entry
 
 LONG_AGO = -math.inf
 

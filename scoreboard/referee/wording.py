@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from scoreboard.book import Entry
 from scoreboard.snooker import (
     Ball,
     Concede,
@@ -20,6 +19,7 @@ from scoreboard.snooker import (
     snookers,
 )
 from scoreboard.snooker.figures import trailer
+from scoreboard.storage import Entry
 
 SHORT_NAME = 12
 LEGAL_BREAK = "Hit a red first, send a red to a cushion or pocket, and the cue ball on to a cushion"

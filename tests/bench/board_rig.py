@@ -46,7 +46,7 @@ def _mock_factory():
 
 
 def _inbox(inbox):
-    from scoreboard.cli import service
+    from scoreboard.app import service
 
     service.Inbox = lambda: inbox
     return inbox

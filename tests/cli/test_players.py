@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records import disk, roster
 from tests.records.letters import listening
 from tests.records.matches import download

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records import calibration, disk, roster
 from scoreboard.snooker import Ball
 from tests.records.matches import TAGS, contents, download, garble, rows_of, store, undo

@@ -1,4 +1,3 @@
-import argparse
 import os
 import signal
 import socket
@@ -10,8 +9,8 @@ import time
 import pytest
 from gpiozero.pins.mock import MockFactory
 
-from scoreboard.cli.common import CommandError
-from scoreboard.cli.service import Service
+from scoreboard.app.errors import CommandError
+from scoreboard.app.service import Service
 from scoreboard.devices import mailbox, pins
 from scoreboard.devices.panels.display import Display
 from scoreboard.inputs import Key, Notice, Press
@@ -30,7 +29,7 @@ def bare_computer(monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setitem(sys.modules, "lgpio", None)
     monkeypatch.setattr("scoreboard.devices.hardware.open_numpad", lambda *_: None)
-    monkeypatch.setattr("scoreboard.cli.service.LOOK", 0.01)
+    monkeypatch.setattr("scoreboard.app.service.LOOK", 0.01)
 
 
 @pytest.fixture
@@ -59,7 +58,7 @@ def views(monkeypatch):
 
 def service_for(folder, config):
     (folder / "config.toml").write_text(config)
-    return Service(argparse.Namespace(config=folder / "config.toml", data=folder / "data"))
+    return Service(folder / "config.toml", folder / "data")
 
 
 @pytest.fixture
@@ -151,13 +150,13 @@ def test_the_service_waits_for_its_only_monitor(monkeypatch, tmp_path, hear, sta
     wait_until(lambda: len(set(monitor.pixels())) > 10)
 
 
-def test_the_service_shows_a_config_error_until_it_is_mended(tmp_path, hear, chip, views, start, capsys):
+def test_the_service_shows_a_config_error_until_it_is_mended(tmp_path, hear, chip, views, start, caplog):
     start('[board]\ngaem = "international"\n' + NO_PINS + OLED)
     assert "Config error" in hear("READY=1")
     hear("WATCHDOG=1")
     wait_until(lambda: chip.is_on)
     assert "gaem" in views[-1].question.text
-    assert capsys.readouterr().err.count("gaem") == 1
+    assert caplog.text.count("gaem") == 1
     (tmp_path / "mended").write_text('[board]\ngame = "international"\n' + NO_PINS + OLED)
     (tmp_path / "mended").rename(tmp_path / "config.toml")
     hear("Playing")
@@ -165,14 +164,14 @@ def test_the_service_shows_a_config_error_until_it_is_mended(tmp_path, hear, chi
     assert views[-1].question is None
 
 
-def test_the_service_outwaits_another_writer(monkeypatch, tmp_path, hear, chip, views, start, capsys):
-    monkeypatch.setattr("scoreboard.cli.service.FIRST_RETRY", 0.01)
+def test_the_service_outwaits_another_writer(monkeypatch, tmp_path, hear, chip, views, start, caplog):
+    monkeypatch.setattr("scoreboard.app.service.FIRST_RETRY", 0.01)
     with Lock(tmp_path / "data"):
         start(NO_PINS + OLED)
         for _ in range(2):
             hear("Cannot start")
     hear("Playing")
-    assert len(capsys.readouterr().err.splitlines()) == 1
+    assert len(caplog.records) == 1
 
 
 def test_the_service_can_be_stopped_while_it_shows_an_error(hear, chip, start):

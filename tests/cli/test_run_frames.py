@@ -1,10 +1,9 @@
 """Whole frames, from mock pins through the running loop to the picture that the bus bytes make."""
 
-import argparse
 import contextlib
 import threading
 
-from scoreboard.cli.service import Service
+from scoreboard.app.service import Service
 from scoreboard.devices import pins
 from scoreboard.devices.panels.display import Display
 from scoreboard.inputs import Key
@@ -26,7 +25,7 @@ class Wall:
     def __init__(self, monkeypatch, folder, keypad, config, panels):
         self.keypad, self.panels, self.views = keypad, panels, []
         (folder / "config.toml").write_text(HASTE + config)
-        self.arguments = argparse.Namespace(config=folder / "config.toml", data=folder / "data")
+        self.arguments = (folder / "config.toml", folder / "data")
         monkeypatch.setattr(pins, "_open_factory", lambda: keypad.factory)
         # The pins are wired to the keypad and the panel, and must outlast a restart.
         monkeypatch.setattr(keypad.factory, "close", lambda: None)
@@ -36,7 +35,7 @@ class Wall:
     @contextlib.contextmanager
     def running(self):
         self.views.clear()
-        service = Service(self.arguments)
+        service = Service(*self.arguments)
         thread = threading.Thread(target=service.run, daemon=True)
         thread.start()
         try:

@@ -3,8 +3,8 @@ import json
 import pytest
 from PIL import Image
 
+from scoreboard.app.script import read_script
 from scoreboard.cli import main
-from scoreboard.cli.script import read_script
 
 
 @pytest.fixture

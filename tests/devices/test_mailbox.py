@@ -6,7 +6,8 @@ import pytest
 
 from scoreboard.devices import mailbox
 from scoreboard.devices.mailbox import open_mailbox, send
-from scoreboard.inputs import Fault, Member, Notice, RosterOffer
+from scoreboard.inputs import Fault, Notice, RosterOffer
+from scoreboard.member import Member
 from tests.records.letters import listening, wait_for
 
 

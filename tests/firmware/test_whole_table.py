@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from scoreboard.cli.board import Board
+from scoreboard.app.board import Board
 from scoreboard.config.settings import Limits, Pockets, Settings
 from scoreboard.devices.pockets import open_pockets
 from scoreboard.devices.pockets.poller import Poller
@@ -33,7 +33,7 @@ def test_six_nodes_score_a_147_with_no_presses(tmp_path):
     with (
         closing(SimulatedBus(tmp_path / "ttyUSB0", POCKETS)) as bus,
         Board(settings, tmp_path, time.monotonic()) as board,
-        closing(open_pockets(settings.pockets, inbox.put, None, board.book.marks)),
+        closing(open_pockets(settings.pockets, inbox.put, None, board.matches.marks)),
     ):
         loop = threading.Thread(target=board.loop.run, args=(inbox,))
         loop.start()
@@ -51,7 +51,7 @@ def test_six_nodes_score_a_147_with_no_presses(tmp_path):
             loop.join()
     with closing(Table(tmp_path)) as table:
         table.has(scores=[147, 0], high_breaks=[147, 0], winner="A")
-        assert sum(sequence for _, sequence in table.board.book.marks.values()) == len(MAXIMUM)
+        assert sum(sequence for _, sequence in table.board.matches.marks.values()) == len(MAXIMUM)
 
 
 class Pocket:
@@ -64,7 +64,7 @@ class Pocket:
 
     def connect(self):
         self.inbox = []
-        self.poller = Poller([1], self.table.board.book.marks, self.inbox.append)
+        self.poller = Poller([1], self.table.board.matches.marks, self.inbox.append)
 
     def roll(self, ball):
         self.table.now += 10

@@ -4,15 +4,15 @@ import csv
 import io
 from datetime import datetime, timedelta
 
-from scoreboard.book import Entry
+from scoreboard.records.download.destination import find_home
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.home import find_home
 from scoreboard.records.journal import journal_path, newest_number
-from scoreboard.records.scorebook import Scorebook
+from scoreboard.records.match_store import MatchStore
 from scoreboard.snooker import Ball, First, Foul, Player, Pot, Step, Word, play, read_sheet, start
 from scoreboard.snooker.figures import least_penalty
 from scoreboard.snooker.miss import Route, rated_miss
+from scoreboard.storage import Entry
 
 EVENING = datetime(2026, 3, 14, 19, 30)
 STROKE_SECONDS = 20
@@ -26,7 +26,7 @@ def store(data, sheet=SHEET, date=EVENING):
 
 
 def store_steps(data, rules, steps, date=EVENING):
-    book = Scorebook(data, rules, lambda now: date and date + timedelta(seconds=now), 0)
+    book = MatchStore(data, rules, lambda now: date and date + timedelta(seconds=now), 0)
     book.begin(rules, 0)
     for count, (call, position) in enumerate(steps, 1):
         striker = book.head.position.striker
@@ -40,7 +40,7 @@ def store_steps(data, rules, steps, date=EVENING):
 
 
 def undo(data, times=1):
-    book = Scorebook(data, read_sheet(TAGS).rules, lambda now: None, 0)
+    book = MatchStore(data, read_sheet(TAGS).rules, lambda now: None, 0)
     for _ in range(times):
         assert book.undo(0)
     assert book.sync()

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.cli.common import CommandError
+from scoreboard.app.errors import CommandError
 from scoreboard.inputs import Drop, Report
-from scoreboard.records import lines
+from scoreboard.records import journal_format
 from scoreboard.records.journal import Journal, journal_path
 from scoreboard.snooker import Ball, write_call
 from tests.records.card import Card
@@ -34,8 +34,8 @@ def edit(table, change):
 def test_format_1_opens_whole(tmp_path):
     data = shutil.copytree(FORMAT_1, tmp_path / "data")
     table = Table(data).has(match_winner="A", scores=[41, 15], high_breaks=[8, 2])
-    assert table.board.book.rules.names == ("Zoë", "Ben")
-    assert table.board.book.marks == {2: (7, 1)}
+    assert table.board.matches.rules.names == ("Zoë", "Ben")
+    assert table.board.matches.marks == {2: (7, 1)}
     assert tokens(data) == "1 7 M4r replace M4 replace warn F5 free *+1 set(A=34,reds=0,colours=7) F7"
     table.play("UNDO UNDO UNDO UNDO").has(free_ball=True, scores=[8, 13], choices=["again"])
 
@@ -88,14 +88,16 @@ def test_an_empty_journal_does_not_hide_the_match_in_play(open_table):
 
 
 def test_lines_of_an_unknown_kind_are_skipped(open_table):
-    table = edit(open_table().play("RED"), lambda rows: rows.append(lines.write_line(3, "weather", {})))
+    table = edit(
+        open_table().play("RED"), lambda rows: rows.append(journal_format.write_line(3, "weather", {}))
+    )
     assert not table.play("BLACK").restart().has(scores=[8, 0]).view.notice
 
 
 def test_a_journal_from_a_later_release_is_left_alone(open_table, monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr("scoreboard.records.scorebook.FORMAT", lines.FORMAT + 1)
-        later.setattr("scoreboard.records.journal.FORMAT", lines.FORMAT + 1)
+        later.setattr("scoreboard.records.match_store.FORMAT", journal_format.FORMAT + 1)
+        later.setattr("scoreboard.records.journal.FORMAT", journal_format.FORMAT + 1)
         table = open_table().play("RED")
     stored = journal_path(table.data, 1).read_bytes()
     assert "cannot be read" in table.restart().view.notice
@@ -111,14 +113,16 @@ def test_a_second_writer_is_refused(open_table):
 
 def test_the_nodes_marks_follow_a_new_match_and_its_undoing(open_table):
     table = open_table().post(Drop, 1, Ball.RED, report=Report(9, 1)).play(tags("american"))
-    assert table.restart().board.book.marks == {1: (9, 1)}
+    assert table.restart().board.matches.marks == {1: (9, 1)}
     table.post(Drop, 1, Ball.RED, report=Report(9, 2)).play("UNDO UNDO")
-    assert table.restart().board.book.marks == {1: (9, 2)}
+    assert table.restart().board.matches.marks == {1: (9, 2)}
 
 
 def test_a_reading_is_kept_with_the_ball_that_the_players_accepted(open_table):
     table = open_table().post(Drop, 5, report=Report(9, 1, ((4, 3, 2, 1),))).play("RED")
-    drop, call = (lines.read_line(raw) for raw in journal_path(table.data, 1).read_bytes().splitlines()[2:])
+    drop, call = (
+        journal_format.read_line(raw) for raw in journal_path(table.data, 1).read_bytes().splitlines()[2:]
+    )
     assert (drop.fields["samples"], call.fields["drops"]) == ([[4, 3, 2, 1]], [[drop.number, 1]])
 
 

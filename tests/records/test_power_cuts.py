@@ -18,8 +18,8 @@ SHARDS = 4
 
 def current(table):
     """The match in play, and how far its journal has got."""
-    journal = table.board.book._journal
-    return journal and (journal.path, journal.good_size, table.board.book.head)
+    journal = table.board.matches._journal
+    return journal and (journal.path, journal.good_size, table.board.matches.head)
 
 
 class Watched(Table):
@@ -65,11 +65,11 @@ def recover(card, shown, saving, monkeypatch):
     path, size, head = shown
     assert current(table), "the match is lost"
     assert current(table)[0] in (path, saving[0])
-    journal = table.board.book._journal if current(table)[0] == path else Journal(path).load()
+    journal = table.board.matches._journal if current(table)[0] == path else Journal(path).load()
     assert journal.good_size >= size and journal.entry(head.number) == head and not journal.damage
     assert not again or Journal(current(table)[0]).load().torn_size == 0
     if current(table)[:2] == (path, size):
-        assert table.board.book.head == head
+        assert table.board.matches.head == head
 
 
 @pytest.mark.parametrize("shard", range(SHARDS))
@@ -102,5 +102,5 @@ def test_a_drop_is_acknowledged_only_once_it_is_safe(monkeypatch):
     assert cuts
     for cut in cuts:
         cut.insert(monkeypatch)
-        assert Table(DATA).has(asking="ball").board.book.marks == {4: (77, 5)}
+        assert Table(DATA).has(asking="ball").board.matches.marks == {4: (77, 5)}
         assert Journal(journal_path(DATA, 1)).load().unsettled

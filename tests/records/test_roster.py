@@ -1,6 +1,6 @@
 import pytest
 
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records import roster
 
 CLUB = (Member("Zoë", 1650, -7), Member("Ben"))

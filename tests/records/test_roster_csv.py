@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records.roster_csv import read_roster, write_roster
 from scoreboard.snooker import UnreadableError
 

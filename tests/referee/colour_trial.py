@@ -4,8 +4,8 @@ import random
 from collections import Counter
 
 from scoreboard.inputs import Key
-from scoreboard.referee.calibration import Guide
-from scoreboard.referee.colours import calibrate, name_ball
+from scoreboard.referee.sensing.calibration import Guide
+from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.firmware.optics import any_passage, any_pocket
 

@@ -1,8 +1,8 @@
 import pytest
 
 from scoreboard.inputs import POCKETS, Key
-from scoreboard.referee.calibration import Guide
-from scoreboard.referee.colours import calibrate, name_ball
+from scoreboard.referee.sensing.calibration import Guide
+from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.firmware.optics import roll
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoreboard.referee.colours import calibrate, name_ball
+from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.firmware.optics import REFLECTS, Mark, roll, taught
 from tests.referee.colour_trial import trial

@@ -4,7 +4,8 @@ from datetime import datetime
 import pytest
 
 from scoreboard.config.settings import Pockets, Settings
-from scoreboard.inputs import Drop, Key, Member, Report, RosterOffer
+from scoreboard.inputs import Drop, Key, Report, RosterOffer
+from scoreboard.member import Member
 from scoreboard.records import roster
 from scoreboard.snooker import AMERICAN, INTERNATIONAL, Ball, Side
 from tests.firmware import optics
@@ -73,7 +74,7 @@ def test_every_setting_on_the_keys(open_table):
     table.pick("Venue", "ABC", "D").play("NEXT").pick("Miss:", "Called", "Start").has(
         striker="B", asking=None
     )
-    assert table.restart().board.book.rules == replace(
+    assert table.restart().board.matches.rules == replace(
         INTERNATIONAL,
         names=("Zoë McK", "Ben", "", ""),
         best_of=5,
@@ -90,7 +91,7 @@ def test_every_setting_on_the_keys(open_table):
 def test_the_last_settings_are_offered_again_and_outlast_the_menu(open_table):
     table = new_match(open_table("american", BestOf=3).play("RED")).pick("After last red", "The yellow")
     new_match(table.play("wait:60").has(asking=None, scores=[1, 0])).pick("Start").has(scores=[0, 0])
-    assert table.board.book.rules == replace(
+    assert table.board.matches.rules == replace(
         AMERICAN, names=("Ada", "Ben"), best_of=3, colour_after_last_red=False
     )
 
@@ -99,7 +100,7 @@ def test_roster_players_bring_their_ratings_and_handicaps(open_table):
     table = open_table(A="", B="")
     roster.save(table.data, ROSTER)
     new_match(table).pick("A:", "From the roster", "Ada", "B:", "From the roster", "Ben", "Start")
-    assert table.has(scores=[0, 21]).board.book.rules.ratings[:2] == (1750, 1500)
+    assert table.has(scores=[0, 21]).board.matches.rules.ratings[:2] == (1750, 1500)
     new_match(table).pick("B:", "No name", "Start").has(scores=[0, 0])
 
 
@@ -107,7 +108,7 @@ def test_five_presses_find_one_player_in_5000(open_table):
     table = open_table()
     roster.save(table.data, tuple(Member(f"P{number:04}", number) for number in range(5000)))
     new_match(table).pick("A:", "From the roster").play("YELLOW RED RED RED YELLOW").pick("Start")
-    assert table.board.book.rules.names[0] == "P0716"
+    assert table.board.matches.rules.names[0] == "P0716"
 
 
 def test_a_roster_is_used_only_once_confirmed(open_table):
@@ -129,7 +130,7 @@ def test_the_date_is_set_on_the_keys(open_table):
     table.play(
         f"{lowest} GREEN NEXT {lowest} RED NEXT {' '.join(['GREEN'] * 7)} NEXT {lowest} NEXT {lowest} NEXT"
     )
-    assert datetime.fromisoformat(table.restart().play("RED").board.book.head.date) == datetime(
+    assert datetime.fromisoformat(table.restart().play("RED").board.matches.head.date) == datetime(
         2031, 2, 28, 0, 0, 10
     )
 

@@ -6,7 +6,7 @@ import pytest
 
 from scoreboard.inputs import Drop, Key, Press
 from scoreboard.records.journal import Journal, journal_numbers, journal_path
-from scoreboard.referee.viewing import Viewer
+from scoreboard.referee.view_builder import Viewer
 from scoreboard.snooker import Ball, legal_calls, play, remaining, start
 from scoreboard.snooker.table import COLOURS
 from tests.monkey import Monkey
@@ -31,7 +31,7 @@ def test_any_inputs_leave_a_valid_position(monkey):
     table = monkey.table
     for _ in range(500):
         monkey.act()
-        rules, position = table.board.book.rules, table.board.book.head.position
+        rules, position = table.board.matches.rules, table.board.matches.head.position
         assert 0 <= position.reds <= rules.reds
         assert position.colours == COLOURS or not (position.reds or position.on_colour)
         assert Ball.BLACK in position.colours or position.winner is not None
@@ -43,7 +43,7 @@ def test_any_inputs_leave_a_valid_position(monkey):
         fresh = Viewer(table.board.referee._desk).view(table.board.referee.shown)
         assert (table.view.entries, table.view.results) == (fresh.entries, fresh.results)
         if table.view.question is None:
-            assert not table.board.book.unsettled
+            assert not table.board.matches.unsettled
     for number in journal_numbers(table.data):
         journal = Journal(journal_path(table.data, number)).load()
         position = start(journal.rules)
@@ -53,29 +53,29 @@ def test_any_inputs_leave_a_valid_position(monkey):
 
 def test_undo_restores_exactly_the_position_before(monkey):
     table = monkey.table
-    trail = [(table.board.book.rules, table.board.book.head)]
+    trail = [(table.board.matches.rules, table.board.matches.head)]
     for _ in range(300):
         key = monkey.key()
         if key is Key.MENU or (key is Key.UNDO and table.state["asking"] in (None, "first")):
             continue
         # Too quick for any question to time out, so that each entry is seen.
         table.post(Press, key, gap=monkey.chance.choice([0.5, 4]))
-        if table.board.book.head != trail[-1][1]:
-            trail.append((table.board.book.rules, table.board.book.head))
+        if table.board.matches.head != trail[-1][1]:
+            trail.append((table.board.matches.rules, table.board.matches.head))
     assert len(trail) > 30
     for rules, entry in reversed(trail[:-1]):
         if monkey.chance.random() < 0.1 or entry is trail[-2][1]:
             table.restart()
         table.post(Press, Key.UNDO)
-        assert (table.board.book.rules, table.board.book.head) == (rules, entry)
+        assert (table.board.matches.rules, table.board.matches.head) == (rules, entry)
 
 
 def test_a_clearance_scores_once_whether_keys_pockets_or_both_tell_it(monkey):
     table, chance = monkey.table, monkey.chance
-    before = table.board.book.head.position
-    while (position := table.board.book.head.position).winner is None:
+    before = table.board.matches.head.position
+    while (position := table.board.matches.head.position).winner is None:
         ball = position.ball_on or Ball.BLACK
         tellings = chance.sample([(Press, Key(ball)), (Drop, 1, ball)], chance.choice([1, 2]))
         for telling, gap in zip(tellings, (20, chance.uniform(0, 8)), strict=False):
             table.post(*telling, gap=gap)
-    assert position.break_points == remaining(table.board.book.rules, before)
+    assert position.break_points == remaining(table.board.matches.rules, before)

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from scoreboard.config.settings import Pockets, Settings
-from scoreboard.inputs import Fault, Key, Member, Notice, RosterOffer
+from scoreboard.inputs import Fault, Key, Notice, RosterOffer
+from scoreboard.member import Member
 from scoreboard.view import message
 from tests.table import Table
 

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scoreboard.records import calibration, roster
+from scoreboard.records.download.destination import Source, run_of
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.home import Source, run_of
-from scoreboard.records.download.ledger import TOP
-from scoreboard.records.download.players import Seen, put_roster
-from scoreboard.records.download.shelf import Shelf
+from scoreboard.records.download.folder_update import Shelf
+from scoreboard.records.download.manifest import TOP
+from scoreboard.records.download.roster_edits import Seen, put_roster
 from scoreboard.records.download.strokes import Place, Strokes
 from scoreboard.records.journal import MATCHES, Journal, JournalError, journal_numbers, journal_path
 from scoreboard.records.reports import index, tables

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.records import calibration, disk, roster
-from scoreboard.records.download import ledger
+from scoreboard.records.download import manifest
 from scoreboard.records.journal import MATCHES, Journal, JournalError, journal_numbers, journal_path
-from scoreboard.records.lines import salvage
+from scoreboard.records.journal_format import salvage
 
 _JOURNAL = re.compile(r"([0-9]{6,9})( \([0-9]+\))?\.journal")
 
@@ -79,7 +79,7 @@ def _children(folder: Path) -> list[Path]:
 
 def _is_download(folder: Path) -> bool:
     with suppress(PermissionError):
-        signs = (roster.FILE, calibration.FILE, f"{ledger.FOLDER}/{ledger.TOP}{ledger.SUFFIX}")
+        signs = (roster.FILE, calibration.FILE, f"{manifest.FOLDER}/{manifest.TOP}{manifest.SUFFIX}")
         return any(_journals(folder)) or any((folder / name).is_file() for name in signs)
     return False
 

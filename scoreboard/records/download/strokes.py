@@ -6,7 +6,7 @@ An old match's rows are taken from the last download, so that its journal need n
 from binascii import crc32
 from typing import NamedTuple
 
-from scoreboard.records.download.shelf import Shelf
+from scoreboard.records.download.folder_update import Shelf
 from scoreboard.records.reports.tables import header
 
 MOST_ROWS = 1_000_000

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from scoreboard.book import Entry
 from scoreboard.records.journal import Journal
 from scoreboard.snooker import (
     Ball,
@@ -21,6 +20,7 @@ from scoreboard.snooker import (
     Side,
     Word,
 )
+from scoreboard.storage import Entry
 
 _AFTER_A_FOUL = (Word.AGAIN, Word.REPLACE, Word.WARN)
 

@@ -7,7 +7,6 @@ sheet has that call; otherwise corrections lead to the stored position. A commen
 from contextlib import suppress
 from dataclasses import replace
 
-from scoreboard.book import Entry
 from scoreboard.records.reports.match import Match
 from scoreboard.snooker import (
     Ball,
@@ -28,6 +27,7 @@ from scoreboard.snooker import (
     write_call,
     write_sheet,
 )
+from scoreboard.storage import Entry
 
 
 def sheet_of(match: Match) -> str:

@@ -1,6 +1,6 @@
 """The rows of matches.csv, frames.csv and strokes.csv. Columns are public: add new ones at the end."""
 
-from scoreboard.records.cells import BOM, row, text_cell
+from scoreboard.records.csv_format import BOM, row, text_cell
 from scoreboard.records.reports.match import Match
 from scoreboard.records.reports.summary import Summary
 from scoreboard.snooker import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word

@@ -4,12 +4,13 @@ from calendar import monthrange
 from collections.abc import Sequence
 from datetime import datetime
 
-from scoreboard.inputs import Drop, Key, Member
-from scoreboard.referee.calibration import Guide
+from scoreboard.inputs import Drop, Key
+from scoreboard.member import Member
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import Ask, Dialog, Refused, ask_key, keys_of, numbered
-from scoreboard.referee.eyes import Eyes
 from scoreboard.referee.menu.pages import number
+from scoreboard.referee.sensing.calibration import Guide
+from scoreboard.referee.sensing.sensors import Eyes
 from scoreboard.view import Question
 
 FIRST_DATE = datetime(2026, 1, 1, 19)

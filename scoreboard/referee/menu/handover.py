@@ -1,12 +1,12 @@
 """Wrong player: someone forgot NEXT, so the last strokes belong to the next player."""
 
-from scoreboard.book import Entry
 from scoreboard.inputs import Key
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import BALL_KEYS, Ask, Dialog, Refused, ask_key, numbered
-from scoreboard.referee.verdicts import ruled_again
+from scoreboard.referee.fouls.verdicts import ruled_again
 from scoreboard.snooker import Correction, First, Foul, FreeBallPot, IllegalError, Pot, Word
 from scoreboard.snooker.calls import is_stroke
+from scoreboard.storage import Entry
 from scoreboard.view import Question
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from scoreboard.referee import turns
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import Dialog
-from scoreboard.referee.eyes import Eyes
 from scoreboard.referee.menu import club, helppages, new_match, rulings, selftest
 from scoreboard.referee.menu.handover import hand_over
 from scoreboard.referee.menu.pages import pick
+from scoreboard.referee.sensing.sensors import Eyes
 
 
 def menu(desk: Desk, pockets: Sequence[int], eyes: Eyes) -> Dialog[None]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import Dialog
-from scoreboard.referee.menu import club, players
+from scoreboard.referee.menu import choose_players, club
 from scoreboard.referee.menu.pages import number, pick, spell
 from scoreboard.referee.turns import rematch
 from scoreboard.referee.wording import short_name, side_name
@@ -49,7 +49,7 @@ def set_up(desk: Desk) -> Dialog[bool]:
 def _settings(desk: Desk, rules: Rules) -> list[tuple[str, Edit]]:
     """Each setting that applies, with its value in its label. The ones changed most come first."""
     names: list[tuple[str, Edit]] = [
-        (f"{player.name}: {short_name(rules, player)}", partial(players.choose_player, player=player))
+        (f"{player.name}: {short_name(rules, player)}", partial(choose_players.choose_player, player=player))
         for player in rules.players
     ]
     starts = [f"{side_name(rules, side)} +{rules.starts[side]}" for side in Side if rules.starts[side]]
@@ -71,7 +71,7 @@ def _settings(desk: Desk, rules: Rules) -> list[tuple[str, Edit]]:
         settings += [
             (
                 f"{short_name(rules, player)} rated {rules.ratings[player]}",
-                partial(players.rate, player=player),
+                partial(choose_players.rate, player=player),
             )
             for player in rules.players
         ]
@@ -134,7 +134,7 @@ def _break(desk: Desk, rules: Rules) -> Dialog[Rules]:
 
 def _doubles(desk: Desk, rules: Rules) -> Dialog[Rules]:
     count = yield from _one_of(desk, "How many players?", [(2, "Singles"), (4, "Doubles")], len(rules.names))
-    return players.with_players(desk, rules, replace(rules, names=(*rules.names, "", "")[:count]))
+    return choose_players.with_players(desk, rules, replace(rules, names=(*rules.names, "", "")[:count]))
 
 
 def _reds(desk: Desk, rules: Rules) -> Dialog[Rules]:

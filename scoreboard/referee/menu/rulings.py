@@ -3,7 +3,7 @@
 from scoreboard.inputs import Key
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import BALL_KEYS, Dialog, Refused, choose, numbered
-from scoreboard.referee.fouls import value_answers
+from scoreboard.referee.fouls.questions import value_answers
 from scoreboard.referee.menu.pages import number, page, pick
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Ball, Call, Concede, Correction, Penalty, Side, Word, snookers

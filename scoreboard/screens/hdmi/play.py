@@ -3,7 +3,7 @@
 from scoreboard.screens import words
 from scoreboard.screens.cells import Box, Cell
 from scoreboard.screens.fonts import CENTRE
-from scoreboard.screens.hdmi import players
+from scoreboard.screens.hdmi import sides
 from scoreboard.screens.hdmi.palette import ALARM, BAIZE, DIM, GOLD, PLATE, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.snooker import Ball
@@ -18,7 +18,7 @@ def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
     figures_top = bottom - _ROW
     break_top = figures_top - GAP - _ROW
     return [
-        *players.cards(stage, view, break_top - GAP),
+        *sides.cards(stage, view, break_top - GAP),
         *_ball_on(stage, view, break_top - GAP),
         *_break(stage, view, (LEFT_EDGE, break_top, _ENTRIES - GAP, break_top + _ROW)),
         *_figures(stage, view, figures_top),
@@ -27,9 +27,9 @@ def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
 
 
 def _ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
-    top = players.NAMES_END + 6
+    top = sides.NAMES_END + 6
     y = (top + bottom) // 2 - 30
-    cells = stage.plate((players.BETWEEN[0], top, players.BETWEEN[1], bottom), PLATE)
+    cells = stage.plate((sides.BETWEEN[0], top, sides.BETWEEN[1], bottom), PLATE)
     cells.append(stage.text("BALL ON", stage.font(30), MIDDLE, y - 140, DIM, CENTRE))
     if view.on == "colour":
         for index, ball in enumerate(map(Ball, range(Ball.YELLOW, Ball.BLACK + 1))):

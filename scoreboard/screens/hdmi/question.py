@@ -6,7 +6,7 @@ from functools import partial
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Words
 from scoreboard.screens.fonts import CENTRE
-from scoreboard.screens.hdmi import players
+from scoreboard.screens.hdmi import sides
 from scoreboard.screens.hdmi.palette import DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, TOP, Stage
 from scoreboard.snooker import Ball
@@ -21,7 +21,7 @@ Row = tuple[int, str, Callable[[int], list[Cell]]]
 
 def lay_out(stage: Stage, view: View, question: Question) -> tuple[list[Cell], list[Words]]:
     """The cells that stay, and the pages."""
-    cells, top = (players.strip(stage, view), players.STRIP_END + GAP) if words.has_score(view) else ([], TOP)
+    cells, top = (sides.strip(stage, view), sides.STRIP_END + GAP) if words.has_score(view) else ([], TOP)
     cells += stage.plate((LEFT_EDGE, top, RIGHT_EDGE, stage.bottom), PLATE)
     keys = stage.wrap(question.keys, stage.font(40), _WIDTH)
     bottom = stage.bottom - 24 - 54 * len(keys)

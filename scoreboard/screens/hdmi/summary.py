@@ -2,7 +2,7 @@
 
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.fonts import CENTRE
-from scoreboard.screens.hdmi import players
+from scoreboard.screens.hdmi import sides
 from scoreboard.screens.hdmi.palette import BAIZE, DIM, GOLD, PLATE, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.screens.names import shorten
@@ -17,7 +17,7 @@ _COLUMNS = (("SCORE", 290), ("HIGH BREAK", 537), ("FOULS", 784))
 def lay_out(stage: Stage, view: View, winner: Side, bottom: int) -> list[Cell]:
     results = view.results[-5:]
     top = bottom - _HEADS - _ROW * max(len(results), 1) - 10
-    cells = [*players.cards(stage, view, top - GAP), *_verdict(stage, view, winner, top - GAP)]
+    cells = [*sides.cards(stage, view, top - GAP), *_verdict(stage, view, winner, top - GAP)]
     cells += stage.plate((LEFT_EDGE, top, RIGHT_EDGE, bottom), PLATE)
     for label, away in _COLUMNS:
         cells += [
@@ -33,8 +33,8 @@ def lay_out(stage: Stage, view: View, winner: Side, bottom: int) -> list[Cell]:
 
 
 def _verdict(stage: Stage, view: View, winner: Side, bottom: int) -> list[Cell]:
-    left, right = players.BETWEEN
-    top = players.NAMES_END + 6
+    left, right = sides.BETWEEN
+    top = sides.NAMES_END + 6
     room = right - left - 24
     font = min((stage.fit(name, (60, 48, 40), room) for name in view.names[winner]), key=lambda f: f.height)
     names = shorten(view.names, font, stage.pixels(room))[winner]

@@ -18,7 +18,7 @@ from scoreboard.devices.pins import Pins
 from scoreboard.devices.pockets.bus import ADAPTERS
 from scoreboard.inputs import POCKETS, Input
 from scoreboard.records import calibration
-from scoreboard.referee.colours import calibrate
+from scoreboard.referee.sensing.colours import calibrate
 from scoreboard.screens import open_screen
 from scoreboard.system import paths
 from scoreboard.system.doctor.findings import Finding, Report, about

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from scoreboard.devices.mailbox import send
 from scoreboard.inputs import Notice, RosterOffer
+from scoreboard.records.download.destination import find_home
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.home import find_home
-from scoreboard.records.download.players import propose
+from scoreboard.records.download.roster_edits import propose
 
 BUSY = "Downloading: leave the stick in"
 FAILED = "Download failed: try another stick"

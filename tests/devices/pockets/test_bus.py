@@ -10,7 +10,7 @@ from scoreboard.config.settings import Pockets
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.pockets import bus, open_pockets
 from scoreboard.inputs import Drop, Fault
-from scoreboard.referee.colours import calibrate, name_ball
+from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.firmware.optics import taught
 from tests.firmware.processes import Adapter, NodeProcess, SimulatedBus, until

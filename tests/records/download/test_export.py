@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records import roster
-from scoreboard.records.download import export, home, strokes
+from scoreboard.records.download import destination, export, strokes
 from scoreboard.records.download.folder import Folder
 from tests.records.matches import TAGS, contents, download, garble, rows_of, store, undo
 
@@ -56,7 +56,7 @@ def test_a_missing_data_folder_is_an_error(stick, capsys):
 
 @pytest.mark.parametrize(("board", "folder"), [("..", "Snooker"), ("con", "_con"), ("Café. ", "Café")])
 def test_folder_names(board, folder):
-    assert home.folder_name(board) == folder
+    assert destination.folder_name(board) == folder
 
 
 def test_a_second_download_reads_and_writes_only_what_changed(data, stick, monkeypatch):
@@ -77,7 +77,7 @@ def test_a_second_download_reads_and_writes_only_what_changed(data, stick, monke
 
 def test_strokes_carry_on_in_a_second_file_and_follow_changes(data, stick, monkeypatch):
     monkeypatch.setattr(strokes, "MOST_ROWS", 50)
-    monkeypatch.setattr(home, "MATCHES_IN_A_FOLDER", 2)
+    monkeypatch.setattr(destination, "MATCHES_IN_A_FOLDER", 2)
     store(data)
     store(data, TAGS + "1 7 1 7 1 7")
     folder, _ = download(data, stick)

@@ -2,12 +2,12 @@ import os
 
 import pytest
 
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records import roster
+from scoreboard.records.download.destination import find_home
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.home import find_home
-from scoreboard.records.download.players import propose
+from scoreboard.records.download.roster_edits import propose
 from scoreboard.records.roster_csv import read_roster
 
 ADA, BEN, CY = Member("Ada", 1650, -7), Member("Ben"), Member("Cy")

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 import pytest
 
 from scoreboard.records.download import export
+from scoreboard.records.match_store import MatchStore
 from scoreboard.records.reports import index, standings, tables
-from scoreboard.records.scorebook import Scorebook
 from scoreboard.snooker import read_sheet
 from tests.records.matches import EVENING, SHEET, TAGS, contents, download, rows_of, store, undo
 
@@ -143,7 +143,7 @@ def test_an_unknown_date_is_unknown_until_a_later_entry_has_one(report, tmp_path
     home = report(TAGS + "1 7 1", date=None)
     assert rows_of(home / "matches.csv")[0]["date"] == "unknown"
     assert "Date unknown" in match_page(home).text
-    book = Scorebook(
+    book = MatchStore(
         tmp_path / "data", read_sheet(TAGS).rules, lambda now: EVENING + timedelta(seconds=now), 0
     )
     book.enter(book.entry(book.head.parent), [book.head], 240)
@@ -168,7 +168,7 @@ def test_a_long_history_keeps_the_index_short_and_every_page_in_reach(report, mo
     monkeypatch.setattr(standings, "LATEST", 2)
     monkeypatch.setattr(export, "LATEST", 2)
     monkeypatch.setattr(index, "SHORT_LIST", 2)
-    monkeypatch.setattr("scoreboard.records.download.home.MATCHES_IN_A_FOLDER", 3)
+    monkeypatch.setattr("scoreboard.records.download.destination.MATCHES_IN_A_FOLDER", 3)
     home = report(*(f'[Rules "american"] [A "Ada"] [B "P{number}"] -' for number in range(5)))
     assert sum(row.startswith("Match ") for row in Page(home / "index.html").rows) == 1 + 2
     reached, waiting = set(), [home / "index.html"]

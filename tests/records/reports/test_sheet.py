@@ -3,14 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from scoreboard.book import Entry
 from scoreboard.records.journal import Journal
+from scoreboard.records.match_store import MatchStore
 from scoreboard.records.reports.match import read_match
 from scoreboard.records.reports.match_page import match_page
 from scoreboard.records.reports.sheet import sheet_of
 from scoreboard.records.reports.summary import summarise
-from scoreboard.records.scorebook import Scorebook
 from scoreboard.snooker import AMERICAN, INTERNATIONAL, legal_calls, play, read_sheet
+from scoreboard.storage import Entry
 from tests.records.matches import SHEET, TAGS, club_steps, garble, store, store_steps
 
 
@@ -66,7 +66,7 @@ def test_long_gaps_are_bridged(tmp_path, seed):
 def test_gaps_beside_undone_calls_are_bridged(tmp_path, seed):
     chance = random.Random(seed)
     rules = replace(INTERNATIONAL, reds=1, names=("",) * chance.choice([2, 4]))
-    book = Scorebook(tmp_path, rules, lambda now: None, 0)
+    book = MatchStore(tmp_path, rules, lambda now: None, 0)
     book.begin(rules, 0)
     for now in range(60):
         position = book.head.position

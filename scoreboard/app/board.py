@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from scoreboard.cli.common import CommandError
+from scoreboard.app.errors import CommandError
 from scoreboard.config.settings import Settings
 from scoreboard.inputs import Notice
 from scoreboard.loop import Display, Loop, Speaker
 from scoreboard.records.calendar import Calendar
-from scoreboard.records.club import ClubFiles
+from scoreboard.records.club_files import ClubFiles
 from scoreboard.records.disk import BusyError
-from scoreboard.records.scorebook import Scorebook
+from scoreboard.records.match_store import MatchStore
 from scoreboard.referee.referee import Referee
 from scoreboard.snooker.rules import GAMES
 
@@ -31,17 +31,17 @@ class Board:
     ) -> None:
         calendar = Calendar(data)
         try:
-            self.book = Scorebook(data, GAMES[settings.board.game], calendar.date, now)
+            self.matches = MatchStore(data, GAMES[settings.board.game], calendar.date, now)
         except BusyError as error:
             raise CommandError(str(error)) from None
         pockets = settings.pockets.nodes if settings.pockets.type == "nodes" else ()
-        self.referee = Referee(self.book, ClubFiles(data, calendar), settings.limits, pockets, now)
-        if self.book.damage:
-            self.referee.step(Notice(now, self.book.damage, is_bad=True))
-        self.loop = Loop(self.referee, self.book.sync, displays, speakers, now)
+        self.referee = Referee(self.matches, ClubFiles(data, calendar), settings.limits, pockets, now)
+        if self.matches.damage:
+            self.referee.step(Notice(now, self.matches.damage, is_bad=True))
+        self.loop = Loop(self.referee, self.matches.sync, displays, speakers, now)
 
     def close(self) -> None:
-        self.book.close()
+        self.matches.close()
 
     def __enter__(self) -> "Board":
         return self

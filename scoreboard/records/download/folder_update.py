@@ -10,9 +10,9 @@ from binascii import crc32
 from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO
 
-from scoreboard.records.download import ledger
+from scoreboard.records.download import manifest
 from scoreboard.records.download.folder import Folder, checksum, chunks, spellings
-from scoreboard.records.download.ledger import Ledger, Written, read_ledger
+from scoreboard.records.download.manifest import Ledger, Written, read_ledger
 
 DRAFT = ".draft"
 
@@ -28,7 +28,7 @@ class Shelf:
         self._files: dict[str, Written] = {}
         self._moves: dict[str, str] = {}
         self._open = ExitStack()
-        self._ledgers = self._open.enter_context(home.child(ledger.FOLDER, make=True))
+        self._ledgers = self._open.enter_context(home.child(manifest.FOLDER, make=True))
         self._clear_drafts()
 
     def __enter__(self) -> "Shelf":
@@ -127,7 +127,7 @@ class Shelf:
         with self._ledgers.create(draft) as file:
             file.write(new.encode())
         self._ledgers.sync_file(draft)
-        self._ledgers.move(draft, self._ledgers, self._name + ledger.SUFFIX)
+        self._ledgers.move(draft, self._ledgers, self._name + manifest.SUFFIX)
         self._ledgers.sync()
 
     def _clear_drafts(self) -> None:

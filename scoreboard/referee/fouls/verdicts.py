@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from scoreboard.book import Entry
 from scoreboard.referee.desk import Desk
 from scoreboard.snooker import Foul
 from scoreboard.snooker.miss import SNOOKERS_NEEDED, Route, Verdict, rated_miss, score_exception
+from scoreboard.storage import Entry
 
 
 def standing_route(entry: Entry) -> Route | None:

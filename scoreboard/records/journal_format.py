@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from scoreboard.book import Citation, Entry, Tally
 from scoreboard.snooker import Ball, Player, Position, Side, Word, read_call, write_call
 from scoreboard.snooker.miss import Route
 from scoreboard.snooker.position import Lie
+from scoreboard.storage import Citation, Entry, Tally
 
 FORMAT = 1
 

@@ -6,20 +6,20 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from scoreboard.book import Citation, Entry, Tally
 from scoreboard.inputs import Drop
 from scoreboard.records import disk
 from scoreboard.records.journal import MATCHES, JournalError, journal_number, journal_path, newest_number
-from scoreboard.records.lines import FORMAT, Fields, entry_fields, position_fields
+from scoreboard.records.journal_format import FORMAT, Fields, entry_fields, position_fields
 from scoreboard.records.writer import JournalWriter
 from scoreboard.snooker import Ball, Foul, Rules, Word, start
 from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import tags_of
+from scoreboard.storage import Citation, Entry, Tally
 
 CACHED_ENTRIES = 64
 
 
-class Scorebook:
+class MatchStore:
     """Raises `disk.BusyError` if another process is writing the folder. A failing disk stops nothing."""
 
     def __init__(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from scoreboard.records import roster
 from scoreboard.records.download.folder import Folder, checksum, spellings
-from scoreboard.records.download.ledger import FOLDER, TOP, LedgerError, ledger_names, read_ledger
+from scoreboard.records.download.manifest import FOLDER, TOP, LedgerError, ledger_names, read_ledger
 from scoreboard.records.journal import MATCHES, journal_path
 
 MATCHES_IN_A_FOLDER = 250

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from scoreboard.book import Club, Taught
 from scoreboard.inputs import Drop
 from scoreboard.snooker import Ball
+from scoreboard.storage import Club, Taught
 
 if TYPE_CHECKING:
-    from scoreboard.referee.colours import Calibration
+    from scoreboard.referee.sensing.colours import Calibration
 
 
 class Eyes:
@@ -23,7 +23,7 @@ class Eyes:
         """`None` is unsure, as it always is for a beam or an uncalibrated pocket."""
         if drop.report is None or not drop.report.samples:
             return drop.ball
-        from scoreboard.referee import colours
+        from scoreboard.referee.sensing import colours
 
         if self._calibrations is None:
             try:

@@ -4,16 +4,17 @@ Started by hand, a board that cannot play says why and exits. As a service it ha
 so it stays up, shows the reason on whichever panels open, and tries again.
 """
 
-import argparse
+import logging
 import os
-import sys
 import time
 from contextlib import ExitStack, closing, suppress
 from math import inf
+from pathlib import Path
 from queue import Empty
 
-from scoreboard.cli.board import Board
-from scoreboard.cli.common import CommandError, complain, config_path, data_of, settings_of
+from scoreboard.app.board import Board
+from scoreboard.app.errors import CommandError, SettingsError
+from scoreboard.app.setup import find_config, read_settings
 from scoreboard.config.settings import Settings
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.hardware import open_displays, open_hardware
@@ -36,13 +37,14 @@ SLOWEST_RETRY = 120.0
 ADVICE = "`scoreboard doctor` checks each part. To play with no hardware, run `scoreboard sim`."
 
 
-class SettingsError(CommandError):
-    """Only a change to the config file can mend it."""
+log = logging.getLogger(__name__)
 
 
 class Service:
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self._arguments = arguments
+    def __init__(self, config: Path | None, data: Path | None) -> None:
+        """With no `config` or `data`, the installed config and its data folder are used."""
+        self._config = config
+        self._data = data
         self._systemd = Systemd()
         self._inbox = Inbox()
         self._is_stopping = False
@@ -70,10 +72,10 @@ class Service:
                 raise CommandError(f"{failure}\n{ADVICE}") if isinstance(failure, DeviceError) else failure
             # What the parts posted before they were closed is no longer true.
             self._inbox = Inbox()
-            if told != (told := _reason(failure)):
-                complain(told)
-                if not isinstance(failure, CommandError | DeviceError | OSError):
-                    sys.excepthook(type(failure), failure, failure.__traceback__)
+            if _reason(failure) != told:
+                told = _reason(failure)
+                is_expected = isinstance(failure, CommandError | DeviceError | OSError)
+                log.error("%s", printable(told), exc_info=None if is_expected else failure)
             if isinstance(failure, SettingsError):
                 self._explain("Config error", told, stamp, inf)
             else:
@@ -84,9 +86,9 @@ class Service:
     def _start(self, held: ExitStack) -> Board:
         settings, post = self._settings(), self._inbox.put
         pins, displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present)
-        data = data_of(self._arguments, settings)
+        data = self._data or Path(settings.board.data)
         board = held.enter_context(Board(settings, data, time.monotonic(), displays, buzzers))
-        held.callback(open_pockets(settings.pockets, post, pins.factory, board.book.marks).close)
+        held.callback(open_pockets(settings.pockets, post, pins.factory, board.matches.marks).close)
         # Imported only now, so that the first picture does not wait for it.
         from scoreboard.devices.mailbox import open_mailbox
 
@@ -94,22 +96,19 @@ class Service:
         return board
 
     def _settings(self) -> Settings:
-        try:
-            settings = settings_of(self._arguments)
-        except CommandError as error:
-            raise SettingsError(error) from None
+        settings = read_settings(self._config)
         if settings.board.font:
             try:
                 open_screen("ssd1306", font=settings.board.font)
             except ValueError as error:
-                raise CommandError(f"{config_path(self._arguments)}: [board] font: {error}") from None
+                raise CommandError(f"{find_config(self._config)}: [board] font: {error}") from None
         return settings
 
     def _explain(self, title: str, reason: str, stamp: object, until: float) -> None:
         """Shows the reason until the config file changes, the time comes, or the service is stopped."""
         from scoreboard.config.load import salvage
 
-        path = config_path(self._arguments)
+        path = find_config(self._config)
         panels = (salvage(path) if path else Settings()).panels
         with ExitStack() as held:
             displays, _ = open_displays(held, panels, "", held.enter_context(closing(Pins())), lambda _: None)
@@ -123,7 +122,7 @@ class Service:
 
     def _config_stamp(self) -> object:
         with suppress(OSError):
-            if path := config_path(self._arguments):
+            if path := find_config(self._config):
                 found = os.stat(path)
                 return found.st_ino, found.st_ctime_ns, found.st_size
         return None

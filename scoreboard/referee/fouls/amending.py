@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from scoreboard.book import Entry
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import Refused
+from scoreboard.referee.fouls.verdicts import ruled_again
 from scoreboard.referee.stroke import LONG_AGO, Stroke
-from scoreboard.referee.verdicts import ruled_again
 from scoreboard.snooker import Ball, Call, Correction, Foul, Penalty, Word
 from scoreboard.snooker.legal import off_table
+from scoreboard.storage import Entry
 
 
 def last_foul(desk: Desk, *past: Word) -> tuple[Entry, list[Call]] | None:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from scoreboard.book import Entry
-from scoreboard.referee.amending import last_foul
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import Dialog, choose
-from scoreboard.referee.verdicts import ruled
+from scoreboard.referee.fouls.amending import last_foul
+from scoreboard.referee.fouls.verdicts import ruled
 from scoreboard.snooker import Call, Foul, Word
 from scoreboard.snooker.miss import DELIBERATE, Route
+from scoreboard.storage import Entry
 
 
 def replace_balls(desk: Desk) -> Dialog[None]:

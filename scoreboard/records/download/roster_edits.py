@@ -11,11 +11,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records import roster, roster_csv
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.ledger import TOP, Ledger, read_ledger
-from scoreboard.records.download.shelf import Shelf
+from scoreboard.records.download.folder_update import Shelf
+from scoreboard.records.download.manifest import TOP, Ledger, read_ledger
 from scoreboard.records.roster_csv import NoPlayersError, read_roster, write_roster
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import LARGEST_FILE

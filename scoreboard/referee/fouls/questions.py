@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from scoreboard.inputs import Key
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import BALL_KEYS, Ask, Dialog, TimedOut, keys_of, numbered
+from scoreboard.referee.fouls.verdicts import rated, rating, ruled, standing_route
 from scoreboard.referee.stroke import Sighting, Stroke
-from scoreboard.referee.verdicts import rated, rating, ruled, standing_route
 from scoreboard.referee.wording import listed, reds, sentences
 from scoreboard.snooker import Ball
 from scoreboard.snooker.legal import off_table

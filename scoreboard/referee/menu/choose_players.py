@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.referee.desk import Desk
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.menu.pages import PAGE, number, pick, spell

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
 
-from scoreboard.inputs import Drop, Member, Sample
+from scoreboard.inputs import Drop, Sample
+from scoreboard.member import Member
 from scoreboard.snooker import Ball, Call, Player, Position, Rules
 from scoreboard.snooker.miss import Route
 

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from scoreboard.inputs import POCKETS, Key
-from scoreboard.referee.colours import Roll, are_alike, colour, is_readable
+from scoreboard.referee.sensing.colours import Roll, are_alike, colour, is_readable
 from scoreboard.snooker import Ball
 from scoreboard.view import Answer, Question
 

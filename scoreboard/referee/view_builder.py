@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from scoreboard.book import Entry
 from scoreboard.referee import wording
 from scoreboard.referee.desk import Desk
 from scoreboard.snooker import Foul, Side, remaining, snookers
+from scoreboard.storage import Entry
 from scoreboard.view import FrameResult, View
 
 ENTRIES_SHOWN = 6

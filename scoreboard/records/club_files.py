@@ -3,9 +3,9 @@
 from datetime import datetime
 from pathlib import Path
 
-from scoreboard.book import Taught
-from scoreboard.inputs import Member
+from scoreboard.member import Member
 from scoreboard.records.calendar import Calendar
+from scoreboard.storage import Taught
 
 
 class ClubFiles:

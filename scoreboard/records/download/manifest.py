@@ -6,7 +6,7 @@ A ledger is one line in the journal's form, so a damaged one fails its CRC.
 from typing import Any, NamedTuple
 
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.lines import read_line, write_line
+from scoreboard.records.journal_format import read_line, write_line
 
 FOLDER = ".scoreboard"
 SUFFIX = ".ledger"

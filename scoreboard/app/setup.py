@@ -1,0 +1,24 @@
+"""Where a run of the board finds its settings and its data folder."""
+
+import os
+from pathlib import Path
+
+from scoreboard.app.errors import SettingsError
+from scoreboard.config.settings import Settings
+from scoreboard.system.paths import CONFIG
+
+
+def find_config(given: Path | None) -> Path | None:
+    return given or (CONFIG if os.path.exists(CONFIG) else None)
+
+
+def read_settings(given: Path | None) -> Settings:
+    """The settings in the given file, or else in the installed one, or else the defaults."""
+    if (path := find_config(given)) is None:
+        return Settings()
+    from scoreboard.config.load import ConfigError, load
+
+    try:
+        return load(path)
+    except ConfigError as error:
+        raise SettingsError(str(error)) from None

@@ -1,0 +1,1 @@
+"""Colour pockets: naming a ball from its readings, and teaching each pocket the balls."""
