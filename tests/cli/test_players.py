@@ -24,7 +24,7 @@ def players(tmp_path, capsys):
 
 
 def test_the_manuals_example(players):
-    manual = (Path(__file__).parents[2] / "docs/records.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/roster.md").read_text(encoding="utf-8")
     text, listed = re.search(r"(?s)```csv\n(.*?)```.*?--json\n(.*?)```", manual).groups()
     assert json.loads(players("--json", text=text).out) == json.loads(listed)
 
