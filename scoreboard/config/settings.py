@@ -14,7 +14,10 @@ class Board(NamedTuple):
 
 
 class Keys(NamedTuple):
-    """Pins are BCM numbers. A key connects its pin to ground, or its row to its column."""
+    """Pins are BCM numbers. A key connects its pin to ground, or its row to its column.
+
+    The defaults must never gain a pin, because an installed board may use it for something else.
+    """
 
     wiring: Literal["matrix", "direct", "none"] = "matrix"
     rows: tuple[int, ...] = (5, 6, 13, 19)
@@ -76,6 +79,8 @@ class Limits(NamedTuple):
     value: float = 20.0
     menu: float = 20.0
     idle: float = 900.0
+    trip: float = 5.0
+    """The longest gap between the keys of one visit to the board."""
 
 
 class Settings(NamedTuple):

@@ -149,7 +149,7 @@ READERS: dict[str, dict[str, Reader]] = {
         "wiring": _word("matrix", "direct", "none"),
         "rows": _several(_pin, 4, 4),
         "columns": _several(_pin, 4, 4),
-        "pins": _several(_pin, len(Key), len(Key)),
+        "pins": _several(_pin, 16, 16),
     },
     "numpad": {"enabled": _truth, "map": _key_map},
     "buzzer": {"type": _word("active", "passive", "none"), "pin": _pin},
