@@ -1,17 +1,20 @@
 """CSV that a spreadsheet opens cleanly, in which text stays text."""
 
+import codecs
+import csv
+import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-BOM = "\ufeff"
-"""Without it, Excel reads UTF-8 as the local code page."""
+Row = Sequence[str | int | None]
 
 # What a spreadsheet would run as a formula, or turn into a number or a date. Apostrophes that are
-# already there are passed over, so that `plain` can undo exactly what `defused` did.
+# already there are passed over, so that `plain` can undo exactly what `text_cell` did.
 _ACTIVE = re.compile(r"'*(?:[=+\-@＝＋－＠]|[(.$£€]?[0-9][0-9 .,:/%)eE+-]*$)")
 
 
-def defused(text: str) -> str:
+def text_cell(text: str) -> str:
+    """The cell for text that a person chose. An apostrophe in front tells a spreadsheet that it is text."""
     return f"'{text}" if _ACTIVE.match(text) else text
 
 
@@ -19,12 +22,18 @@ def plain(text: str) -> str:
     return text[1:] if text.startswith("'") and _ACTIVE.match(text) else text
 
 
-def text_cell(text: str) -> str:
-    """The cell for text that a person chose. A semicolon is quoted too, since some programs split at it."""
-    text = defused(text)
-    return '"{}"'.format(text.replace('"', '""')) if re.search('[,;"]', text) else text
+def header(columns: Sequence[str]) -> bytes:
+    """A file's first line. Without the byte-order mark, Excel reads UTF-8 as the local code page."""
+    return codecs.BOM_UTF8 + lines([columns])
 
 
-def row(cells: Iterable[object]) -> str:
-    """One line, from numbers, fixed words and the results of `text_cell`."""
-    return ",".join(["" if cell is None else str(cell) for cell in cells]) + "\r\n"
+def lines(rows: Iterable[Row]) -> bytes:
+    """Each cell is a number, a fixed word, the result of `text_cell`, or `None` for an empty one."""
+    text = io.StringIO()
+    usual = csv.writer(text)
+    # Some spreadsheets split at semicolons too, so a row that holds one has all its text quoted.
+    quoting = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        has_semicolon = any(";" in cell for cell in row if isinstance(cell, str))
+        (quoting if has_semicolon else usual).writerow(row)
+    return text.getvalue().encode()

@@ -34,7 +34,7 @@ Row = tuple[int, list[str]]
 
 def write_roster(members: Iterable[Member]) -> bytes:
     rows = [(csv_format.text_cell(name), rating, handicap) for name, rating, handicap in members]
-    return (csv_format.BOM + "".join(map(csv_format.row, [Member._fields, *rows]))).encode()
+    return csv_format.header(Member._fields) + csv_format.lines(rows)
 
 
 def read_roster(data: bytes) -> tuple[Member, ...]:

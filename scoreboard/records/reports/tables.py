@@ -1,9 +1,12 @@
 """The rows of matches.csv, frames.csv and strokes.csv. Columns are public: add new ones at the end."""
 
-from scoreboard.records.csv_format import BOM, row, text_cell
-from scoreboard.records.reports.match import Match
+from collections.abc import Iterator
+
+from scoreboard.records import csv_format
+from scoreboard.records.csv_format import Row, text_cell
+from scoreboard.records.reports.match import Event, Match
 from scoreboard.records.reports.summary import Summary
-from scoreboard.snooker import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word
+from scoreboard.snooker import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Rules, Word
 
 COLUMNS = {
     "matches": "match date game best_of player_a player_b frames_a frames_b winner status"
@@ -29,14 +32,15 @@ _EVENTS: dict[object, str] = {
 
 
 def header(table: str) -> bytes:
-    return (BOM + row(COLUMNS[table].split())).encode()
+    return csv_format.header(COLUMNS[table].split())
 
 
 def match_row(summary: Summary) -> bytes:
     sides = [text_cell(side) for side in summary.sides]
     winner = None if summary.winner is None else sides[summary.winner]
     start = (summary.number, summary.date or UNKNOWN, summary.game, summary.best_of, *sides)
-    return row((*start, *summary.won, winner, summary.status, *summary.high_breaks, summary.seconds)).encode()
+    row = (*start, *summary.won, winner, summary.status, *summary.high_breaks, summary.seconds)
+    return csv_format.lines([row])
 
 
 def frame_rows(summary: Summary) -> bytes:
@@ -45,30 +49,51 @@ def frame_rows(summary: Summary) -> bytes:
     for frame in summary.frames:
         winner = None if frame.winner is None else sides[frame.winner]
         start = (summary.number, frame.frame, summary.date or UNKNOWN, *sides)
-        rows.append(row((*start, *frame.scores, winner, *frame.high_breaks, *frame.fouls, frame.seconds)))
-    return "".join(rows).encode()
+        rows.append((*start, *frame.scores, winner, *frame.high_breaks, *frame.fouls, frame.seconds))
+    return csv_format.lines(rows)
 
 
 def stroke_rows(match: Match) -> bytes:
-    rules = match.rules
-    players = {player: f"{player.side.name},{text_cell(rules.name(player))}" for player in rules.players}
-    rows = []
+    return csv_format.lines(_strokes(match))
+
+
+def _strokes(match: Match) -> Iterator[Row]:
     for frame in match.frames:
-        for number, visit in enumerate(frame.visits, 1):
-            for entry, player, balls, penalty, break_points, _ in visit.events:
-                call, position = entry.call, entry.position
-                if isinstance(call, Concede):
-                    who = f"{call.side.name},{text_cell(rules.side_name(call.side))}"
-                else:
-                    player = call.player if isinstance(call, First) else player
-                    who = "," if player is None else players[player]
-                ball = call.ball.word if isinstance(call, Pot) else balls[0].word if balls else ""
-                rows.append(
-                    f"{match.number},{position.frame},{number},{entry.elapsed:.0f},{who},{_event(call)},{ball},"
-                    f"{sum(balls)},{penalty},{break_points},{position.scores[0]},{position.scores[1]},"
-                    f"{position.reds},{entry.verdict and text_cell(entry.verdict)},{entry.source}\r\n"
+        for visit_number, visit in enumerate(frame.visits, 1):
+            for event in visit.events:
+                entry, position = event.entry, event.entry.position
+                yield (
+                    match.number,
+                    position.frame,
+                    visit_number,
+                    round(entry.elapsed),
+                    *_side_and_player(match.rules, event),
+                    _event(entry.call),
+                    _ball(event),
+                    sum(event.balls),
+                    event.penalty,
+                    event.break_points,
+                    *position.scores,
+                    position.reds,
+                    text_cell(entry.verdict),
+                    entry.source,
                 )
-    return "".join(rows).encode()
+
+
+def _side_and_player(rules: Rules, event: Event) -> tuple[str, str]:
+    call = event.entry.call
+    if isinstance(call, Concede):
+        return call.side.name, text_cell(rules.side_name(call.side))
+    player = call.player if isinstance(call, First) else event.player
+    if player is None:
+        return "", ""
+    return player.side.name, text_cell(rules.name(player))
+
+
+def _ball(event: Event) -> str:
+    if isinstance(event.entry.call, Pot):
+        return event.entry.call.ball.word
+    return event.balls[0].word if event.balls else ""
 
 
 def _event(call: Call | None) -> str:
