@@ -38,10 +38,10 @@ def main(arguments: argparse.Namespace) -> int:
         raise CommandError(str(error)) from None
     rows = [
         (name, DEFAULT_RATING if rating is None else rating, handicap or 0)
-        for name, rating, handicap in members
+        for name, rating, handicap, *_ in members
     ]
     if arguments.json:
-        print(json.dumps([dict(zip(Member._fields, row, strict=True)) for row in rows]))
+        print(json.dumps([dict(zip(Member._fields[:3], row, strict=True)) for row in rows]))
     elif rows:
         for name, rating, handicap in [("Name", "Rating", "Handicap"), *rows]:
             print(f"{rating:>6}  {handicap:>8}  {name}")

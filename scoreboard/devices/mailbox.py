@@ -3,6 +3,7 @@
 A letter is one JSON object on one connection, and the board answers once it is queued. The socket
 is named after the data folder and kept outside it, because that disk may be full or read-only and
 its path may be too long for a socket. Only the board's own user and root can open it.
+Unknown keys are passed over, because during an upgrade the two ends are different releases.
 """
 
 import json
@@ -20,7 +21,7 @@ from scoreboard.inputs import Notice, Post, RosterOffer
 from scoreboard.snooker.text import printable
 
 RUNTIME = Path("/run/scoreboard")
-LARGEST_LETTER = 2_000_000
+LARGEST_LETTER = 6_000_000
 LONGEST_NOTICE = 120
 PATIENCE = 5.0
 RECEIPT = b"ok\n"
@@ -80,7 +81,10 @@ def send(data: Path, news: Notice | RosterOffer) -> bool:
     if isinstance(news, Notice):
         letter = json.dumps({"notice": news[1:]}, ensure_ascii=False)
     else:
-        letter = json.dumps({"roster": news.members}, ensure_ascii=False)
+        from scoreboard.records.roster import details_of, rows_of
+
+        rows, details = rows_of(news.members), details_of(news.members)
+        letter = json.dumps({"roster": rows, "details": details, "remarks": news.remarks}, ensure_ascii=False)
     users = {os.geteuid()}
     with suppress(OSError):
         users.add(data.stat().st_uid)
@@ -97,13 +101,16 @@ def send(data: Path, news: Notice | RosterOffer) -> bool:
 def _open_letter(letter: bytes) -> Notice | RosterOffer:
     match json.loads(letter):
         case {"notice": [str(text), bool(is_bad), bool(is_progress)]}:
-            text = printable(text[: 2 * LONGEST_NOTICE])[:LONGEST_NOTICE]
-            return Notice(time.monotonic(), text, is_bad, is_progress)
-        case {"roster": [_, *_] as rows}:
+            return Notice(time.monotonic(), _short(text), is_bad, is_progress)
+        case {"roster": [_, *_] as rows, **rest} if isinstance(remarks := rest.get("remarks", ""), str):
             from scoreboard.records.roster import members_of
 
-            return RosterOffer(time.monotonic(), members_of(rows))
+            return RosterOffer(time.monotonic(), members_of(rows, rest.get("details")), _short(remarks))
     raise ValueError("The letter is neither a notice nor a roster")
+
+
+def _short(text: str) -> str:
+    return printable(text[: 2 * LONGEST_NOTICE])[:LONGEST_NOTICE]
 
 
 def _name(data: Path) -> str:

@@ -2,6 +2,10 @@
 
 The file also remembers the fingerprints of the rosters before it, so that an old copy on someone's
 stick is not taken for a new list.
+
+A player's row holds a name, a rating and a handicap, and never grows. Every other field is kept by
+name under "details", and only where it is not empty. So a new field changes no old fingerprint, and
+a release that does not know it still reads the rest.
 """
 
 import json
@@ -22,6 +26,9 @@ REMEMBERED = 500
 RATINGS = (0, HIGHEST_RATING)
 HANDICAPS = (-HIGHEST_START, HIGHEST_START)
 
+_IN_ROW = ("name", "rating", "handicap")
+Row = tuple[str, int | None, int | None]
+
 
 def load(data: Path) -> tuple[Member, ...]:
     """Empty if there is no roster yet. One that cannot be used raises `ValueError`."""
@@ -38,38 +45,81 @@ def history(data: Path) -> list[str]:
 
 
 def save(data: Path, members: Iterable[Member]) -> None:
-    stored = {"format": FORMAT, "players": list(members), "earlier": history(data)[-REMEMBERED:]}
+    members = tuple(members)
+    stored = {"format": FORMAT, "players": rows_of(members), "earlier": history(data)[-REMEMBERED:]}
+    if details := details_of(members):
+        stored["details"] = details
     disk.make_folder(data)
     disk.replace_file(data / FILE, f"{json.dumps(stored, ensure_ascii=False)}\n".encode())
 
 
 def fingerprint(members: Iterable[Member]) -> str:
-    """The same for the same players, in whatever order."""
-    return f"{crc32(json.dumps(sorted(members, key=lambda member: member.name)).encode()):08x}"
+    """The same for the same players, in whatever order, and whatever empty fields `Member` gains."""
+    rows = [
+        [*_row(member), details] if (details := _details(member)) else _row(member)
+        for member in sorted(members, key=lambda member: member.name)
+    ]
+    return f"{crc32(json.dumps(rows, sort_keys=True).encode()):08x}"
 
 
-def members_of(rows: Any) -> tuple[Member, ...]:
-    """Members from JSON rows of name, rating and handicap. Anything else raises `ValueError`."""
-    if not isinstance(rows, list) or len(rows) > MOST_PLAYERS or not all(map(_is_member, rows)):
+def rows_of(members: Iterable[Member]) -> list[Row]:
+    return [_row(member) for member in members]
+
+
+def details_of(members: Iterable[Member]) -> dict[str, dict[str, Any]]:
+    """The other fields, by the player's name."""
+    return {member.name: details for member in members if (details := _details(member))}
+
+
+def members_of(rows: Any, details: Any = None) -> tuple[Member, ...]:
+    """Undoes `rows_of` and `details_of`, passing over unknown fields. Anything else raises `ValueError`."""
+    details = {} if details is None else details
+    if not isinstance(rows, list) or len(rows) > MOST_PLAYERS or not isinstance(details, dict):
         raise ValueError("This is not a roster")
-    return tuple(Member(*row) for row in rows)
+    return tuple(_member(row, details) for row in rows)
 
 
-def _is_member(row: Any) -> bool:
+def _row(member: Member) -> Row:
+    return member.name, member.rating, member.handicap
+
+
+def _details(member: Member) -> dict[str, Any]:
+    return {
+        field: value
+        for field, value in member._asdict().items()
+        if field not in _IN_ROW and value != member._field_defaults[field]
+    }
+
+
+def _member(row: Any, details: dict[str, Any]) -> Member:
     match row:
-        case [str(name), rating, handicap] if name and name == read_name(name):
-            return all(
-                number is None or (type(number) is int and least <= number <= most)
-                for number, (least, most) in ((rating, RATINGS), (handicap, HANDICAPS))
-            )
-    return False
+        case [str(name), rating, handicap] if isinstance(own := details.get(name, {}), dict):
+            team, was = own.get("team", ""), own.get("was", [])
+            if (
+                _is_name(name)
+                and _is_figure(rating, *RATINGS)
+                and _is_figure(handicap, *HANDICAPS)
+                and (team == "" or _is_name(team))
+                and isinstance(was, list)
+                and all(map(_is_name, was))
+            ):
+                return Member(name, rating, handicap, team, tuple(was))
+    raise ValueError("This is not a roster")
+
+
+def _is_name(text: Any) -> bool:
+    return isinstance(text, str) and text != "" and text == read_name(text)
+
+
+def _is_figure(number: Any, least: int, most: int) -> bool:
+    return number is None or (type(number) is int and least <= number <= most)
 
 
 def _read(data: Path) -> tuple[tuple[Member, ...], list[str]]:
     try:
         stored = json.loads((data / FILE).read_bytes())
         if stored["format"] == FORMAT:
-            return members_of(stored["players"]), list(map(str, stored["earlier"]))
+            return members_of(stored["players"], stored.get("details")), list(map(str, stored["earlier"]))
     except FileNotFoundError:
         return (), []
     except (ValueError, LookupError, TypeError, RecursionError):

@@ -33,8 +33,8 @@ Row = tuple[int, list[str]]
 
 
 def write_roster(members: Iterable[Member]) -> bytes:
-    rows = [(csv_format.text_cell(name), rating, handicap) for name, rating, handicap in members]
-    return csv_format.header(Member._fields) + csv_format.lines(rows)
+    rows = [(csv_format.text_cell(name), rating, handicap) for name, rating, handicap, *_ in members]
+    return csv_format.header(Member._fields[:3]) + csv_format.lines(rows)
 
 
 def read_roster(data: bytes) -> tuple[Member, ...]:
@@ -89,14 +89,14 @@ def _likelihood(line: str, columns: list[str]) -> tuple[int, bool, int]:
 
 def _check_header(row: list[str], columns: list[str], line: int) -> None:
     """A column is ignored only if it is clearly none of ours."""
-    for field in Member._fields:
+    for field in Member._fields[:3]:
         if columns.count(field) > 1:
             raise UnreadableError(f"Two columns hold the {field}: keep one", line)
     for cell, column in zip(row, columns, strict=False):
         word = _word(cell)
         if word in ("surname", "lastname"):
             raise UnreadableError("Put each whole name in one column", line)
-        for field in Member._fields:
+        for field in Member._fields[:3]:
             if (
                 column == "?"
                 and field not in columns

@@ -1,6 +1,8 @@
+import json
 import queue
 import socket
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
@@ -25,10 +27,29 @@ def test_a_notice_is_made_fit_to_show(tmp_path):
 
 
 def test_the_largest_roster_arrives(tmp_path):
-    members = tuple(Member(f"{number:🎱>40}", 9999, -999) for number in range(5000))
+    names = [f"{number:🎱>39}" for number in range(5000)]
+    members = tuple(Member(name, 9999, -999, name, (f"{name}a", f"{name}b", f"{name}c")) for name in names)
     with listening(tmp_path) as posted:
         assert send(tmp_path, RosterOffer(0, members))
     assert posted.get_nowait().members == members
+
+
+def test_a_roster_brings_its_teams_earlier_names_and_remarks(tmp_path):
+    offer = RosterOffer(0, (Member("Ada Lee", None, 7, "Crown", ("Ada",)), Member("Ben")), "Used Name, H/C")
+    with listening(tmp_path) as posted:
+        assert send(tmp_path, offer)
+    assert posted.get_nowait()[1:] == offer[1:]
+
+
+@pytest.mark.parametrize("more", [{}, {"details": {"=Ben": {"cue": "ash"}}, "colour": "green"}])
+def test_a_roster_from_an_earlier_or_a_later_release_arrives(tmp_path, more):
+    first = json.loads((Path(__file__).parents[1] / "records/fixtures/roster-1/message.json").read_bytes())
+    with listening(tmp_path) as posted, connect() as sender:
+        sender.sendall(json.dumps(first | more).encode())
+        sender.shutdown(socket.SHUT_WR)
+        assert sender.recv(9) == mailbox.RECEIPT
+    members = (Member("Zoë Müller", 1650, -7), Member("Smith, Jo", None, 14), Member("=Ben"))
+    assert posted.get_nowait()[1:] == (members, "")
 
 
 def test_a_board_started_by_hand_with_a_long_path_that_does_not_exist(tmp_path, monkeypatch):
@@ -49,7 +70,7 @@ def test_a_board_started_by_hand_with_a_long_path_that_does_not_exist(tmp_path, 
         b'{"roster": []}',
         b'{"roster": [["Ada", 1e9, 0]]}',
         pytest.param(b"[" * 100_000, id="nested"),
-        pytest.param(b'{"notice": ["%s", false, false]}' % (b"a" * 3_000_000), id="large"),
+        pytest.param(b'{"notice": ["%s", false, false]}' % (b"a" * 7_000_000), id="large"),
     ],
 )
 def test_a_bad_letter_is_dropped(tmp_path, letter):
