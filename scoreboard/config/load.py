@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from scoreboard.config.errors import ConfigError, suggest
-from scoreboard.config.pins import check_wiring, panel_name
+from scoreboard.config.pins import check_panels, check_wiring, panel_name, without_taken_resets
 from scoreboard.config.settings import Board, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings
 from scoreboard.config.syntax import parse, read_text, readable_tables
 from scoreboard.config.values import READERS
@@ -59,10 +59,9 @@ def load(path: Path) -> Settings:
         settings = _read_settings(parse(read_text(path)).items(), mistakes)
         if mistakes:
             raise ConfigError(mistakes[0])
-        check_wiring(settings)
+        return _wired(settings)
     except ConfigError as error:
         raise ConfigError(printable(f"{path}: {error}")) from None
-    return settings
 
 
 def salvage(path: Path) -> Settings:
@@ -81,12 +80,19 @@ def salvage(path: Path) -> Settings:
     return kept
 
 
+def _wired(settings: Settings) -> Settings:
+    # The panels are checked first, because the pins of a bus that does not exist cannot be listed.
+    check_panels(settings.panels)
+    settings = without_taken_resets(settings)
+    check_wiring(settings)
+    return settings
+
+
 def _if_wired(settings: Settings, otherwise: Settings) -> Settings:
     try:
-        check_wiring(settings)
+        return _wired(settings)
     except ConfigError:
         return otherwise
-    return settings
 
 
 def _read_settings(tables: Iterable[tuple[str, object]], mistakes: list[str]) -> Settings:
@@ -119,11 +125,26 @@ def _read_panels(value: object, mistakes: list[str]) -> list[Panel]:
         mistakes.append(f"[[panel]]: There are {len(tables)}. Keep at most {MOST_PANELS}")
     panels = []
     for number, table in enumerate(tables, 1):
-        values = _read_table("panel", panel_name(number, len(tables)), table, mistakes)
+        heading = panel_name(number, len(tables))
+        values = _read_table("panel", heading, table, mistakes)
         # Defaults in place of these would drive pins that may be wired to something else.
         if {"type", "bus", "dc", "reset"}.intersection(map(_plain_name, table)) <= values.keys():
-            panels.append(Panel(**values))
+            panels.append(_make_panel(heading, values, mistakes))
     return panels
+
+
+def _make_panel(heading: str, values: dict[str, Any], mistakes: list[str]) -> Panel:
+    panel = Panel(**values)
+    if panel.bus != "i2c":
+        return panel
+    if panel.type == "max7219":
+        mistakes.append(f"{heading} bus: A MAX7219 is always on SPI. Delete this line")
+    if panel.type == "ssd1322":
+        mistakes.append(f'{heading} bus: An SSD1322 has no I2C. Use "spi", or a type such as "ssd1306"')
+        # Whatever is on the bus is most likely this, and can then show the mistake.
+        panel = panel._replace(type="ssd1306")
+    # Most I2C modules have no reset pin, so there is no default.
+    return panel._replace(reset=values.get("reset"))
 
 
 def _read_table(name: str, heading: str, table: dict[str, object], mistakes: list[str]) -> dict[str, Any]:
@@ -144,8 +165,6 @@ def _read_table(name: str, heading: str, table: dict[str, object], mistakes: lis
     for key in values:
         if (need := _NEEDS.get((name, key))) and need[0] not in values and values[key] != ():
             mistakes.append(f"{heading} {key}: Add {need[0]} = {need[1]}, or delete this line")
-    if name == "panel" and values.get("type") == "max7219" and values.get("bus") == "i2c":
-        mistakes.append(f"{heading} bus: A MAX7219 is always on SPI. Delete this line")
     return values
 
 

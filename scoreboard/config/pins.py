@@ -30,6 +30,10 @@ def bus_of(panel: Panel) -> tuple[str, int] | None:
     return bus, panel.port if panel.port is not None else int(bus == "i2c")
 
 
+def is_oled(panel: Panel) -> bool:
+    return panel.type not in ("max7219", "hdmi")
+
+
 def panel_name(number: int, count: int) -> str:
     return "[[panel]]" if count == 1 else f"[[panel]] {number}"
 
@@ -40,8 +44,21 @@ def claims(settings: Settings) -> list[Claim]:
     return [*buses, *_part_claims(settings)]
 
 
+def without_taken_resets(settings: Settings) -> Settings:
+    """An I2C panel leaves its reset pin to any other part that has it.
+
+    The first release ignored that line, so installed configs may give the same pin to both.
+    """
+    taken = {pin for pin, owner in claims(settings) if not owner.endswith(" reset")}
+    panels = [
+        panel._replace(reset=None) if panel.bus == "i2c" and panel.reset in taken else panel
+        for panel in settings.panels
+    ]
+    return settings._replace(panels=tuple(panels))
+
+
 def check_wiring(settings: Settings) -> None:
-    _check_panels(settings.panels)
+    check_panels(settings.panels)
     taken = claims(settings)
     owners: dict[int, str] = {}
     for pin, owner in taken:
@@ -69,10 +86,11 @@ def _part_claims(settings: Settings) -> Iterator[Claim]:
     # OLEDs may share a DC pin, and a reset pin.
     lines: dict[tuple[str, int], Claim] = {}
     for number, panel in enumerate(settings.panels, 1):
-        if panel.type not in ("max7219", "hdmi") and panel.bus == "spi":
+        if is_oled(panel):
             name = panel_name(number, len(settings.panels))
-            for key, pin in (("dc", panel.dc), ("reset", panel.reset)):
-                lines.setdefault((key, pin), Claim(pin, f"{name} {key}"))
+            for key, pin in (("dc", panel.dc if panel.bus == "spi" else None), ("reset", panel.reset)):
+                if pin is not None:
+                    lines.setdefault((key, pin), Claim(pin, f"{name} {key}"))
     yield from lines.values()
     keys = settings.keys
     if keys.wiring == "matrix":
@@ -86,7 +104,7 @@ def _part_claims(settings: Settings) -> Iterator[Claim]:
         yield from (Claim(pin, "[pockets] pins") for pin in settings.pockets.pins)
 
 
-def _check_panels(panels: tuple[Panel, ...]) -> None:
+def check_panels(panels: tuple[Panel, ...]) -> None:
     places: dict[object, int] = {}
     for number, panel in enumerate(panels, 1):
         name = panel_name(number, len(panels))

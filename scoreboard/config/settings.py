@@ -45,7 +45,8 @@ class Panel(NamedTuple):
     """The bus number: 0 for SPI and 1 for I2C unless given."""
     chip_select: int = 0
     dc: int = 24
-    reset: int = 25
+    reset: int | None = 25
+    """None for an I2C panel whose config gives it no pin."""
     address: int = 0x3C
     brightness: int = 60
     """Per cent."""

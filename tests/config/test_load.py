@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoreboard.config.load import DEFAULT_CONFIG, ConfigError, load, salvage
-from scoreboard.config.pins import check_wiring
+from scoreboard.config.pins import check_wiring, claims
 from scoreboard.config.settings import Board, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings
 from scoreboard.config.values import READERS
 
@@ -39,7 +39,7 @@ CLUB_SETTINGS = Settings(
     board=Board("Café – Bob's", "international"),
     numpad=Numpad(True, (("KEY_TAB", "MENU"), ("KEY_KP0", "none"))),
     buzzer=Buzzer("passive"),
-    panels=(Panel("sh1106", "i2c", address=0x3D), Panel("max7219")),
+    panels=(Panel("sh1106", "i2c", reset=None, address=0x3D), Panel("max7219")),
     pockets=Pockets("nodes", port="/dev/ttyUSB0", nodes=(1, 2)),
     limits=Limits(idle=600),
 )
@@ -95,6 +95,7 @@ def test_an_adapter_may_be_given_by_its_name_alone(saved, name, path):
     assert load(saved(f'[pockets]\ntype = "nodes"\nport = "{name}"')).pockets.port == path
 
 
+I2C = "[[panel]]\ntype = 'ssd1309'\nbus = 'i2c'\n"
 MISTAKES = {
     "[bord]": "[bord]: Unknown table. Did you mean [board]?",
     "[[panels]]": "[panels]: Unknown table. Did you mean [[panel]]?",
@@ -132,6 +133,8 @@ MISTAKES = {
     "[pockets]\nport = '/dev/ttyUSB0'": '[pockets] port: Add type = "nodes"',
     "[[panel]]\naddress = 0x3D": 'address: Add bus = "i2c"',
     "[[panel]]\nbus = 'i2c'\naddress = 0x78": "A module marked 0x78 is at 0x3C",
+    "[[panel]]\nbus = 'i2c'": 'bus: An SSD1322 has no I2C. Use "spi", or a type such as "ssd1306"',
+    "[[panel]]\ntype = 'ssd1322'\nbus = 'i2c'": "bus: An SSD1322 has no I2C",
     "[[panel]]\ntype = 'max7219'\nbus = 'i2c'": "bus: A MAX7219 is always on SPI",
     "[[panel]]\ntype = 'hdmi'\n[[panel]]\nbrightness = 0": "[[panel]] 2 brightness: Use 1 to 100, not 0",
     # Syntax.
@@ -152,16 +155,16 @@ MISTAKES = {
     "[buzzer]\npin = 7": "GPIO 7 is taken by SPI0 chip select 1",
     "[buzzer]\npin = 24": "GPIO 24 is taken by [[panel]] dc",
     "[buzzer]\npin = 25": "GPIO 25 is taken by [[panel]] reset",
-    "[buzzer]\npin = 3\n[[panel]]\nbus = 'i2c'": "GPIO 3 is taken by I2C",
+    I2C + "[buzzer]\npin = 3": "GPIO 3 is taken by I2C",
     "[[panel]]\ndc = 25": "[[panel]] reset: GPIO 25 is taken by [[panel]] dc",
     "[[panel]]\nport = 1": "[keys] rows: GPIO 19 is taken by SPI1",
     "[keys]\nwiring = 'none'\n[[panel]]\nport = 1\nchip_select = 2": "GPIO 18 is taken by SPI1 chip select 0",
     "[keys]\nwiring = 'direct'\n[pockets]\ntype = 'beams'": "Move one, or wire the keys as a matrix",
     "[[panel]]\nport = 2": "port: Use 0 or 1 for SPI",
     "[[panel]]\nchip_select = 2": "chip_select: Use 0 or 1 on SPI0",
-    "[[panel]]\nbus = 'i2c'\nport = 0": "I2C 0 is kept for the ID EEPROM",
+    I2C + "port = 0": "I2C 0 is kept for the ID EEPROM",
     "[[panel]]\n[[panel]]\ntype = 'max7219'": "[[panel]] 2 chip_select: 0 is taken by panel 1",
-    "[[panel]]\nbus = 'i2c'\n" * 2: "[[panel]] 2 address: 0x3C is taken by panel 1",
+    I2C * 2: "[[panel]] 2 address: 0x3C is taken by panel 1",
     "[[panel]]\ntype = 'hdmi'\n" * 2: "[[panel]] 2 device: /dev/fb0 is taken by panel 1",
     # Not a config at all.
     "\0\1\2": "Not a config file",
@@ -187,7 +190,7 @@ def test_a_mistake_gets_the_file_the_key_and_the_fix(saved, content, fix):
     [
         "[keys]\nwiring = 'direct'",
         "[panel]\ntype = 'hdmi'\n[buzzer]\npin = 10",
-        "[[panel]]\nbus = 'i2c'\n[buzzer]\npin = 24",
+        I2C + "[buzzer]\npin = 24",
         "[[panel]]\ntype = 'max7219'\n[buzzer]\npin = 25",
         "[[panel]]\n[[panel]]\nchip_select = 1",
         "[buzzer]\ntype = 'none'\npin = 5",
@@ -196,6 +199,29 @@ def test_a_mistake_gets_the_file_the_key_and_the_fix(saved, content, fix):
 )
 def test_only_pins_in_use_can_clash(saved, content):
     assert load(saved(content)) != Settings()
+
+
+@pytest.mark.parametrize(
+    ("more", "reset"),
+    [
+        ("", None),
+        ("reset = 4", 4),
+        ("reset = 25\n[[panel]]", 25),
+        ("[buzzer]\npin = 25", None),
+        ("reset = 25\n[buzzer]\npin = 25", None),
+        ("reset = 24\n[[panel]]", None),
+    ],
+)
+def test_an_i2c_panel_has_a_reset_pin_only_if_it_is_given_one_that_is_free(saved, more, reset):
+    settings = load(saved(I2C + more))
+    assert settings.panels[0].reset == reset
+    first = [pin for pin, owner in claims(settings) if owner in ("[[panel]] reset", "[[panel]] 1 reset")]
+    assert first == ([reset] if reset else [])
+    assert salvage(saved(I2C + more)) == settings
+
+
+def test_an_i2c_panel_with_no_type_can_still_show_that_mistake(saved):
+    assert salvage(saved("[[panel]]\nbus = 'i2c'")).panels == (Panel("ssd1306", "i2c", reset=None),)
 
 
 def test_a_file_that_cannot_be_read(tmp_path):

@@ -56,7 +56,8 @@ def open_bus(panel: Panel, pins: Pins) -> Bus:
         return _open_i2c(panel)
     bus = _open_spi(panel, OLED_HZ)
     try:
-        pins.reset_once(panel.reset)
+        if panel.reset is not None:
+            pins.reset_once(panel.reset)
         return _FourWireSpi(bus, pins.command_line(panel.dc))
     except DeviceError:
         bus.cleanup()
