@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-Row = Sequence[str | int | None]
+Row = Sequence[object]
 
 # What a spreadsheet would run as a formula, or turn into a number or a date. Apostrophes that are
 # already there are passed over, so that `plain` can undo exactly what `text_cell` did.
