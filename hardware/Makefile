@@ -5,12 +5,14 @@ BIN ?= ../.venv/bin
 # OpenSCAD draws pictures only with a display.
 PICTURE = xvfb-run -a openscad -q --colorscheme=Tomorrow --imgsize=1200,760
 SOLID = openscad -q --export-format binstl
+THREE_RODS = -D rod_spacing=45 -D middle_rod_drop=11
 
 .PHONY: all
 .DELETE_ON_ERROR:
 
 all: $(patsubst %.yml,%.png,$(wildcard wiring/*.yml)) \
-	$(addprefix printed/,enclosure.png shroud.png box.stl front-keypad.stl front-buttons.stl shroud.stl) \
+	$(addprefix printed/,enclosure.png box.stl front-keypad.stl front-buttons.stl) \
+	$(addprefix printed/,shroud.png shroud-floor.png shroud.stl shroud-three-rods.stl) \
 	labels/labels.pdf labels/labels.png
 
 wiring/%.png: wiring/%.yml
@@ -22,6 +24,9 @@ printed/enclosure.png: printed/enclosure.scad Makefile
 printed/shroud.png: printed/shroud.scad Makefile
 	$(PICTURE) --camera=0,-10,20,62,0,50,360 -o $@ $<
 
+printed/shroud-floor.png: printed/shroud.scad Makefile
+	$(PICTURE) $(THREE_RODS) -D 'part="floor"' --camera=0,0,-8,42,0,30,240 -o $@ $<
+
 printed/box.stl: printed/enclosure.scad
 	$(SOLID) -D 'part="box"' -o $@ $<
 
@@ -30,6 +35,9 @@ printed/front-%.stl: printed/enclosure.scad
 
 printed/shroud.stl: printed/shroud.scad
 	$(SOLID) -D 'part="printed"' -o $@ $<
+
+printed/shroud-three-rods.stl: printed/shroud.scad Makefile
+	$(SOLID) $(THREE_RODS) -D 'part="printed"' -o $@ $<
 
 labels/labels.svg: labels/labels.py ../scoreboard/inputs.py ../scoreboard/devices/numpad.py
 	$(BIN)/python $< > $@

@@ -33,7 +33,7 @@ connectors:
 cables:
   Pi leads: {category: bundle, colors: [BU, YE, VT, BK], length: 0.2}
   Matrix leads: {category: bundle, colors: [BU, YE, VT, BK, RD], length: 0.5}
-  Row leads: {category: bundle, colors: [GN, YE, VT], length: 0.3}
+  Row leads: {category: bundle, colors: [GN, YE, VT, BK], length: 0.3}
   Top power: {category: bundle, colors: [BK, RD], gauge: 0.75 mm2, notes: T3.15 A fuse in the red wire}
   Bottom power: {category: bundle, colors: [BK, RD], gauge: 0.75 mm2, notes: T3.15 A fuse in the red wire}
 
@@ -44,9 +44,9 @@ connections:
   - - Shifter: [1Y, 2Y, 3Y, GND, VCC]
     - Matrix leads: [1, 2, 3, 4, 5]
     - Top row: [DIN, CLK, CS, GND, VCC]
-  - - Top row: [DOUT, CLK, CS]
-    - Row leads: [1, 2, 3]
-    - Bottom row: [DIN, CLK, CS]
+  - - Top row: [DOUT, CLK, CS, GND]
+    - Row leads: [1, 2, 3, 4]
+    - Bottom row: [DIN, CLK, CS, GND]
   - - Supply: [GND, 5V]
     - Top power: [1, 2]
     - Top row: [GND, VCC]

@@ -42,8 +42,8 @@ connectors:
     pins: [Worth 1, Worth 2, Worth 4, GND]
 
 cables:
-  Feed: {category: bundle, colors: [RD, BK]}
-  Power: {category: bundle, colors: [BK, RD], notes: "1N5817 in the red wire,\nits band toward the Pico"}
+  Feed: {category: bundle, colors: [RD, BK], notes: "1N5819 in the red wire,\nits band toward the regulator"}
+  Power: {category: bundle, colors: [BK, RD], notes: "1N5819 in the red wire,\nits band toward the Pico"}
   Serial: {category: bundle, colors: [GN, GY, BK, VT, VT, OG]}
   Pair: {category: bundle, colors: [BU, WHBU]}
   Sensor lead: {category: bundle, colors: [BU, YE, BK, WH, OG], length: 0.2}

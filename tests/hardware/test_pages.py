@@ -45,6 +45,12 @@ def test_the_pages_link_to_every_picture_and_printable_file():
     }
 
 
+@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.parent.name)
+def test_a_page_with_sensors_says_which_tables_they_fit_before_its_parts(page):
+    before_parts = page.read_text(encoding="utf-8").partition("## Parts")[0]
+    assert "## Which tables it fits" in before_parts and "drop pocket" in before_parts
+
+
 def test_the_label_sheet_is_up_to_date():
     assert (HARDWARE / "labels/labels.svg").read_text().splitlines() == list(LABELS["sheet"]())
 

@@ -126,6 +126,19 @@ def test_the_shifter_passes_each_signal_to_the_matrix():
     assert [joined[f"{gate}Y"] for gate in "123"] == [("Top row", pin) for pin in ("DIN", "CLK", "CS")]
 
 
+def test_signals_between_boards_have_a_ground_beside_them():
+    drawing = sheet("matrix")
+    for left, cable, _ in drawing["connections"]:
+        ((part, pins),) = left.items()
+        assert "GND" in [labels(drawing["connectors"][part]).get(pin, pin) for pin in pins], cable
+
+
+def test_a_diode_guards_each_regulator_from_a_reversed_supply():
+    drawing = sheet("node")
+    ((feed,),) = [cable for _, cable, right in drawing["connections"] if "IN" in right.get("Regulator", ())]
+    assert re.fullmatch(r"(?s)1N5819 in the red wire.*toward the regulator", drawing["cables"][feed]["notes"])
+
+
 def test_the_node_is_wired_as_its_firmware_expects():
     names = {
         ("Transceiver", "DI"): "TX",
