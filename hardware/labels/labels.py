@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from scoreboard.devices.numpad import STANDARD_MAP
+from scoreboard.devices.numpad_keys import STANDARD_MAP
 from scoreboard.inputs import Key
 
 # These follow printed/enclosure.scad.

@@ -8,61 +8,25 @@ from typing import TYPE_CHECKING
 
 from scoreboard.config import settings
 from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.numpad_keys import KeyMap, KeyReader
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import Fault, Key, Post, Press
+from scoreboard.inputs import Fault, Post, Press
 
 if TYPE_CHECKING:
     from evdev import InputDevice
 
-_DIGITS = {**{key.value: key for key in Key if key.ball}, 8: Key.FREE, 9: Key.AGAIN, 0: Key.MENU}
-_SIGNS = {"ENTER": Key.NEXT, "MINUS": Key.FOUL, "SLASH": Key.REDOFF, "DOT": Key.UNDO}
-
-STANDARD_MAP: dict[str, Key] = {
-    # Some numpads send the main keyboard's codes, to be independent of NumLock.
-    **{f"KEY_{pad}{name}": key for pad in ("KP", "") for name, key in [*_DIGITS.items(), *_SIGNS.items()]},
-    "KEY_KPASTERISK": Key.NOHIT,
-    "KEY_KPPLUS": Key.REPLACE,
-    "KEY_BACKSPACE": Key.UNDO,
-}
-
 LOOK = 1.0
 """Seconds between looks for a new device."""
 EV_KEY = 1
-KEY_DOWN = 1
+SYN_DROPPED = (0, 3)
+"""The type and code with which the kernel says that events were lost."""
 BUSES = (0x03, 0x05)
 """USB and Bluetooth. An HDMI port has digit keys too, from the television's remote."""
 
 
-def key_codes(numpad: settings.Numpad) -> dict[int, Key]:
-    """The standard map with the config's laid over it. Raises DeviceError with the fix."""
-    try:
-        from evdev.ecodes import ecodes
-    except ImportError:
-        raise DeviceError(
-            "Numpad: the evdev library is missing. Run `sudo apt install python3-evdev`, "
-            "or set `enabled = false` under [numpad]."
-        ) from None
-    codes = {ecodes[name]: key for name, key in STANDARD_MAP.items()}
-    for name, meaning in numpad.map:
-        if name not in ecodes or not name.startswith(("KEY_", "BTN_")):
-            import difflib
-
-            near = difflib.get_close_matches(name, [known for known in ecodes if known.startswith("KEY_")], 1)
-            raise DeviceError(
-                f"Numpad: [numpad.map] has {name}, and there is no such key. "
-                + (f"Did you mean {near[0]}? " if near else "")
-                + "`evtest` prints the name of each key as you press it."
-            )
-        if meaning.upper() == "NONE":
-            codes.pop(ecodes[name], None)
-        else:
-            codes[ecodes[name]] = Key[meaning]
-    return codes
-
-
 def find_numpads(numpad: settings.Numpad) -> list[str]:
     """The names of those that are plugged in. Raises DeviceError with the fix if there is none."""
-    codes = key_codes(numpad)
+    codes = KeyMap(numpad).codes
     from evdev import list_devices
 
     names = []
@@ -76,11 +40,13 @@ def find_numpads(numpad: settings.Numpad) -> list[str]:
     return names
 
 
-def _open_if_numpad(path: str, codes: dict[int, Key]) -> "InputDevice[str] | None":
+def _open_if_numpad(path: str, codes: set[int]) -> "InputDevice[str] | None":
     from evdev import InputDevice
 
     device = InputDevice(path)
-    if device.info.bustype in BUSES and codes.keys() & device.capabilities(absinfo=False).get(EV_KEY, ()):
+    if device.info.bustype in BUSES and codes.intersection(
+        device.capabilities(absinfo=False).get(EV_KEY, ())
+    ):
         return device
     device.close()
     return None
@@ -89,10 +55,11 @@ def _open_if_numpad(path: str, codes: dict[int, Key]) -> "InputDevice[str] | Non
 class Numpad:
     """Reads every numpad that is plugged in, and grabs each so that no key reaches the login prompt."""
 
-    def __init__(self, codes: dict[int, Key], post: Post) -> None:
-        self._codes = codes
+    def __init__(self, key_map: KeyMap, post: Post) -> None:
+        self._map = key_map
         self._post = post
         self._devices: dict[str, InputDevice[str]] = {}
+        self._readers: dict[str, KeyReader] = {}
         self._others: set[tuple[str, int]] = set()
         self._is_missing = False
         self._woken, self._wake = os.pipe()
@@ -118,8 +85,11 @@ class Numpad:
     def _read(self, path: str) -> None:
         try:
             for event in self._devices[path].read():
-                if event.type == EV_KEY and event.value == KEY_DOWN and event.code in self._codes:
-                    self._post(Press(time.monotonic(), self._codes[event.code]))
+                if (event.type, event.code) == SYN_DROPPED:
+                    # If Alt's release was lost, every later key would be taken for part of a code.
+                    self._readers[path] = KeyReader(self._map)
+                elif event.type == EV_KEY and (key := self._readers[path].read(event.code, event.value)):
+                    self._post(Press(time.monotonic(), key))
         except BlockingIOError:
             pass
         except OSError:
@@ -142,9 +112,10 @@ class Numpad:
             self._post(Fault(time.monotonic(), "Numpad plug", "No numpad" if self._is_missing else ""))
 
     def _take(self, path: str) -> bool:
-        if (device := _open_if_numpad(path, self._codes)) is None:
+        if (device := _open_if_numpad(path, self._map.codes)) is None:
             return False
         self._devices[path] = device
+        self._readers[path] = KeyReader(self._map)
         try:
             device.grab()
         except OSError:
@@ -159,4 +130,4 @@ class Numpad:
 
 def open_numpad(numpad: settings.Numpad, post: Post) -> Numpad | None:
     """Raises DeviceError with the fix. That none is plugged in is only a fault on the screen."""
-    return Numpad(key_codes(numpad), post) if numpad.enabled else None
+    return Numpad(KeyMap(numpad), post) if numpad.enabled else None

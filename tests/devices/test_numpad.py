@@ -12,7 +12,8 @@ import pytest
 from scoreboard.config.settings import Keys, Numpad
 from scoreboard.devices import numpad
 from scoreboard.devices.errors import DeviceError
-from scoreboard.devices.numpad import STANDARD_MAP, find_numpads, key_codes, open_numpad
+from scoreboard.devices.numpad import find_numpads, open_numpad
+from scoreboard.devices.numpad_keys import STANDARD_MAP
 from scoreboard.inputs import Fault, Key, Press
 from tests.devices.wires import wait_until
 
@@ -35,10 +36,15 @@ def plug(evdev, monkeypatch, tmp_path):
             self.path, self.bus, self.keys, self.is_grabbed = tmp_path / name, bus, keys, False
             os.mkfifo(self.path)
             self.file = os.open(self.path, os.O_RDWR)
+            self.milliseconds = 0
             plugged[str(self.path)] = self
 
         def send(self, name, value):
-            record = struct.pack("llHHi", 0, 0, evdev.ecodes.EV_KEY, evdev.ecodes.ecodes[name], value)
+            self.milliseconds += 8
+            kind = evdev.ecodes.EV_SYN if name.startswith("SYN_") else evdev.ecodes.EV_KEY
+            record = struct.pack(
+                "llHHi", *divmod(1000 * self.milliseconds, 10**6), kind, evdev.ecodes.ecodes[name], value
+            )
             os.write(self.file, record + struct.pack("llHHi", 0, 0, evdev.ecodes.EV_SYN, 0, 0))
 
         def unplug(self):
@@ -74,6 +80,35 @@ def plug(evdev, monkeypatch, tmp_path):
     return Socket
 
 
+@pytest.fixture
+def typed(plug):
+    """The presses from a pad. `+X` and `-X` are a key going down and up, and `X` is both."""
+
+    def type_on_pad(events, **changes):
+        posted, pad = [], plug("event0")
+        last = ("KEY_F12", "REDOFF")
+        device = open_numpad(Numpad(True, (*changes.items(), last)), posted.append)
+        for word in [*events.split(), "F12"]:
+            if word == "lost":
+                pad.send("SYN_DROPPED", 0)
+            elif word == "wait":
+                pad.milliseconds += 300
+            else:
+                for value in {"+": [1], "-": [0]}.get(word[0], [1, 0]):
+                    pad.send(f"KEY_{word.lstrip('+-')}", value)
+        try:
+            wait_until(lambda: any(isinstance(it, Press) and it.key is Key.REDOFF for it in posted))
+        finally:
+            device.close()
+        return [it for it in posted if isinstance(it, Press)][:-1]
+
+    return type_on_pad
+
+
+def names(presses):
+    return " ".join(press.key.name for press in presses)
+
+
 def test_a_numpad_comes_and_goes(plug):
     posted = []
 
@@ -105,10 +140,45 @@ def test_numpads_are_listed(plug):
     assert find_numpads(Numpad()) == ["event3"]
 
 
-def test_the_config_is_laid_over_the_standard_map(evdev):
-    codes = key_codes(Numpad(map=(("KEY_KP0", "UNDO"), ("KEY_TAB", "MENU"), ("KEY_KPDOT", "none"))))
-    names = ("KEY_KP0", "KEY_TAB", "KEY_KPDOT", "KEY_KP5")
-    assert [codes.get(evdev.ecodes.ecodes[name]) for name in names] == [Key.UNDO, Key.MENU, None, Key.BLUE]
+def test_the_config_is_laid_over_the_standard_map(typed):
+    presses = typed("KP0 TAB KPDOT KP5", KEY_KP0="UNDO", KEY_TAB="MENU", KEY_KPDOT="none")
+    assert names(presses) == "UNDO MENU BLUE"
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        "+LEFTALT KP6 KP1 -LEFTALT +LEFTALT KP4 KP0 -LEFTALT +RIGHTALT KP0 KP4 KP1 -RIGHTALT",
+        "NUMLOCK +LEFTALT KP6 KP1 -LEFTALT NUMLOCK +LEFTALT LEFT INSERT -LEFTALT +LEFTALT LEFT END -LEFTALT",
+        "KPEQUAL +LEFTSHIFT 9 0 -LEFTSHIFT",
+    ],
+)
+def test_a_sign_sent_as_several_keys_is_one_key_and_no_ball(typed, events):
+    signs = {"KEY_KPEQUAL": "MENU", "KEY_KPLEFTPAREN": "FOUL", "KEY_KPRIGHTPAREN": "NEXT"}
+    assert names(typed(f"{events} KP1 9", **signs)) == "MENU FOUL NEXT RED AGAIN"
+
+
+@pytest.mark.parametrize("code", ["", "KP3 KP6", "KP6 KP1 " * 50])
+def test_any_other_alt_code_does_nothing(typed, code):
+    assert names(typed(f"+LEFTALT {code} -LEFTALT KP2")) == "YELLOW"
+
+
+def test_a_lost_release_of_alt_does_not_silence_the_pad(typed):
+    assert names(typed("+LEFTALT KP6 lost KP2")) == "YELLOW"
+
+
+def test_a_map_may_make_a_key_of_alt(typed):
+    assert names(typed("+LEFTALT KP6 -LEFTALT", KEY_LEFTALT="MENU")) == "MENU PINK"
+
+
+def test_numlock_makes_no_difference(typed):
+    off = typed("END DOWN PAGEDOWN LEFT KP5 RIGHT HOME UP PAGEUP INSERT DELETE")
+    assert names(off) == "RED YELLOW GREEN BROWN BLUE PINK BLACK FREE AGAIN MENU UNDO"
+
+
+def test_with_numlock_off_a_key_follows_its_digit_unless_the_map_names_it(typed):
+    changes = {"KEY_KP0": "UNDO", "KEY_KP1": "none", "KEY_HOME": "NEXT", "KEY_UP": "none"}
+    assert names(typed("INSERT END HOME UP KP7 KP8", **changes)) == "UNDO NEXT BLACK FREE"
 
 
 def test_an_unknown_key_name_comes_with_its_fix(evdev):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.devices.numpad import STANDARD_MAP
+from scoreboard.devices.numpad_keys import STANDARD_MAP
 from scoreboard.inputs import Key
 
 ROOT = Path(__file__).parents[2]

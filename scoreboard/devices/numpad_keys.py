@@ -1,0 +1,112 @@
+"""Which board key each key of a numpad is, however the pad chooses to send it."""
+
+from scoreboard.config.settings import Numpad
+from scoreboard.devices.errors import DeviceError
+from scoreboard.inputs import Key
+
+_DIGITS = {**{key.value: key for key in Key if key.ball}, 8: Key.FREE, 9: Key.AGAIN, 0: Key.MENU}
+_SIGNS = {"ENTER": Key.NEXT, "MINUS": Key.FOUL, "SLASH": Key.REDOFF, "DOT": Key.UNDO}
+# Some numpads send the main keyboard's codes, to be independent of NumLock.
+_PREFIXES = ("KEY_KP", "KEY_")
+
+STANDARD_MAP: dict[str, Key] = {
+    **{f"{prefix}{name}": key for prefix in _PREFIXES for name, key in [*_DIGITS.items(), *_SIGNS.items()]},
+    "KEY_KPASTERISK": Key.NOHIT,
+    "KEY_KPPLUS": Key.REPLACE,
+    "KEY_BACKSPACE": Key.UNDO,
+}
+
+_WITH_NUMLOCK_OFF = {
+    "KEY_INSERT": "KEY_KP0",
+    "KEY_END": "KEY_KP1",
+    "KEY_DOWN": "KEY_KP2",
+    "KEY_PAGEDOWN": "KEY_KP3",
+    "KEY_LEFT": "KEY_KP4",
+    "KEY_RIGHT": "KEY_KP6",
+    "KEY_HOME": "KEY_KP7",
+    "KEY_UP": "KEY_KP8",
+    "KEY_PAGEUP": "KEY_KP9",
+    "KEY_DELETE": "KEY_KPDOT",
+}
+# Some pads send a sign as Alt with the digits of its character code, and others as Shift with a key.
+_WITH_ALT = {ord("("): "KEY_KPLEFTPAREN", ord(")"): "KEY_KPRIGHTPAREN", ord("="): "KEY_KPEQUAL"}
+_WITH_SHIFT = {
+    "KEY_8": "KEY_KPASTERISK",
+    "KEY_9": "KEY_KPLEFTPAREN",
+    "KEY_0": "KEY_KPRIGHTPAREN",
+    "KEY_EQUAL": "KEY_KPPLUS",
+}
+_DIGIT_OF = {f"{prefix}{digit}": digit for prefix in _PREFIXES for digit in range(10)}
+
+UP, DOWN = 0, 1
+"""An event's value. A held key repeats with 2."""
+
+
+class KeyMap:
+    """The standard map with the config's laid over it."""
+
+    def __init__(self, numpad: Numpad) -> None:
+        """Raises DeviceError with the fix."""
+        try:
+            from evdev.ecodes import ecodes
+        except ImportError:
+            raise DeviceError(
+                "Numpad: the evdev library is missing. Run `sudo apt install python3-evdev`, "
+                "or set `enabled = false` under [numpad]."
+            ) from None
+        self.keys = dict(STANDARD_MAP)
+        for name, meaning in numpad.map:
+            if name not in ecodes or not name.startswith(("KEY_", "BTN_")):
+                raise DeviceError(_no_such_key(name, [known for known in ecodes if known.startswith("KEY_")]))
+            if meaning.upper() == "NONE":
+                self.keys.pop(name, None)
+            else:
+                self.keys[name] = Key[meaning]
+        self.codes = {ecodes[name] for name in self.keys}
+        # A few codes have two names, so the config's own spelling goes in last.
+        self.names = {code: name for name, code in ecodes.items() if name.startswith("KEY_")}
+        self.names |= {ecodes[name]: twin for name, twin in _WITH_NUMLOCK_OFF.items()}
+        self.names |= {ecodes[name]: name for name, _ in numpad.map}
+
+
+def _no_such_key(name: str, known: list[str]) -> str:
+    import difflib
+
+    near = difflib.get_close_matches(name, known, 1)
+    guess = f"Did you mean {near[0]}? " if near else ""
+    return (
+        f"Numpad: [numpad.map] has {name}, and there is no such key. {guess}"
+        "`evtest` prints the name of each key as you press it."
+    )
+
+
+class KeyReader:
+    """One pad's key events, as board keys. It remembers whether Alt or Shift is held."""
+
+    def __init__(self, key_map: KeyMap) -> None:
+        self._map = key_map
+        self._alt_code: int | None = None
+        """The number typed since Alt went down, or None while Alt is up."""
+        self._is_shifted = False
+
+    def read(self, code: int, value: int) -> Key | None:
+        name = self._map.names.get(code, "")
+        if value not in (UP, DOWN):
+            return None
+        # The config may make a board key of Alt or Shift, which then changes no other key.
+        if name not in self._map.keys:
+            if name in ("KEY_LEFTALT", "KEY_RIGHTALT"):
+                typed, self._alt_code = self._alt_code, 0 if value == DOWN else None
+                return self._map.keys.get(_WITH_ALT.get(typed or 0, ""))
+            if name in ("KEY_LEFTSHIFT", "KEY_RIGHTSHIFT"):
+                self._is_shifted = value == DOWN
+                return None
+        return self._press(name) if value == DOWN else None
+
+    def _press(self, name: str) -> Key | None:
+        if self._alt_code is not None:
+            self._alt_code = min(10 * self._alt_code + _DIGIT_OF.get(name, 0), 1000)
+            return None
+        if self._is_shifted:
+            name = _WITH_SHIFT.get(name, name)
+        return self._map.keys.get(name)
