@@ -5,8 +5,8 @@ import argparse
 from scoreboard.cli.common import add_data, existing_data_of, settings_of
 from scoreboard.records.check import check
 from scoreboard.records.journal import journal_numbers
-from scoreboard.records.reports.markup import count
 from scoreboard.snooker.text import printable
+from scoreboard.wording import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from scoreboard.cli.common import add_data, complain, existing_data_of, settings
 from scoreboard.records.download.destination import find_home
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.reports.markup import count
 from scoreboard.snooker.text import printable
+from scoreboard.wording import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import add_data, data_of, settings_of
 from scoreboard.records.disk import BusyError
 from scoreboard.records.download.restore import RestoreError, find_download, restore
-from scoreboard.records.reports.markup import count
+from scoreboard.wording import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,6 +1,8 @@
-"""The score through a frame, as inline SVG that stretches to any width and keeps its text's size."""
+"""The shape of the chart that shows the score through a frame. templates/chart.html draws it."""
 
 from itertools import count
+from math import ceil
+from typing import NamedTuple
 
 from scoreboard.records.reports.match import Frame
 from scoreboard.snooker import Side
@@ -8,22 +10,25 @@ from scoreboard.snooker import Side
 MOST_LINES = 5
 
 
-def chart(frame: Frame, opening: tuple[int, int]) -> str:
+class Chart(NamedTuple):
+    strokes: int
+    top: int
+    """The points at the top edge."""
+    grid: list[tuple[int, str]]
+    """Each level line's points, and how far down the chart it is."""
+    paths: list[str]
+    """Each side's line as an SVG path, with a unit across for each stroke and a unit up for each point."""
+    final: tuple[int, int]
+
+
+def chart(frame: Frame, opening: tuple[int, int]) -> Chart:
     scores = [opening, *(event.entry.position.scores for event in frame.events)]
     highest = max(1, *map(max, scores))
-    steps = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
-    step = next(step for step in steps if highest <= step * MOST_LINES)
-    top = -(-highest // step) * step
-    grid = []
-    for points in range(0, top + 1, step):
-        y = f"{100 - 100 * points / top:.1f}%"
-        grid.append(f'<line x2="100%" y1="{y}" y2="{y}"/><text x="-6" y="{y}" dy="4">{points}</text>')
-    lines = [f'<path class="{side.name.lower()}" d="{_path(scores, side, top)}"/>' for side in Side]
-    label = "The score stroke by stroke, ending {}–{}".format(*scores[-1])
-    return (
-        f'<svg class="chart" role="img" aria-label="{label}">{"".join(grid)}'
-        f'<svg viewBox="0 0 {len(scores) - 1} {top}" preserveAspectRatio="none">{"".join(lines)}</svg></svg>'
-    )
+    round_numbers = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
+    step = next(step for step in round_numbers if highest <= step * MOST_LINES)
+    top = ceil(highest / step) * step
+    grid = [(points, f"{100 - 100 * points / top:.1f}%") for points in range(0, top + 1, step)]
+    return Chart(len(scores) - 1, top, grid, [_path(scores, side, top) for side in Side], scores[-1])
 
 
 def _path(scores: list[tuple[int, int]], side: Side, top: int) -> str:
