@@ -14,7 +14,7 @@ ENABLE, ATIME, PERS, CONTROL, ID, STATUS, DATA = 0x00, 0x01, 0x0C, 0x0F, 0x12, 0
 PON, AEN, AIEN = 0x01, 0x02, 0x10
 AINT = 0x10
 CLEAR_AINT = b"\xe6"
-IDS = (0x44, 0x4D)
+IDS = (0x44, 0x4D, 0x10)  # The data sheet gives the first two. Adafruit's driver also accepts the third.
 
 INTEGRATION = 0xFE  # 4.8 ms, and 2,048 counts at full scale.
 GAIN = 1  # 0 to 3, for 1, 4, 16 and 60 times.

@@ -123,6 +123,14 @@ def test_without_its_sensor_a_node_is_a_beam_until_the_sensor_returns():
     assert named(bench) == [Ball.RED]
 
 
+@pytest.mark.parametrize(("chip_id", "health"), [(0x44, "ok"), (0x4D, "ok"), (0x10, "ok"), (0x50, "blind")])
+def test_the_sensor_is_known_by_its_id(chip_id, health):
+    def prepare(pico):
+        pico.sensor.registers[0x12] = chip_id
+
+    assert Bench(prepare=prepare).ask().health == health
+
+
 def test_a_sensor_that_lost_its_settings_is_started_again():
     bench = Bench()
     bench.pico.sensor.power_up()

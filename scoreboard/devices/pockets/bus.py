@@ -18,8 +18,8 @@ from scoreboard.inputs import Post
 ADAPTERS = "/dev/serial/by-id/*"
 PATIENCE = 0.1
 """Seconds for an answer: the longest takes 0.04 on the wire, and an adapter may hold it for 0.016."""
-REST = 0.01
-"""Between polls. It lets the last node leave the bus, and spares the Pi's processor."""
+REST = 0.02
+"""Between polls. A node may drive the bus for one turn of its loop after its answer, so this is longer."""
 REOPEN = 0.5
 MISSING = "Pocket adapter missing"
 REFUSALS = {

@@ -107,7 +107,8 @@ class Poller:
         boot, sequence = node.mark
         news = ""
         if reply.boot != boot:
-            news = "restarted" if boot else ""
+            # Even a node with no drop in the journal may have restarted and forgotten one.
+            news = "restarted"
             # Two nodes with the same jumpers can answer by turns, and neither may be counted afresh.
             sequence = node.former_mark[1] if reply.boot == node.former_mark[0] else 0
             node.former_mark = node.mark

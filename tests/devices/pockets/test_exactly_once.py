@@ -133,9 +133,6 @@ def serial_of(drop):
 
 def test_no_drop_is_lost_silently_or_counted_twice():
     club = Club(seed=1)
-    for pocket in POCKETS:
-        club.roll(pocket)
-    club.settle()
     club.play(DROPS)
     club.settle()
     assert min(club.happened[fault] for fault in ("reboots", "unplugs", "power cuts")) > 50

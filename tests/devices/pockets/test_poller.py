@@ -3,9 +3,14 @@ import tracemalloc
 
 import pytest
 
+from scoreboard.devices.pockets.bus import REST
 from scoreboard.devices.pockets.poller import Poller
 from scoreboard.inputs import Drop, Fault, Notice
 from tests.firmware.bench import Bench
+from tests.firmware.pico import DRIVE
+
+SLOWEST_LOOP_MS = 15
+"""A turn with a garbage collection in it. `make chip-test` measures this."""
 
 
 class Rig:
@@ -13,7 +18,9 @@ class Rig:
         self.benches = benches or {pocket: Bench(pocket, chance=random.Random(pocket)) for pocket in pockets}
         self.heard = []
         self.now = 0.0
-        self.poller = Poller(pockets, marks or {}, self.heard.append)
+        if marks is None:
+            marks = {pocket: (bench.ask().boot, 0) for pocket, bench in self.benches.items()}
+        self.poller = Poller(pockets, marks, self.heard.append)
 
     def run(self, seconds=1.0):
         for _ in range(round(10 * seconds)):
@@ -55,7 +62,7 @@ def test_the_next_report_waits_for_the_last_to_be_saved():
 def test_after_a_power_cut_only_an_unsaved_drop_comes_again(was_saved):
     rig = Rig().roll().run()
     marks = {1: rig.heard[0].report[:2]} if was_saved else {}
-    assert len(Rig(marks=marks, benches=rig.benches).run().heard) == (not was_saved)
+    assert len(Rig(marks=marks, benches=rig.benches).run().of(Drop)) == (not was_saved)
 
 
 def test_a_reply_that_lay_in_a_buffer_is_aged_and_one_to_an_earlier_poll_is_ignored():
@@ -87,6 +94,23 @@ def test_overflow_is_announced_once():
 def test_switching_the_table_on_gives_one_mild_notice():
     rig = Rig((1, 2, 3), marks={1: (7, 7), 2: (8, 8), 3: (9, 9)}).run()
     assert [notice[1:3] for notice in rig.heard] == [("Pockets back on: check the score", False)]
+
+
+def test_a_restart_while_the_board_is_off_is_announced_though_the_node_never_reported_a_drop():
+    rig = Rig(marks={}).run().roll()
+    rig.benches[1] = Bench()
+    assert Rig(marks={}, benches=rig.benches).run().texts(Notice) == ["Pockets back on: check the score"]
+
+
+def test_the_next_poll_waits_for_a_node_that_was_held_up_to_leave_the_bus():
+    rig = Rig()
+    bench = rig.benches[1]
+    bench.pico.uart.hear(rig.poller.poll(0))
+    bench.node.step()
+    bench.pico.wait(bench.pico.uart.done_at - bench.pico.us)
+    bench.run(SLOWEST_LOOP_MS, step=SLOWEST_LOOP_MS)
+    assert bench.pico.us - bench.pico.uart.done_at < 1e6 * REST
+    assert bench.pico.levels[DRIVE] == 0
 
 
 def test_two_nodes_with_one_address_count_nothing_twice():
