@@ -43,8 +43,7 @@ def split_sheet(text: str | bytes) -> tuple[list[Tag], list[tuple[int, str]]]:
     """A sheet's tags, and its other lines with their numbers and without their comments."""
     tags: list[Tag] = []
     lines: list[tuple[int, str]] = []
-    data = text.encode(errors="replace") if isinstance(text, str) else text
-    for number, line in enumerate(decode(data).split("\n"), 1):
+    for number, line in enumerate(decode(text).split("\n"), 1):
         found, rest = split_tags(line, number)
         if found and not tags and not any(_is_play(words) for _, words in lines):
             # What stands above the first tag is a title.

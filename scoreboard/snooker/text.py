@@ -1,6 +1,6 @@
 """Text as people save and type it: any common encoding, typographic marks, and numbers with commas."""
 
-import codecs
+import math
 import re
 import unicodedata
 
@@ -9,38 +9,36 @@ from scoreboard.snooker.rules import LONGEST_NAME
 
 LARGEST_FILE = 1_000_000
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
 _BIDI_CONTROLS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff" + _BIDI_CONTROLS))
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252 as text, with every line ending made a newline."""
+def decode(data: str | bytes) -> str:
+    """A file's text, with every line ending made a newline and invisible marks removed."""
     if len(data) > LARGEST_FILE:
         raise UnreadableError("The file is over 1 MB")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+    text = data if isinstance(data, str) else _text_of(data)
+    if text is None or "\0" in text:
         raise UnreadableError("This is not a text file: save it as plain text or CSV, in UTF-8")
     # Old DOS programs end a file with Ctrl-Z.
     return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a").translate(_INVISIBLE)
 
 
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if data.count(0) > len(data) // 8:
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "utf-8" if data.startswith(codecs.BOM_UTF8) else "cp1252"
-    return "utf-8"
+def _text_of(data: bytes) -> str | None:
+    # The import is slow, and the rules need it for nothing else.
+    from charset_normalizer import from_bytes
+
+    # Almost any short file could be Chinese in UTF-16, so that is offered only where zero bytes are common.
+    encodings = _WIDE_ENCODINGS if data.count(0) > len(data) // 8 else _ENCODINGS
+    # A list of foreign names does not look like prose, so no reading is rejected for looking odd.
+    readings = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    # Bytes are hardly ever valid UTF-8 by chance, so that reading outranks the library's first choice.
+    found = next((reading for reading in readings if reading.encoding == "utf_8"), readings.best())
+    return None if found is None else str(found)
 
 
 def plain_dashes(text: str) -> str:

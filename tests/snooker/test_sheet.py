@@ -19,7 +19,7 @@ from scoreboard.snooker import (
     write_call,
     write_sheet,
 )
-from scoreboard.snooker.text import printable, read_number
+from scoreboard.snooker.text import decode, printable, read_number
 
 SHEET = """[Rules "international"]
 [A "Zoë O’Neill"]
@@ -95,6 +95,30 @@ def test_a_refusal_gives_the_line_and_the_cause(text, error, line, words):
     with pytest.raises(error, match=words) as caught:
         read_sheet(text)
     assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("name,rating\nمحمد,1376\n", "utf-8"),
+        ("name\trating\nИван\t923\nNguyễn\t1116\nŽofie\t1768\n", "utf-8"),
+        ("Päivi Määttä", "utf-8"),
+        ("Päivi Määttä", "cp1252"),
+        ("João\nSeán Ó Sé", "cp1252"),
+        ("O’Neill\n", "cp1252"),
+        ("丁俊晖", "utf-16"),
+        ("Päivi Määttä\nΓιώργος\nMüller", "utf-16-le"),
+        ("Zoë\nBen", "utf-32"),
+    ],
+)
+def test_a_short_list_of_names_keeps_its_letters(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("data", [b"PK\3\4\0 and then a long stretch of other bytes", b"Ada \x81\x8d"])
+def test_other_bytes_are_not_taken_for_text(data):
+    with pytest.raises(UnreadableError, match="not a text file"):
+        decode(data)
 
 
 def test_unknown_tags_are_kept():
