@@ -4,6 +4,7 @@ import argparse
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from scoreboard.cli.common import complain, read_typed_file, refusal
 from scoreboard.referee.wording import game_title
@@ -42,22 +43,26 @@ def main(arguments: argparse.Namespace) -> int:
                 complain(f"{path}: {error}")
             continue
         if arguments.json:
-            trace = [describe(sheet.rules, step.position) for step in sheet.steps if arguments.trace]
-            print(
-                json.dumps(
-                    describe(sheet.rules, sheet.position) | ({"trace": trace} if arguments.trace else {})
-                )
-            )
+            print(json.dumps(_as_json(sheet, arguments.trace)))
         else:
-            print("\n" * bool(number) + "\n".join(_scoresheet(sheet, arguments.trace)))
+            if number > 0:
+                print()
+            print("\n".join(_scoresheet(sheet, arguments.trace)))
     return status
 
 
 def _read(path: Path) -> Sheet:
     try:
-        return read_sheet(read_typed_file(path))
+        return read_sheet(read_typed_file(path), warn=lambda message: complain(f"{path}: {message}"))
     except OSError as error:
         raise SnookerError(f"Cannot read the sheet: {error.strerror}") from None
+
+
+def _as_json(sheet: Sheet, trace: bool) -> dict[str, Any]:
+    fields = describe(sheet.rules, sheet.position)
+    if trace:
+        fields["trace"] = [describe(sheet.rules, step.position) for step in sheet.steps]
+    return fields
 
 
 def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
@@ -72,7 +77,8 @@ def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
             yield from ("", write_step(steps[0]))
             continue
         name = "" if player is None else rules.name(player)
-        for row in ([step] for step in steps) if trace else [steps]:
+        rows = [[step] for step in steps] if trace else [steps]
+        for row in rows:
             yield f"  {_score(row[-1].position):^9} {name:<{width}}  {_calls(rules, row, trace)}"
         if (winner := steps[-1].position.winner) is not None:
             yield f"  Frame to {rules.side_name(winner)}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scoreboard.records import calibration, disk, roster
 from scoreboard.records.journal import Journal, JournalError, journal_numbers, journal_path
+from scoreboard.records.position_format import positions_agree
 from scoreboard.snooker import IllegalError, play, write_call
 
 LINES_NAMED = 10
@@ -19,14 +20,14 @@ class Finding(NamedTuple):
 
 
 def check(data: Path) -> Iterator[Finding]:
-    """Newest match first."""
+    """What is wrong in the folder, from the newest match back."""
     is_in_play = True
     numbers = journal_numbers(data)
     for number in numbers:
         path = journal_path(data, number)
         try:
             journal = Journal(path).load()
-            for text, is_damage in (*_lines(journal, is_in_play), *_calls(journal)):
+            for text, is_damage in (*_check_lines(journal, is_in_play), *_check_calls(journal)):
                 yield Finding(f"{path.name}: {text}", is_damage)
             is_in_play = is_in_play and journal.is_void
         except JournalError as error:
@@ -43,14 +44,19 @@ def check(data: Path) -> Iterator[Finding]:
             yield Finding(str(error))
 
 
-def _lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
+def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
     if damage := journal.damage:
-        rows = ", ".join(map(str, damage[:LINES_NAMED])) + (" and more" if damage[LINES_NAMED:] else "")
-        yield Finding(f"damage at line{'s' if damage[1:] else ''} {rows}. Every good line is still used")
+        rows = ", ".join(map(str, damage[:LINES_NAMED]))
+        if len(damage) > LINES_NAMED:
+            rows += " and more"
+        noun = "line" if len(damage) == 1 else "lines"
+        yield Finding(f"damage at {noun} {rows}. Every good line is still used")
     if journal.torn_size:
         tail = disk.read_at(journal.path, journal.good_size, journal.torn_size)
-        # A power cut tears only the line being written. A whole one may well have been shown.
-        if is_in_play and not re.search(rb"\}.{9}\r?\n|\n[0-9]+ [a-z]+ \{", tail):
+        # A power cut tears only the line being written, which the players never saw.
+        # If the tail holds a whole line, a score that they did see may be lost.
+        has_whole_line = re.search(rb"\}.{9}\r?\n|\n[0-9]+ [a-z]+ \{", tail)
+        if is_in_play and not has_whole_line:
             text = (
                 f"a torn tail of {len(tail)} bytes, as a power cut leaves. The board trims it when it starts"
             )
@@ -59,12 +65,13 @@ def _lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
             yield Finding(f"the last {len(tail)} bytes are torn or damaged")
 
 
-def _calls(journal: Journal) -> Iterator[Finding]:
+def _check_calls(journal: Journal) -> Iterator[Finding]:
     for before, entry in pairwise(journal.played()):
         if entry.call is not None and entry.parent == before.number:
             call = f"line {entry.number + 1}, {write_call(entry.call)}"
             try:
-                if play(journal.rules, before.position, entry.call) != entry.position:
+                expected = play(journal.rules, before.position, entry.call)
+                if not positions_agree(expected, entry.position, journal.format):
                     yield Finding(f"{call}: the rules give another position than the stored one")
             except IllegalError as error:
                 yield Finding(f"{call}: the rules refuse it. {error}")

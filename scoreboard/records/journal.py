@@ -37,12 +37,15 @@ def journal_numbers(data: Path) -> list[int]:
 
 
 def newest_number(data: Path) -> int:
-    """0 if there is no match. The start waits for this, so it seldom parses more than one name."""
+    """The highest number of a stored match, or 0 if there is none."""
+    # The board's start waits for this, so every name is parsed only if the last is not a journal's.
     last_name = max(disk.names_in(data / MATCHES), default="")
     return journal_number(last_name) or max(journal_numbers(data), default=0)
 
 
 class Journal:
+    format: int
+    """The format in which the match was begun. It stays, even if a later release adds lines."""
     rules: Rules
     match_id: str
     """Random, to tell this match from one with the same number on another card."""
@@ -54,10 +57,11 @@ class Journal:
         self.undone = array("I")
         """The entries that redo would bring back, the next one last."""
         self.unsettled: dict[int, int] = {}
+        """The pocket of each drop that no later line accounts for, by the drop's line number."""
         self.marks: dict[int, tuple[int, int]] = {}
         """Each pocket node's last saved boot id and sequence number."""
         self.damage: list[int] = []
-        """Where damaged lines stand before a good one, counting the file's lines from 1."""
+        """The file's damaged rows, counted from 1. Damage after the last good line is `torn_size`."""
         self.good_size = 0
         self.torn_size = 0
         """How many bytes follow the last good line."""
@@ -67,21 +71,30 @@ class Journal:
         self._offsets = array("Q")
         self._sizes = array("I")
 
+    @property
+    def next_number(self) -> int:
+        return len(self._sizes)
+
     def load(self) -> "Journal":
         """Reads the file. Raises `JournalError` or `OSError`."""
         offset = 0
-        suspects: list[int] = []
+        # A bad row is damage only if a good line follows it. Until then it may be a torn tail.
+        bad_rows: list[int] = []
         for row, raw in enumerate(disk.read_lines(self.path), 1):
             whole = read_line(raw)
-            for start, end, line in [(0, len(raw), whole)] if whole else salvage(raw):
-                if (start or line.number != len(self._sizes)) and not suspects:
-                    suspects.append(row)
-                if line.number >= len(self._sizes):
+            lines = [(0, len(raw), whole)] if whole else salvage(raw)
+            for start, end, line in lines:
+                is_out_of_place = start > 0 or line.number != self.next_number
+                if is_out_of_place and not bad_rows:
+                    bad_rows.append(row)
+                if line.number >= self.next_number:
                     self._follow(line, offset + start, end - start)
-                    self.damage += (row for row in suspects if row not in self.damage[-1:])
-                    suspects.clear()
+                    for bad_row in bad_rows:
+                        if not self.damage or self.damage[-1] != bad_row:
+                            self.damage.append(bad_row)
+                    bad_rows.clear()
             if whole is None:
-                suspects.append(row)
+                bad_rows.append(row)
             offset += len(raw)
         if self._header is None:
             raise JournalError(f"{self.path.name} has no readable header")
@@ -91,9 +104,8 @@ class Journal:
     def entry(self, number: int) -> Entry:
         """That entry, or the nearest before it if its line is damaged."""
         for candidate in range(min(number, len(self._sizes) - 1), 0, -1):
-            if (size := self._sizes[candidate]) and (
-                line := read_line(self._read(self._offsets[candidate], size))
-            ):
+            size = self._sizes[candidate]
+            if size and (line := read_line(self._read(self._offsets[candidate], size))):
                 return read_entry(line)
         assert self._header is not None
         return read_entry(self._header)
@@ -120,7 +132,7 @@ class Journal:
 
     def _follow(self, line: Line, offset: int, size: int) -> None:
         """Takes in the next good line. Kinds that it does not know are skipped."""
-        while len(self._sizes) < line.number:
+        while self.next_number < line.number:
             self._offsets.append(0)
             self._sizes.append(0)
         self._offsets.append(offset)
@@ -132,6 +144,7 @@ class Journal:
                 self.head_number = line.number
                 self.is_void = False
                 del self.undone[:]
+                # Most calls name no drops, and searching the bytes is far quicker than parsing them.
                 if b'"drops":' in line.body:
                     self._cite(line)
             case "undo":
@@ -169,6 +182,7 @@ class Journal:
         if fields["format"] > FORMAT:
             raise JournalError(f"{self.path.name} is in format {fields['format']}: upgrade the scoreboard")
         self._header = line
-        self.rules = read_tags(Tag(name, value) for name, value in fields["tags"].items())
+        self.format = fields["format"]
+        self.rules = read_tags((Tag(name, value) for name, value in fields["tags"].items()), self.format)
         self.match_id = fields["id"]
         self._take_marks(line)

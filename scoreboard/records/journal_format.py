@@ -1,4 +1,4 @@
-"""The journal's lines: `NUMBER KIND {JSON} CRC`, and the entries and positions inside them."""
+"""The journal's lines: `NUMBER KIND {JSON} CRC`, and the entries inside them."""
 
 import json
 import re
@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from scoreboard.snooker import Ball, Player, Position, Side, Word, read_call, write_call
+from scoreboard.records.position_format import position_fields, read_position
+from scoreboard.snooker import Ball, Player, read_call, write_call
 from scoreboard.snooker.miss import Route
-from scoreboard.snooker.position import Lie
 from scoreboard.storage import Citation, Entry, Tally
 
 FORMAT = 1
+"""The format of new journals. Raise it when a position or the tags gain something after a release."""
 
 Fields = dict[str, Any]
 
 _CRC_LENGTH = len(" 1a2b3c4d")
-_FLAGS = ("on_colour", "free_ball", "lifted", "in_hand", "at_break", "warned")
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _read_call = lru_cache(maxsize=256)(read_call)
 
@@ -26,7 +26,7 @@ class Line(NamedTuple):
     number: int
     kind: str
     body: bytes
-    """The JSON, left unparsed because recovery needs few lines' fields."""
+    """The JSON. It is parsed only on demand, because recovery needs the fields of very few lines."""
 
     @property
     def fields(self) -> Fields:
@@ -107,61 +107,3 @@ def read_entry(line: Line) -> Entry:
 
 def read_citations(fields: Fields) -> tuple[Citation, ...]:
     return tuple([(drop, None if ball is None else Ball(ball)) for drop, ball in fields.get("drops", ())])
-
-
-def position_fields(position: Position) -> Fields:
-    """The position as JSON. What is false, zero, empty or nobody is left out, from `break` on."""
-    fields = {
-        "frame": position.frame,
-        "frames": position.frames,
-        "scores": position.scores,
-        "high_breaks": position.high_breaks,
-        "reds": position.reds,
-    }
-    optional = {
-        "break": _digits(position.potted),
-        "colours": _digits(position.colours),
-        "striker": _name(position.striker),
-        **{flag: getattr(position, flag) for flag in _FLAGS},
-        "offers": sorted(word.value for word in position.offers),
-        "offender": _name(position.offender),
-        "lie": position.lie,
-        "misses": position.misses,
-        "winner": _name(position.winner),
-        "match_winner": _name(position.match_winner),
-    }
-    return fields | {name: value for name, value in optional.items() if value}
-
-
-def read_position(fields: Fields) -> Position:
-    return Position(
-        frame=fields["frame"],
-        frames=tuple(fields["frames"]),
-        scores=tuple(fields["scores"]),
-        high_breaks=tuple(fields["high_breaks"]),
-        reds=fields["reds"],
-        potted=_balls(fields.get("break", "")),
-        colours=_balls(fields.get("colours", "")),
-        striker=Player[fields["striker"]] if "striker" in fields else None,
-        offers=frozenset(map(Word, fields.get("offers", ()))),
-        offender=Player[fields["offender"]] if "offender" in fields else None,
-        lie=Lie(*fields["lie"]) if "lie" in fields else None,
-        misses=fields.get("misses", 0),
-        winner=Side[fields["winner"]] if "winner" in fields else None,
-        match_winner=Side[fields["match_winner"]] if "match_winner" in fields else None,
-        **{flag: fields[flag] for flag in _FLAGS if flag in fields},
-    )
-
-
-def _name(who: Player | Side | None) -> str | None:
-    return None if who is None else who.name
-
-
-@lru_cache(maxsize=256)
-def _digits(balls: tuple[Ball, ...]) -> str:
-    return "".join(map(str, balls))
-
-
-@lru_cache(maxsize=256)
-def _balls(digits: str) -> tuple[Ball, ...]:
-    return tuple(Ball(int(digit)) for digit in digits)

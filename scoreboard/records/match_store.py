@@ -1,15 +1,17 @@
-"""The data folder as the referee's book: the match in play, and the way back to those before it."""
+"""The matches in the data folder: the one in play, and the earlier ones that UNDO can return to."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from scoreboard.inputs import Drop
 from scoreboard.records import disk
 from scoreboard.records.journal import MATCHES, JournalError, journal_number, journal_path, newest_number
-from scoreboard.records.journal_format import FORMAT, Fields, entry_fields, position_fields
+from scoreboard.records.journal_format import FORMAT, Fields, entry_fields
+from scoreboard.records.position_format import position_fields
 from scoreboard.records.writer import JournalWriter
 from scoreboard.snooker import Ball, Foul, Rules, Word, start
 from scoreboard.snooker.table import with_side
@@ -34,7 +36,8 @@ class MatchStore:
         self._journal: JournalWriter | None = None
         self._unsaved: list[JournalWriter] = []
         self._voided: list[JournalWriter] = []
-        self._cache: dict[int, Entry] = {}
+        """The matches that UNDO took back and redo would bring back, the next one last."""
+        self._read_entry: Callable[[int], Entry] = lambda number: self.head
         self._began = now
         self._last_elapsed = 0.0
         self._lock: disk.Lock | None = None
@@ -63,10 +66,7 @@ class MatchStore:
         return dict(self._journal.marks) if self._journal else {}
 
     def entry(self, number: int) -> Entry:
-        if self._journal is None:
-            return self.head
-        entry = self._cache.pop(number) if number in self._cache else self._journal.entry(number)
-        return self._remember(number, entry)
+        return self._read_entry(number)
 
     def elapsed(self, now: float) -> float:
         return max(self._last_elapsed, round(now - self._began, 1)) if self._journal else 0.0
@@ -83,7 +83,7 @@ class MatchStore:
             "nodes": self.marks,
             "position": position_fields(start(rules)),
         }
-        # Twice, so that one damaged line never loses the settings.
+        # The header is written twice, so that one damaged line never loses the settings.
         journal.append("header", header)
         journal.append("header", header)
         self._voided.clear()
@@ -102,7 +102,7 @@ class MatchStore:
             )
             # Only a `call` moves the head, so an entry of several calls stands whole or not at all.
             number = self._append("call" if index == len(calls) else "part", times | entry_fields(entry))
-            parent = self._remember(number, entry._replace(number=number))
+            parent = self.entry(number)
         self.head = parent
         self._voided.clear()
 
@@ -116,9 +116,10 @@ class MatchStore:
         earlier = self._latest(_number(undone))
         if earlier is None:
             return False
-        voided = self._times(now)
+        # The times are taken first, because reopening switches to the earlier match's clock.
+        times = self._times(now)
         self._reopen(earlier, now, is_redo=False)
-        undone.append("void", voided)
+        undone.append("void", times)
         self._mark_unsaved(undone)
         self._voided.append(undone)
         return True
@@ -150,7 +151,7 @@ class MatchStore:
             # One journal that cannot be written must not hold up the matches after it.
             with suppress(OSError):
                 if not journal.saved_size:
-                    self._make_room(journal)
+                    self._renumber_if_taken(journal)
                 journal.save()
                 self._unsaved.remove(journal)
         return not self._unsaved
@@ -160,7 +161,7 @@ class MatchStore:
             self._lock.close()
             self._lock = None
 
-    def _make_room(self, journal: JournalWriter) -> None:
+    def _renumber_if_taken(self, journal: JournalWriter) -> None:
         """A disk that was away at the start may come back with matches, which must not be overwritten."""
         disk.make_folder(self._data / MATCHES)
         stored = newest_number(self._data)
@@ -180,7 +181,7 @@ class MatchStore:
                 continue
             except (JournalError, OSError) as error:
                 self.damage = f"Match {number} cannot be read"
-                # A file with not one good line is no sign that a later match was played.
+                # A file with no good line may never have held a match, so the one before it is tried.
                 if isinstance(error, JournalError) and journal.last_line is None:
                     continue
                 return None
@@ -195,7 +196,8 @@ class MatchStore:
         # Drops still in question belong to the match that is being left.
         self.settle([(drop, None) for drop in self.unsettled], "ignored", now)
         self._journal = journal
-        self._cache.clear()
+        # Recent entries stay in memory, so that play can go on while the disk cannot be read.
+        self._read_entry = lru_cache(CACHED_ENTRIES)(journal.entry)
         self._mark_unsaved(journal)
         self.rules = journal.rules
         self.head = self.entry(journal.head_number)
@@ -224,12 +226,6 @@ class MatchStore:
     def _mark_unsaved(self, journal: JournalWriter) -> None:
         if journal not in self._unsaved:
             self._unsaved.append(journal)
-
-    def _remember(self, number: int, entry: Entry) -> Entry:
-        self._cache[number] = entry
-        if len(self._cache) > CACHED_ENTRIES:
-            del self._cache[next(iter(self._cache))]
-        return entry
 
 
 def _number(journal: JournalWriter) -> int:

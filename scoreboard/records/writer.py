@@ -1,4 +1,4 @@
-"""The journal of the match in play. Lines count at once in memory, and `save` makes them safe."""
+"""The journal of the match in play. A new line takes effect in memory, and `save` writes it to disk."""
 
 from binascii import crc32
 from pathlib import Path
@@ -7,7 +7,7 @@ from scoreboard.records import disk
 from scoreboard.records.journal import Journal
 from scoreboard.records.journal_format import Fields, read_line, write_line
 
-FIRST_REPEAT = 8
+FIRST_HEADER_REPEAT = 8
 
 
 class JournalWriter(Journal):
@@ -26,23 +26,19 @@ class JournalWriter(Journal):
             self.good_size += 1
         return self
 
-    @property
-    def next_number(self) -> int:
-        return len(self._sizes)
-
     def is_on_disk(self) -> bool:
         """Whether the file at this path is this match, left by a save that failed at its last step."""
+        header = self._backlog.partition(b"\n")[0]
         try:
-            return disk.read_at(self.path, 0, len(self._backlog)).startswith(
-                self._backlog.partition(b"\n")[0]
-            )
+            return disk.read_at(self.path, 0, len(header)) == header
         except FileNotFoundError:
             return False
 
     def append(self, kind: str, fields: Fields) -> int:
         number = self.next_number
-        # No line makes sense without the header, so it is repeated, ever further from a bad sector.
-        if self._header and number >= FIRST_REPEAT and number.bit_count() == 1:
+        # No line makes sense without the header, so it is repeated at lines 8, 16, 32 and so on.
+        # One bad sector then cannot destroy every copy.
+        if self._header and number >= FIRST_HEADER_REPEAT and number.bit_count() == 1:
             self._add("header", self._header.fields)
         return self._add(kind, fields)
 
@@ -67,9 +63,10 @@ class JournalWriter(Journal):
             # After a failed sync the kernel may have dropped the pages, so all is written again.
             disk.write_at(self.path, self.saved_size, bytes(self._backlog), truncate=True)
             self._advance(len(self._backlog))
+        # The flag stays set if a write below raises.
         self._needs_repair = True
         while self._backlog:
-            # One line to a sync, so that a power cut can tear only the last.
+            # Each line is synced before the next is written, so a power cut can tear only the last.
             size = self._backlog.index(b"\n") + 1
             disk.write_at(self.path, self.saved_size, bytes(self._backlog[:size]))
             self._advance(size)

@@ -130,10 +130,13 @@ def _foul(rules: Rules, position: Position, foul: Foul) -> Position:
     if position.is_last_black:
         return _decide(rules, after)
 
-    # While the last foul's choices are open, the count is the other player's, and playing on ends it.
-    counts_on = position.offender is None and (foul.miss or foul.before_stroke)
-    misses = (position.misses if counts_on else 0) + foul.miss
-    warned = counts_on and position.warned
+    # A run of misses goes on only if the balls were replaced. If `offender` is still set they were not,
+    # and the misses so far were the other player's.
+    run_goes_on = position.offender is None and (foul.miss or foul.before_stroke)
+    misses = position.misses if run_goes_on else 0
+    if foul.miss:
+        misses += 1
+    warned = run_goes_on and position.warned
     if foul.miss and warned:
         return replace(_win(rules, after, offender.side.other), misses=misses, warned=True)
 
@@ -184,6 +187,7 @@ def _decide(rules: Rules, position: Position) -> Position:
 
 def _win(rules: Rules, position: Position, side: Side) -> Position:
     frames = with_side(position.frames, side, position.frames[side] + 1)
+    wins_match = rules.best_of > 0 and frames[side] > rules.best_of // 2
     return replace(
         _close_choices(position),
         striker=None,
@@ -192,7 +196,7 @@ def _win(rules: Rules, position: Position, side: Side) -> Position:
         at_break=False,
         frames=frames,
         winner=side,
-        match_winner=side if 0 < rules.best_of < 2 * frames[side] else None,
+        match_winner=side if wins_match else None,
     )
 
 

@@ -1,5 +1,6 @@
-"""The figures on the board. Each is derived from the position, never counted along."""
+"""The figures on the board. Each is worked out from the position alone, so none can drift."""
 
+import math
 from typing import Any
 
 from scoreboard.snooker.position import Position
@@ -47,7 +48,7 @@ def snookers(rules: Rules, position: Position) -> int | None:
         return 0
     if position.is_last_black:
         return None
-    return -(-short // max(rules.least_penalty, position.colours[0]))
+    return math.ceil(short / max(rules.least_penalty, position.colours[0]))
 
 
 def choices(position: Position) -> list[str]:

@@ -23,6 +23,7 @@ def read_call(token: str) -> Call:
         return Pot(_BALLS[found[1]], int(found[2] or 1))
     if found := re.fullmatch(r"\*(?:\+([1-9][0-9]?))?", text):
         return FreeBallPot(int(found[1] or 0))
+    # A foul's marks come in any order, and the look-ahead refuses a second w or b.
     if found := re.fullmatch(r"([fm])([0-9]{1,2})?(?!.*w.*w|.*b.*b)([rwb]{0,20})", text):
         kind, value, marks = found.groups()
         return Foul(int(value) if value else None, marks.count("r"), "w" in marks, "b" in marks, kind == "m")
@@ -83,7 +84,8 @@ def write_call(call: Call) -> str:
         case FreeBallPot(reds):
             return f"*+{reds}" if reds else "*"
         case Foul(value, reds, in_hand, before_stroke, miss):
-            return f"{'M' if miss else 'F'}{value or ''}{'r' * reds}{'w' * in_hand}{'b' * before_stroke}"
+            marks = "r" * reds + ("w" if in_hand else "") + ("b" if before_stroke else "")
+            return f"{'M' if miss else 'F'}{value or ''}{marks}"
         case Penalty(value):
             return f"P{value or ''}"
         case First(player):
@@ -98,8 +100,7 @@ def write_call(call: Call) -> str:
                 "colours": None if colours is None else "".join(map(str, colours)),
                 "striker": None if striker is None else striker.name,
             }
-            return (
-                f"set({','.join(f'{name}={value}' for name, value in fields.items() if value is not None)})"
-            )
+            given = [f"{name}={value}" for name, value in fields.items() if value is not None]
+            return f"set({','.join(given)})"
         case Word():
             return call.value

@@ -77,7 +77,9 @@ class Position:
 
     def count(self, ball: Ball) -> int:
         """How many of this ball are on the table."""
-        return self.reds if ball is Ball.RED else int(ball is Ball.WHITE or ball in self.colours)
+        if ball is Ball.RED:
+            return self.reds
+        return 1 if ball is Ball.WHITE or ball in self.colours else 0
 
 
 def start(rules: Rules) -> Position:

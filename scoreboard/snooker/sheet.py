@@ -11,7 +11,7 @@ from scoreboard.snooker.notation import read_call, read_player, write_call
 from scoreboard.snooker.position import Position, start
 from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import Player
-from scoreboard.snooker.tags import Tag, read_tags, split_tags, tags_of, write_tag
+from scoreboard.snooker.tags import Tag, Warn, read_tags, split_tags, tags_of, write_tag
 from scoreboard.snooker.text import decode, plain_dashes
 
 # Spaces may stand inside these few tokens. Everything else ends at a space, a comma or a semicolon.
@@ -60,17 +60,24 @@ def split_sheet(text: str | bytes) -> tuple[list[Tag], list[tuple[int, str]]]:
 
 def _is_play(line: str) -> bool:
     """Whether the line opens with a label or a call, and so must not be passed over as a title."""
-    first = re.findall(_TOKEN, line)[:2]
+    if re.match(r"(?i)[ab]2?\s*:", line):
+        return True
+    # Two words are tried, because a title such as "Red Lion" opens with a call.
     try:
-        return bool(re.match(r"(?i)[ab]2?\s*:", line) or [read_call(token) for token in first])
+        for token in re.findall(_TOKEN, line)[:2]:
+            read_call(token)
     except UnreadableError:
         return False
+    return True
 
 
-def read_sheet(text: str | bytes) -> Sheet:
-    """Scores a sheet. Raises `UnreadableError` or `IllegalError`, with the line and the token."""
+def read_sheet(text: str | bytes, *, warn: Warn | None = None) -> Sheet:
+    """Scores a sheet. Raises `UnreadableError` or `IllegalError`, with the line and the token.
+
+    `warn` is called with a message for each tag that looks like a setting but had to stay a note.
+    """
     tags, lines = split_sheet(text)
-    rules = read_tags(tags)
+    rules = read_tags(tags, warn=warn)
     position = start(rules)
     steps: list[Step] = []
     for number, line in lines:

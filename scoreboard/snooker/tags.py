@@ -1,7 +1,12 @@
-"""A match's settings as tags, such as `[BestOf "3"]`."""
+"""A match's settings as tags, such as `[BestOf "3"]`.
+
+A tag that is not a setting is kept as a note. The first release allowed a note of almost any name, so a
+stored match may use the name of a setting that came later. Those settings go in `LATER_TAGS`, which
+keeps such a note from changing or refusing its match.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -20,18 +25,37 @@ _SETTINGS = (
     *("Rules", "BestOf", "Break", "Reds", "StartA", "StartB", "Miss", "MissLimit", "ColourAfterLastRed"),
     *(prefix + player.name for prefix in ("", "Rating") for player in Player),
 )
-_KNOWN = {name.lower(): name for name in _SETTINGS + NOTES}
+_FIRST_TAGS = {name.lower(): name for name in _SETTINGS + NOTES}
+"""The first release's tags. Never add to these: a stored note near the new name would be refused."""
 _MISS_RULES: dict[str, MissRule] = {"rated": "rated", "called": "called", "off": "off"}
 # The value ends at the first quote that is followed by the bracket, so curly quotes may stand inside it.
 _TAG = r"""\[\s*(\w+)\s*(?:["“”„«]((?:\\.|[^\\])*?)["“”»]|['‘’](.*?)['‘’])\s*\]\s*"""
 
 T = TypeVar("T")
+Warn = Callable[[str], None]
 
 
 class Tag(NamedTuple):
     name: str
     value: str
     line: int = 0
+
+
+class LaterTag(NamedTuple):
+    """A setting that the first release did not have."""
+
+    name: str
+    since: int
+    """The first journal format in which the name is a setting, and no longer a note."""
+    read: Callable[[Rules, str], Rules]
+    """The rules with this value set. Raises `UnreadableError` for a value that the tag cannot take."""
+    write: Callable[[Rules], str | None]
+    """The tag's value in these rules, or `None` if the match does not use it."""
+    conflicts: tuple[str, ...] = ()
+    """Beside any of these tags it stays a note, so they are left out when it is written."""
+
+
+LATER_TAGS: tuple[LaterTag, ...] = ()
 
 
 def split_tags(text: str, line: int) -> tuple[list[Tag], str]:
@@ -54,8 +78,11 @@ def write_tag(name: str, value: str) -> str:
     return f'[{name} "{escaped}"]'
 
 
-def read_tags(tags: Iterable[Tag]) -> Rules:
-    """The settings that the tags describe. Raises `UnreadableError`."""
+def read_tags(tags: Iterable[Tag], journal_format: int | None = None, warn: Warn | None = None) -> Rules:
+    """The settings that the tags describe. Raises `UnreadableError`.
+
+    For a journal's tags, give its format. `warn` is told of each later tag that had to stay a note.
+    """
     given: dict[str, Tag] = {}
     for tag in tags:
         tag = Tag(_spelling(tag), printable(tag.value), tag.line)
@@ -74,6 +101,27 @@ def read_tags(tags: Iterable[Tag]) -> Rules:
             rules = _apply(rules, tag, doubles=len(partners) == 2)
         except SnookerError as error:
             raise error.at(tag.line, tag.name) from None
+    return _apply_later_tags(rules, given, journal_format, warn)
+
+
+def _apply_later_tags(
+    rules: Rules, given: dict[str, Tag], journal_format: int | None, warn: Warn | None
+) -> Rules:
+    """Turns each note that is a usable later tag into its setting."""
+    for later in LATER_TAGS:
+        tag = given.get(later.name.lower())
+        if tag is None or not tag.value or (journal_format is not None and journal_format < later.since):
+            continue
+        try:
+            for other in later.conflicts:
+                if other.lower() in given:
+                    raise UnreadableError(f"{later.name} cannot be used with {other}")
+            rules = later.read(rules, tag.value)
+        except SnookerError as error:
+            if warn:
+                warn(f"{error.at(tag.line, tag.name)}. It is kept as a note")
+        else:
+            rules = replace(rules, notes=tuple(note for note in rules.notes if note[0] != tag.name))
     return rules
 
 
@@ -138,20 +186,29 @@ def _pick(tag: Tag, options: dict[str, T]) -> T:
 
 
 def _spelling(tag: Tag) -> str:
+    """The tag's name as it is kept. One slip away from a tag of the first release is refused."""
     name = tag.name.lower()
-    if name in _KNOWN:
-        return _KNOWN[name]
-    for known, spelling in _KNOWN.items():
+    if name in _FIRST_TAGS:
+        return _FIRST_TAGS[name]
+    if _is_later_tag(name):
+        return tag.name
+    for known, spelling in _FIRST_TAGS.items():
         if _one_edit_apart(name, known):
             raise UnreadableError(f"There is no tag {tag.name}: did you mean {spelling}?", tag.line, tag.name)
     return tag.name
+
+
+def _is_later_tag(name: str) -> bool:
+    return any(later.name.lower() == name.lower() for later in LATER_TAGS)
 
 
 def _one_edit_apart(a: str, b: str) -> bool:
     """One letter added, dropped or changed, or two neighbours swapped."""
     while a and b and a[0] == b[0]:
         a, b = a[1:], b[1:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    added, dropped, changed = a[1:] == b, a == b[1:], a[1:] == b[1:]
+    swapped = a[:2] == b[:2][::-1] and a[2:] == b[2:]
+    return added or dropped or changed or swapped
 
 
 def tags_of(rules: Rules) -> dict[str, str]:
@@ -164,4 +221,20 @@ def tags_of(rules: Rules) -> dict[str, str]:
     if may_skip_last_colour(rules):
         tags["ColourAfterLastRed"] = "yes" if rules.colour_after_last_red else "no"
     tags |= {f"Rating{player.name}": str(rules.ratings[player]) for player in rules.players}
-    return tags | dict(rules.notes)
+    for later in LATER_TAGS:
+        if (value := later.write(rules)) is not None:
+            tags = {name: text for name, text in tags.items() if name not in later.conflicts}
+            tags[later.name] = value
+    return tags | _note_tags(rules)
+
+
+def _note_tags(rules: Rules) -> dict[str, str]:
+    """The notes. One with a later tag's name gains "Note", so that it is never read back as a setting."""
+    taken = {name.lower() for name, _ in rules.notes}
+    tags = {}
+    for name, value in rules.notes:
+        if _is_later_tag(name):
+            while name.lower() in taken:
+                name += "Note"
+        tags[name] = value
+    return tags

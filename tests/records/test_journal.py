@@ -42,7 +42,7 @@ def test_format_1_opens_whole(tmp_path):
 
 def test_stored_positions_are_never_played_again(open_table, monkeypatch):
     table = open_table().play("RED BLACK FOUL PINK")
-    monkeypatch.setattr("scoreboard.referee.desk.play", None)
+    monkeypatch.setattr("scoreboard.snooker.engine.refusal", None)
     table.restart().has(scores=[8, 6]).play("UNDO").has(scores=[8, 0])
 
 

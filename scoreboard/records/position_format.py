@@ -1,0 +1,116 @@
+"""A position as the journal stores it.
+
+To store a new field of `Position`, add a row to `FIELDS`, with `since` set to the first journal format
+that has it. Writing, reading and checking all follow from that row.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from scoreboard.snooker import Ball, Player, Position, Side, Word
+from scoreboard.snooker.position import Lie
+
+_ALWAYS_WRITTEN = object()
+
+
+def _unchanged(value: Any) -> Any:
+    return value
+
+
+class Field(NamedTuple):
+    attribute: str
+    """The field's name in `Position`."""
+    read: Callable[[Any], Any] = _unchanged
+    write: Callable[[Any], Any] = _unchanged
+    default: Any = _ALWAYS_WRITTEN
+    """The value that is left out of a line, and so the value of any line that lacks the field."""
+    derive: Callable[[dict[str, Any]], Any] | None = None
+    """In place of a default, works the value out from an older line's JSON."""
+    since: int = 1
+
+
+@lru_cache(maxsize=256)
+def _write_balls(balls: tuple[Ball, ...]) -> str:
+    return "".join(map(str, balls))
+
+
+@lru_cache(maxsize=256)
+def _read_balls(digits: str) -> tuple[Ball, ...]:
+    return tuple(Ball(int(digit)) for digit in digits)
+
+
+def _write_words(words: Iterable[Word]) -> list[str]:
+    return sorted(word.value for word in words)
+
+
+def _read_words(tokens: list[str]) -> frozenset[Word]:
+    return frozenset(map(Word, tokens))
+
+
+def _read_player(name: str) -> Player:
+    return Player[name]
+
+
+def _read_side(name: str) -> Side:
+    return Side[name]
+
+
+_write_name = attrgetter("name")
+
+FIELDS = {
+    "frame": Field("frame"),
+    "frames": Field("frames", tuple),
+    "scores": Field("scores", tuple),
+    "high_breaks": Field("high_breaks", tuple),
+    "reds": Field("reds"),
+    "break": Field("potted", _read_balls, _write_balls, default=()),
+    "colours": Field("colours", _read_balls, _write_balls, default=()),
+    "striker": Field("striker", _read_player, _write_name, default=None),
+    "on_colour": Field("on_colour", default=False),
+    "free_ball": Field("free_ball", default=False),
+    "lifted": Field("lifted", default=False),
+    "in_hand": Field("in_hand", default=False),
+    "at_break": Field("at_break", default=False),
+    "warned": Field("warned", default=False),
+    "offers": Field("offers", _read_words, _write_words, default=frozenset()),
+    "offender": Field("offender", _read_player, _write_name, default=None),
+    "lie": Field("lie", Lie._make, default=None),
+    "misses": Field("misses", default=0),
+    "winner": Field("winner", _read_side, _write_name, default=None),
+    "match_winner": Field("match_winner", _read_side, _write_name, default=None),
+}
+"""Each field by its name in the JSON."""
+
+
+def position_fields(position: Position) -> dict[str, Any]:
+    """The position as JSON. Later fields go into an older journal too, so that its match can use them."""
+    return {
+        name: field.write(value)
+        for name, field in FIELDS.items()
+        if (value := getattr(position, field.attribute)) != field.default
+    }
+
+
+def read_position(stored: dict[str, Any]) -> Position:
+    values = {}
+    for name, field in FIELDS.items():
+        if name in stored:
+            values[field.attribute] = field.read(stored[name])
+        elif field.derive:
+            values[field.attribute] = field.derive(stored)
+        elif field.default is not _ALWAYS_WRITTEN:
+            values[field.attribute] = field.default
+        else:
+            raise KeyError(name)
+    return Position(**values)
+
+
+def positions_agree(first: Position, second: Position, journal_format: int) -> bool:
+    """Whether the two are the same in every field that a journal of this format is sure to hold."""
+    return all(
+        getattr(first, field.attribute) == getattr(second, field.attribute)
+        for field in FIELDS.values()
+        if field.since <= journal_format
+    )
