@@ -7,7 +7,7 @@ from scoreboard.inputs import Key
 
 # These follow printed/enclosure.scad.
 KEYPAD = (69, 77)
-BUTTON_PITCH = 28
+BUTTON_PITCH = 26
 BUTTON_HOLE = 16.3
 
 KEYPAD_PITCH = (16.4, 17.4)
@@ -73,7 +73,7 @@ def buttons(x: float, y: float) -> Iterator[str]:
     for across, down, key in grid(x, y, BUTTON_PITCH, BUTTON_PITCH):
         fill, ink = PAINT.get(key, PLAIN)
         yield box(across, down, BUTTON_PITCH - 1, BUTTON_PITCH - 1, fill)
-        yield text(across, down - 8.2, f"{key.value} {key.name}" if key.ball else key.name, 4.6, ink)
+        yield text(across, down - 7.6, f"{key.value} {key.name}" if key.ball else key.name, 4.3, ink)
         yield (
             f'<circle cx="{across:g}" cy="{down + 3:g}" r="{BUTTON_HOLE / 2:g}" fill="white" '
             'stroke="#777" stroke-width="0.2" stroke-dasharray="1"/>'

@@ -11,7 +11,8 @@ oled_holes = [95, 28.5];
 oled_glass = 3.5;
 keypad = [69, 77];
 button_hole = 16.3;
-button_pitch = 28;
+button_pitch = 26;
+side_button_hole = 30.2;
 usb_opening = [16, 9];
 usb_screws = 30;
 
@@ -23,8 +24,11 @@ plate = 3;
 
 /* [Hidden] */
 $fn = 24;
-oled_at = [0, 62];
-keys_at = [0, -24];
+oled_at = [0, 72];
+keys_at = [0, -39];
+// The fifth row of keys lies just below the OLED, so that A and B are under the two scores.
+fifth_row_y = 35;
+side_button_x = 46;
 // The Pi's corner hole by its power socket. This leaves room for plugs below it and to its right.
 pi_at = [-66, -42];
 corners = size - [12, 12];
@@ -40,6 +44,8 @@ module post(height, hole, width = 7) difference() {
 
 module grid() translate(keys_at) for (column = [0:3], row = [0:3])
     translate([column - 1.5, 1.5 - row] * button_pitch) children();
+
+module both_sides(x) for (side = [-1, 1]) translate([side * x, fifth_row_y]) children();
 
 // Its own axes: x runs up the wall and y toward the front, so that children are cut through the right side.
 module on_right(y, z) translate([size.x / 2 - wall - 1, y, z]) rotate([90, 0, 90]) linear_extrude(wall + 2) children();
@@ -74,6 +80,8 @@ module front() {
         translate(oled_at) square(oled_window, center = true);
         // The buzzer is stuck behind this hole.
         translate([-66, oled_at.y]) circle(d = 3);
+        both_sides(side_button_x) circle(d = side_button_hole);
+        both_sides(button_pitch / 2) circle(d = button_hole);
         if (keys == "buttons") grid() circle(d = button_hole);
         else translate(keys_at - [0, keypad.y / 2 + 3]) square([24, 4], center = true);
     }
@@ -82,6 +90,10 @@ module front() {
 
 module fittings() {
     color("black") translate([oled_at.x, oled_at.y, 0.5]) cube([oled_window.x + 4, oled_window.y + 4, 2], center = true);
+    translate([0, 0, plate]) {
+        color("orange") both_sides(side_button_x) cylinder(d = side_button_hole + 3, h = 6);
+        color("white") both_sides(button_pitch / 2) cylinder(d = button_hole + 2, h = 2);
+    }
     balls = ["red", "gold", "green", "saddlebrown", "blue", "hotpink", "black"];
     pitch = keys == "buttons" ? button_pitch : keypad.x / 4.2;
     translate([keys_at.x, keys_at.y, plate]) {

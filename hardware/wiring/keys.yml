@@ -3,9 +3,9 @@ connectors:
   Pi:
     type: 40-pin header
     show_pincount: false
-    pins: [1, 3, 5, 9, 12, 14, 17, 18, 19, 20, 22, 23, 24, 29, 31, 32, 33, 35, 36, 38, 40]
+    pins: [1, 3, 5, 9, 12, 14, 17, 18, 19, 20, 22, 23, 24, 29, 31, 32, 33, 35, 36, 38, 40, 10]
     pinlabels: [3V3, GPIO2, GPIO3, GND, GPIO18, GND, 3V3, GPIO24, GPIO10, GND, GPIO25, GPIO11, GPIO8,
-                GPIO5, GPIO6, GPIO12, GPIO13, GPIO19, GPIO16, GPIO20, GPIO21]
+                GPIO5, GPIO6, GPIO12, GPIO13, GPIO19, GPIO16, GPIO20, GPIO21, GPIO15]
   Clock:
     type: DS3231, optional
     show_pincount: false
@@ -28,6 +28,13 @@ connectors:
     notes: |-
       ROW1 is the top, COL1 the left.
       From the front, pin 1 is on the left
+  Buttons:
+    type: The fifth row
+    show_pincount: false
+    pins: [A, BREAK, CLOCK, B, ROW5]
+    notes: |-
+      One leg of each button has its own lead.
+      ROW5 joins the other legs of all four
   Pi USB: {style: simple, type: Any USB port of the Pi}
   Socket: {style: simple, type: "Panel-mount USB socket, for players' sticks"}
   Pi power: {style: simple, type: The Pi's power socket}
@@ -38,6 +45,7 @@ cables:
   Buzzer leads: {category: bundle, colors: [OG, VT, BK]}
   OLED leads: {category: bundle, colors: [BK, OG, YE, BU, GN, GY, VT], length: 0.2}
   Keypad leads: {category: bundle, colors: [BN, RD, OG, YE, GN, BU, VT, GY]}
+  Button leads: {category: bundle, colors: [GN, BU, VT, GY, WH]}
   USB lead: {category: bundle, colors: [GY]}
   Power lead: {category: bundle, colors: [BK]}
 
@@ -54,6 +62,9 @@ connections:
   - - Pi: [29, 31, 33, 35, 32, 36, 38, 40]
     - Keypad leads: [1, 2, 3, 4, 5, 6, 7, 8]
     - Keypad: [ROW1, ROW2, ROW3, ROW4, COL1, COL2, COL3, COL4]
+  - - Pi: [32, 36, 38, 40, 10]
+    - Button leads: [1, 2, 3, 4, 5]
+    - Buttons: [A, BREAK, CLOCK, B, ROW5]
   - - Pi USB: [1]
     - USB lead: [1]
     - Socket: [1]

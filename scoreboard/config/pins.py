@@ -63,10 +63,18 @@ def check_wiring(settings: Settings) -> None:
     owners: dict[int, str] = {}
     for pin, owner in taken:
         if pin in owners:
+            if settings.keys.wiring == "direct" and settings.keys.has_fifth_row and _uses_spi(taken):
+                raise ConfigError(
+                    "[keys] pins: Twenty keys, one to a pin, leave no room for SPI. Wire them as a matrix"
+                )
             free = [n for n in range(4, 28) if n not in {*range(7, 12), *(claim.pin for claim in taken)}]
             fix = f"Move one; {free[0]} is free" if free else "Move one, or wire the keys as a matrix"
             raise ConfigError(f"{owner}: GPIO {pin} is taken by {owners[pin]}. {fix}")
         owners[pin] = owner
+
+
+def _uses_spi(taken: list[Claim]) -> bool:
+    return any(claim.owner.startswith("SPI") for claim in taken)
 
 
 def _bus_claims(panel: Panel) -> list[Claim]:

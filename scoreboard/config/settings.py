@@ -21,9 +21,16 @@ class Keys(NamedTuple):
 
     wiring: Literal["matrix", "direct", "none"] = "matrix"
     rows: tuple[int, ...] = (5, 6, 13, 19)
+    """Four, or five with the row of `A`, `BREAK`, `CLOCK` and `B`."""
     columns: tuple[int, ...] = (12, 16, 20, 21)
     pins: tuple[int, ...] = (4, 17, 27, 22, 5, 6, 13, 19, 26, 14, 15, 23, 12, 16, 20, 21)
-    """For direct wiring, in the order of `inputs.Key`."""
+    """For direct wiring: sixteen or twenty, in the order of `inputs.Key`."""
+
+    @property
+    def has_fifth_row(self) -> bool:
+        if self.wiring == "direct":
+            return len(self.pins) == 20
+        return self.wiring == "matrix" and len(self.rows) == 5
 
 
 class Numpad(NamedTuple):

@@ -1,7 +1,7 @@
 """What each key may hold. A reader returns the setting, or raises `ConfigError` with the fix."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import get_args
 
 from scoreboard.config.errors import ConfigError, suggest
@@ -58,10 +58,10 @@ def _word(*words: str) -> Callable[[object], str]:
     return read
 
 
-def _several(item: Callable[[object], int], least: int, most: int) -> Reader:
+def _several(item: Callable[[object], int], counts: Sequence[int]) -> Reader:
     def read(value: object) -> tuple[int, ...]:
-        if not isinstance(value, list) or not least <= len(value) <= most:
-            count = least if least == most else f"{least} to {most}"
+        if not isinstance(value, list) or len(value) not in counts:
+            count = f"{counts[0]} to {counts[-1]}" if len(counts) > 2 else " or ".join(map(str, counts))
             raise ConfigError(f"Give {count} numbers in [ ], with commas")
         numbers = tuple(map(item, value))
         for number in numbers:
@@ -147,9 +147,9 @@ READERS: dict[str, dict[str, Reader]] = {
     },
     "keys": {
         "wiring": _word("matrix", "direct", "none"),
-        "rows": _several(_pin, 4, 4),
-        "columns": _several(_pin, 4, 4),
-        "pins": _several(_pin, 16, 16),
+        "rows": _several(_pin, [4, 5]),
+        "columns": _several(_pin, [4]),
+        "pins": _several(_pin, [16, 20]),
     },
     "numpad": {"enabled": _truth, "map": _key_map},
     "buzzer": {"type": _word("active", "passive", "none"), "pin": _pin},
@@ -169,10 +169,10 @@ READERS: dict[str, dict[str, Reader]] = {
     },
     "pockets": {
         "type": _word("none", "beams", "nodes"),
-        "pins": _several(_pin, len(POCKETS), len(POCKETS)),
+        "pins": _several(_pin, [len(POCKETS)]),
         "blocked": _word("low", "high"),
         "port": _port,
-        "nodes": _several(_whole(tuple(POCKETS), "pocket numbers from 1 to 6"), 1, len(POCKETS)),
+        "nodes": _several(_whole(tuple(POCKETS), "pocket numbers from 1 to 6"), range(1, len(POCKETS) + 1)),
     },
     "limits": {
         **dict.fromkeys(Limits._fields, _seconds(0, 60)),

@@ -96,6 +96,7 @@ def test_an_adapter_may_be_given_by_its_name_alone(saved, name, path):
 
 
 I2C = "[[panel]]\ntype = 'ssd1309'\nbus = 'i2c'\n"
+TWENTY = f"[keys]\nwiring = 'direct'\npins = {[*Keys().pins, 7, 8, 9, 10]}\n"
 MISTAKES = {
     "[bord]": "[bord]: Unknown table. Did you mean [board]?",
     "[[panels]]": "[panels]: Unknown table. Did you mean [[panel]]?",
@@ -122,7 +123,14 @@ MISTAKES = {
     "[buzzer]\npin = 4.5": "not 4.5",
     "[buzzer]\npin = 0x" + "f" * 9000: "[buzzer] pin: Far too long",
     "[buzzer]\npin = 1": "GPIO 1 is kept for the ID EEPROM",
-    "[keys]\nrows = [5, 6, 13]": "[keys] rows: Give 4 numbers",
+    "[keys]\nrows = [5, 6, 13]": "[keys] rows: Give 4 or 5 numbers",
+    "[keys]\nrows = [5, 6, 13, 19, 15, 14]": "[keys] rows: Give 4 or 5 numbers in",
+    "[keys]\ncolumns = [12, 16, 20, 21, 15]": "[keys] columns: Give 4 numbers",
+    f"[keys]\nwiring = 'direct'\npins = {list(range(4, 22))}": "[keys] pins: Give 16 or 20 numbers",
+    "[pockets]\ntype = 'nodes'\nnodes = []": "[pockets] nodes: Give 1 to 6 numbers",
+    "[keys]\nrows = [5, 6, 13, 19, 18]": "[buzzer] pin: GPIO 18 is taken by [keys] rows",
+    TWENTY: "[keys] pins: Twenty keys, one to a pin, leave no room for SPI. Wire them as a matrix",
+    TWENTY + I2C + "[buzzer]\npin = 8": "[buzzer] pin: GPIO 8 is taken by [keys] pins",
     "[keys]\nrows = [5, 6, 13, 5]": "[keys] rows: 5 is there twice",
     "[numpad]\nenabled = 'maybe'": '[numpad] enabled: Use true or false, not "maybe"',
     "[numpad.map]\nKEY_KP0 = 'UNDOO'": 'map: KEY_KP0: "UNDOO" is unknown. Did you mean "UNDO"?',
@@ -222,6 +230,21 @@ def test_an_i2c_panel_has_a_reset_pin_only_if_it_is_given_one_that_is_free(saved
 
 def test_an_i2c_panel_with_no_type_can_still_show_that_mistake(saved):
     assert salvage(saved("[[panel]]\nbus = 'i2c'")).panels == (Panel("ssd1306", "i2c", reset=None),)
+
+
+@pytest.mark.parametrize(
+    ("content", "has_it"),
+    [
+        ("", False),
+        ("[keys]\nwiring = 'direct'\nrows = [5, 6, 13, 19, 15]", False),
+        ("[keys]\nwiring = 'none'\nrows = [5, 6, 13, 19, 15]", False),
+        ("[keys]\nrows = [5, 6, 13, 19, 15]", True),
+        (TWENTY + I2C, True),
+        (TWENTY + "[[panel]]\ntype = 'hdmi'", True),
+    ],
+)
+def test_a_board_has_the_fifth_row_only_if_its_config_gives_the_pins(saved, content, has_it):
+    assert load(saved(content)).keys.has_fifth_row is has_it
 
 
 def test_a_file_that_cannot_be_read(tmp_path):

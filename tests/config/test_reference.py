@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.config.load import DEFAULT_CONFIG, RECORDS, ConfigError, load
-from scoreboard.config.settings import Settings
+from scoreboard.config.settings import Keys, Settings
 from scoreboard.config.values import READERS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -22,14 +22,14 @@ def test_every_setting_has_a_reader():
     }
 
 
-def test_the_default_file_changes_nothing():
-    assert load(DEFAULT_CONFIG) == Settings()
+def test_the_default_file_only_adds_the_fifth_row():
+    assert load(DEFAULT_CONFIG) == Settings(keys=Keys(rows=(*Keys().rows, 15)))
 
 
 def test_the_default_file_shows_every_default(tmp_path):
     text = re.sub(r"(?m)^# (\w+ = )", r"\1", DEFAULT_CONFIG.read_text())
     (tmp_path / "all.toml").write_text(text)
-    assert load(tmp_path / "all.toml") == Settings()
+    assert load(tmp_path / "all.toml") == load(DEFAULT_CONFIG)
     tables = tomllib.loads(text)
     # A panel's port has no one default, so the file describes it in words.
     tables["panel"] = [*tables["panel"][0], "port"]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from scoreboard.config.load import load
 from scoreboard.config.settings import Keys, Numpad
 from scoreboard.devices import numpad
 from scoreboard.devices.errors import DeviceError
@@ -203,6 +204,15 @@ def test_the_manual_has_the_standard_map():
     rows = re.findall(r"^\|[^|]+\| `([A-Z]+)` \| (`KEY_.*) \|$", PAGE.read_text(), re.MULTILINE)
     assert {name: Key[key] for key, names in rows for name in re.findall(r"KEY_\w+", names)} == STANDARD_MAP
     assert set(STANDARD_MAP.values()) == set(Key)
+
+
+def test_the_manuals_examples_load(tmp_path):
+    examples = re.findall(r"(?s)```toml\n(.*?)```", PAGE.read_text())
+    assert examples
+    for example in examples:
+        (tmp_path / "config.toml").write_text(example)
+        settings = load(tmp_path / "config.toml")
+        assert settings.keys.has_fifth_row or settings.numpad.map
 
 
 def test_the_manual_has_the_panels_layout():

@@ -72,3 +72,10 @@ def test_a_square_sensor_board_sits_level_in_a_seat_of_its_own(name):
     half = 20.3 / 2
     (seat,) = {round(surfaces(name, Y, x, MIDDLE + z)[-1], 2) for x in (-half, half) for z in (-half, half)}
     assert surfaces(name, Y, half + 1, MIDDLE)[-1] > seat + 0.5
+
+
+@pytest.mark.parametrize("name", ["front-keypad", "front-buttons"])
+def test_the_front_has_big_holes_for_a_and_b_with_two_small_ones_between(name):
+    edges = surfaces(name, X, 35, 1.5)
+    holes = [right - left for left, right in zip(edges[1:-1:2], edges[2::2], strict=True)]
+    assert holes == pytest.approx([30.2, 16.3, 16.3, 30.2], abs=0.01)

@@ -8,9 +8,8 @@ import pytest
 import yaml
 from gpiozero.pins.mock import MockFactory
 
-from scoreboard.config.load import load
+from scoreboard.config.load import DEFAULT_CONFIG, load
 from scoreboard.config.pins import CHIP_SELECTS, claims
-from scoreboard.config.settings import Settings
 from scoreboard.inputs import POCKETS
 
 ROOT = Path(__file__).parents[2]
@@ -69,8 +68,12 @@ def gpios(build):
 def wanted(settings):
     """The GPIO that the config gives each pin of each part."""
     pins = {("Buzzer", "SIG"): settings.buzzer.pin, ("Clock", "SDA"): 2, ("Clock", "SCL"): 3}
-    for line, numbers in (("ROW", settings.keys.rows), ("COL", settings.keys.columns)):
+    *rows, fifth_row = settings.keys.rows
+    for line, numbers in (("ROW", rows), ("COL", settings.keys.columns)):
         pins |= {("Keypad", f"{line}{n}"): pin for n, pin in enumerate(numbers, 1)}
+    pins["Buttons", "ROW5"] = fifth_row
+    for name, pin in zip(("A", "BREAK", "CLOCK", "B"), settings.keys.columns, strict=True):
+        pins["Buttons", name] = pin
     for panel in settings.panels:
         spi = (10, 11, CHIP_SELECTS[0][panel.chip_select])
         if panel.type == "max7219":
@@ -99,14 +102,19 @@ def test_the_diagrams_wire_what_the_config_says(build):
 
 
 @pytest.mark.parametrize("build", BUILDS)
-def test_only_spi_data_and_clock_go_to_two_parts_and_the_clock_has_its_bus(build):
+def test_only_spi_data_and_clock_and_the_keys_columns_go_to_two_parts(build):
     direct = [left[1] for name in BUILDS[build] for left, _ in wires(name) if left[0] == "Pi"]
-    assert {pin for pin in direct if direct.count(pin) > 1} <= {"GPIO10", "GPIO11", *RAILS}
+    shared = {f"GPIO{pin}" for pin in (10, 11, *load(HARDWARE / build / "config.toml").keys.columns)}
+    assert {pin for pin in direct if direct.count(pin) > 1} <= shared | RAILS
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_the_clock_has_its_bus(build):
     assert not {0, 1, 2, 3} & {claim.pin for claim in claims(load(HARDWARE / build / "config.toml"))}
 
 
-def test_the_first_build_is_the_default():
-    assert load(HARDWARE / "1-keys/config.toml") == Settings()
+def test_the_first_build_is_what_the_installer_writes():
+    assert load(HARDWARE / "1-keys/config.toml") == load(DEFAULT_CONFIG)
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted(HARDWARE.glob("wiring/*.yml"))])
