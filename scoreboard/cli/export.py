@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import add_data, complain, existing_data_of, settings_of
-from scoreboard.records.download.destination import find_home
+from scoreboard.records.download.destination import find_destination
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
 from scoreboard.snooker.text import printable
@@ -24,7 +24,7 @@ def main(arguments: argparse.Namespace) -> int:
     data, board = existing_data_of(arguments, settings), settings.board.name
     arguments.to.mkdir(parents=True, exist_ok=True)
     with Folder.at(arguments.to) as stick:
-        name = find_home(stick, board, data)
+        name = find_destination(stick, board, data)
         try:
             outcome = export(data, stick, name, board)
         except OSError as error:

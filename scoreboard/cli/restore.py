@@ -24,8 +24,9 @@ def main(arguments: argparse.Namespace) -> int:
     except OSError as error:
         raise CommandError(f"{error.filename or data}: {error.strerror}") from None
     counts = [f"{count(added, 'match', 'matches')} restored"]
-    counts += [
-        f"{n} {what}" for n, what in ((extended, "brought up to date"), (present, "already there")) if n
-    ]
+    if extended:
+        counts.append(f"{extended} brought up to date")
+    if present:
+        counts.append(f"{present} already there")
     print(", ".join(counts), *remarks, sep="\n")
     return 0

@@ -1,6 +1,7 @@
 """`scoreboard stick`: the job that udev starts, as root, for a USB stick."""
 
 import argparse
+import logging
 import os
 import pwd
 from pathlib import Path
@@ -24,5 +25,7 @@ def main(arguments: argparse.Namespace) -> int:
         user = pwd.getpwnam(USER)
     except KeyError:
         raise CommandError(f"There is no user {USER}: run `sudo scoreboard install` first") from None
+    # The system's log should show the downloads that went well too.
+    logging.getLogger("scoreboard.system.stick").setLevel(logging.INFO)
     data = data_of(arguments, settings).absolute()
     return 0 if serve(arguments.device.resolve(), data, settings.board.name, user.pw_uid, user.pw_gid) else 1

@@ -9,11 +9,13 @@ Every figure is from a fresh `scoreboard` process, by the wall clock.
 - A download goes to the temporary folder, with every sync, and needs 2 GB free there. While the 10,000 are
   downloaded, the 1,000 are downloaded beside them again and again, and those times are averaged. Both thus
   meet the same load, however it drifts. The second download has the same company.
+- Each first download starts with no summary cache, and so builds it.
 - Peak memory is the process's own high-water mark of resident memory.
 """
 
 import os
 import random
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,6 +25,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from scoreboard.records import summary_cache
 from scoreboard.records.journal import MATCHES, journal_path
 from scoreboard.snooker import AMERICAN, INTERNATIONAL
 from tests.bench import Figure
@@ -81,6 +84,7 @@ def side_by_side(root, many, few):
         long = pool.submit(run, "export", "--data", many, "--to", root / "stick")
         short = []
         while not (short and long.done()):
+            shutil.rmtree(few / summary_cache.FOLDER, ignore_errors=True)
             short.append(run("export", "--data", few, "--to", tempfile.mkdtemp(dir=root)))
     # The last one ended alone.
     return long.result(), [statistics.mean(column) for column in zip(*short[:-1] or short, strict=True)]

@@ -1,10 +1,10 @@
-"""Stored matches for the reports' tests, written through the real scorebook."""
+"""Stored matches for the reports' tests, written through the real match store."""
 
 import csv
 import io
 from datetime import datetime, timedelta
 
-from scoreboard.records.download.destination import find_home
+from scoreboard.records.download.destination import find_destination
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.journal import journal_path, newest_number
@@ -26,25 +26,25 @@ def store(data, sheet=SHEET, date=EVENING):
 
 
 def store_steps(data, rules, steps, date=EVENING):
-    book = MatchStore(data, rules, lambda now: date and date + timedelta(seconds=now), 0)
-    book.begin(rules, 0)
+    matches = MatchStore(data, rules, lambda now: date and date + timedelta(seconds=now), 0)
+    matches.begin(rules, 0)
     for count, (call, position) in enumerate(steps, 1):
-        striker = book.head.position.striker
+        striker = matches.head.position.striker
         verdict = ""
         if isinstance(call, Foul) and call.miss:
             verdict = str(rated_miss(Route.PART_BALL, rules.ratings[striker]))
-        book.enter(book.head, [Entry(call, position, striker, verdict=verdict)], count * STROKE_SECONDS)
-    assert book.sync()
-    book.close()
+        matches.enter(matches.head, [Entry(call, position, striker, verdict=verdict)], count * STROKE_SECONDS)
+    assert matches.sync()
+    matches.close()
     return journal_path(data, newest_number(data))
 
 
 def undo(data, times=1):
-    book = MatchStore(data, read_sheet(TAGS).rules, lambda now: None, 0)
+    matches = MatchStore(data, read_sheet(TAGS).rules, lambda now: None, 0)
     for _ in range(times):
-        assert book.undo(0)
-    assert book.sync()
-    book.close()
+        assert matches.undo(0)
+    assert matches.sync()
+    matches.close()
 
 
 def club_steps(rules, frames, random, skill=0.5):
@@ -83,7 +83,7 @@ def download(data, to, board="Snooker"):
     """Returns the board's folder, and the outcome."""
     to.mkdir(exist_ok=True)
     with Folder.at(to) as stick:
-        name = find_home(stick, board, data)
+        name = find_destination(stick, board, data)
         return to / name, export(data, stick, name, board)
 
 
@@ -93,5 +93,6 @@ def rows_of(path):
 
 def contents(folder):
     """Every file that a person would see."""
-    files = (path for path in folder.rglob("*") if path.is_file() and ".scoreboard" not in path.parts)
+    hidden = {".scoreboard", "cache"}
+    files = (path for path in folder.rglob("*") if path.is_file() and hidden.isdisjoint(path.parts))
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}

@@ -1,5 +1,6 @@
 """The stick job on real ext4 images. It takes root and a loop device, and is skipped without them."""
 
+import logging
 import os
 import shutil
 import subprocess
@@ -114,6 +115,15 @@ def test_a_full_stick(socket):
     shell("mkfs.ext4", "-q", "-m", "40", "-d", socket.files, socket.image)
     assert socket.insert()[-1].text == "Stick full: make room and try again"
     assert not socket.is_done
+
+
+def test_a_download_that_dies_leaves_a_traceback(socket, monkeypatch, tmp_path):
+    monkeypatch.setattr(unprivileged, "export", lambda *_: 1 / 0)
+    socket.format()
+    with closing(logging.FileHandler(tmp_path / "log")) as handler:
+        monkeypatch.setattr(stick.log, "handlers", [handler])
+        assert socket.insert()[-1].text == "Download failed: try another stick"
+    assert "ZeroDivisionError" in (tmp_path / "log").read_text().partition("Traceback")[2]
 
 
 def test_an_unformatted_stick(socket):

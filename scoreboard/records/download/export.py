@@ -1,36 +1,37 @@
-"""Writes the download. Matches stream through one folder's worth at a time, so memory stays flat.
+"""Writes the download. Matches pass through one group at a time, so memory stays small.
 
-It only reads the data folder and takes no lock there, so play goes on meanwhile.
+It takes no lock in the data folder, and writes only the summary cache there, so play goes on meanwhile.
+The spreadsheets and lists are worked out afresh from that cache. A match's own files are made again
+only if its journal, the program or the board's name has changed.
 """
 
 import errno
 import fcntl
-from binascii import crc32
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from scoreboard.records import calibration, roster
-from scoreboard.records.download.destination import Source, run_of
+from scoreboard.records.download.destination import group_of
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.folder_update import Shelf
+from scoreboard.records.download.folder_update import FolderUpdate
 from scoreboard.records.download.manifest import TOP
 from scoreboard.records.download.roster_edits import Seen, put_roster
-from scoreboard.records.download.strokes import Place, Strokes
-from scoreboard.records.journal import MATCHES, Journal, JournalError, journal_numbers, journal_path
+from scoreboard.records.download.strokes import StrokeFiles
+from scoreboard.records.journal import MATCHES, journal_numbers, journal_path
 from scoreboard.records.reports import index, tables
-from scoreboard.records.reports.match import read_match
 from scoreboard.records.reports.match_page import match_page
 from scoreboard.records.reports.sheet import sheet_of
 from scoreboard.records.reports.standings import LATEST, Listed, Standings
-from scoreboard.records.reports.summary import from_json, summarise
+from scoreboard.records.reports.version import report_version
+from scoreboard.records.summary_cache import Digest, SummaryCache
 
 INDEX = "index.html"
-_UP = f"../../{INDEX}"
+_INDEX_FROM_A_GROUP = f"../../{INDEX}"
 
 Note = dict[str, Any]
-"""What a ledger keeps about a match: its `source`, and for one with a report, its `summary` and `strokes`."""
+"""What a manifest keeps about a match: all that its files were made from."""
 
 
 class Outcome(NamedTuple):
@@ -42,6 +43,14 @@ class Outcome(NamedTuple):
     """What is wrong on the board. None of it stops the rest from being downloaded."""
 
 
+class _Copied(NamedTuple):
+    """A match whose files on the stick are up to date."""
+
+    digest: Digest
+    page: str
+    """Empty for a match that is in no report."""
+
+
 def export(
     data: Path,
     stick: Folder,
@@ -50,44 +59,50 @@ def export(
     progress: Callable[[float], None] = lambda share: None,
     seen: Seen | None = None,
 ) -> Outcome:
-    """Downloads into the folder that `find_home` named. `seen` comes from `players.propose`."""
-    with stick.child(name, make=True) as home:
+    """Downloads into the folder that `find_destination` named. `seen` comes from `roster_edits.propose`."""
+    with stick.child(name, make=True) as board_folder:
         try:
-            fcntl.flock(home.handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(board_folder.handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise OSError(errno.EBUSY, "Another download is writing to this folder", name) from None
-        with Shelf(home, home, TOP) as top:
+        with FolderUpdate(board_folder, board_folder, TOP) as top:
             return _Download(data, board, top, progress).write(seen)
 
 
 class _Download:
-    def __init__(self, data: Path, board: str, top: Shelf, progress: Callable[[float], None]) -> None:
+    def __init__(self, data: Path, board: str, top: FolderUpdate, progress: Callable[[float], None]) -> None:
         self._data = data
         self._board = board
         self._top = top
         self._progress = progress
+        self._cache = SummaryCache(data)
         self._numbers = sorted(journal_numbers(data))
         self._done = 0
         self._changed = 0
         self._problems: list[str] = []
         self._standings = Standings()
         self._archives: list[index.Archive] = []
-        self._strokes = Strokes(top)
-        self._matches, self._frames = top.draft("matches.csv"), top.draft("frames.csv")
-        self._matches.write(tables.header("matches"))
-        self._frames.write(tables.header("frames"))
+        self._match_rows = [tables.header("matches")]
+        self._frame_rows = [tables.header("frames")]
+        self._strokes = StrokeFiles(top)
 
     def write(self, seen: Seen | None) -> Outcome:
         top = self._top
-        for run, numbers in groupby(self._numbers, run_of):
+        for group, numbers in groupby(self._numbers, group_of):
             with (
-                top.folder.child(MATCHES, make=True) as runs,
-                runs.child(run, make=True) as folder,
-                Shelf(top.folder, folder, run) as shelf,
+                top.folder.child(MATCHES, make=True) as groups,
+                groups.child(group, make=True) as folder,
+                FolderUpdate(top.folder, folder, group) as update,
             ):
-                self._write_run(shelf, f"{MATCHES}/{run}/", numbers)
-        files = [top.place(self._matches), top.place(self._frames), *self._strokes.finish()]
-        notes = top.old.notes | ({} if seen is None else {"seen": seen})
+                self._write_group(update, f"{MATCHES}/{group}/", numbers)
+        files = [
+            top.put_pieces("matches.csv", lambda: self._match_rows),
+            top.put_pieces("frames.csv", lambda: self._frame_rows),
+            *self._strokes.finish(),
+        ]
+        notes = dict(top.old.notes)
+        if seen is not None:
+            notes["seen"] = seen
         self._back_up(calibration.FILE, calibration.load)
         if self._back_up(roster.FILE, roster.load):
             files.append(put_roster(top, roster.load(self._data), notes))
@@ -99,7 +114,7 @@ class _Download:
         return Outcome(page, self._standings.matches, self._changed + top.changed, self._problems)
 
     def _back_up(self, name: str, load: Callable[[Path], object]) -> bool:
-        """Copies one of the board's files. If that is missing or damaged, an earlier copy stays."""
+        """Copies one of the board's files. False if it is damaged, and then an earlier copy stays."""
         try:
             content = (self._data / name).read_bytes() if load(self._data) else None
         except (ValueError, OSError):
@@ -112,68 +127,66 @@ class _Download:
             self._top.keep(name)
         return True
 
-    def _write_run(self, shelf: Shelf, path: str, numbers: Iterable[int]) -> None:
+    def _write_group(self, update: FolderUpdate, path: str, numbers: Iterable[int]) -> None:
         notes: dict[str, Note] = {}
         listed: list[Listed] = []
         for number in numbers:
             self._progress(self._done / len(self._numbers))
             self._done += 1
-            if (found := self._recall(shelf, number) or self._copy(shelf, number)) is None:
+            if (copied := self._keep_match(update, number) or self._put_match(update, number)) is None:
                 continue
-            note, page, rows = found
-            notes[str(number)] = note
-            if problem := note.get("problem"):
-                self._problems.append(problem)
-            if page:
-                summary = from_json(note["summary"])
-                notes[str(number)] = note | {"strokes": self._strokes.add(rows)}
-                self._matches.write(tables.match_row(summary))
-                self._frames.write(tables.frame_rows(summary))
+            digest, page = copied
+            notes[str(number)] = self._note(digest)
+            if digest.problem:
+                self._problems.append(digest.problem)
+            if summary := digest.summary:
+                self._match_rows.append(tables.match_row(summary))
+                self._frame_rows.append(tables.frame_rows(summary))
+                self._strokes.add(digest)
                 self._standings.add(Listed(summary, path + page))
                 listed.append(Listed(summary, page))
         if listed and len(self._numbers) > LATEST:
             since = next((one.summary.date for one in listed if one.summary.date), None)
             archive = index.Archive("", listed[0].summary.number, listed[-1].summary.number, since)
-            name = shelf.put("list.html", index.archive_page(self._board, archive, listed, _UP))
+            name = update.put(
+                "list.html", index.archive_page(self._board, archive, listed, _INDEX_FROM_A_GROUP)
+            )
             self._archives.append(archive._replace(page=path + name))
-        shelf.commit(notes)
-        self._changed += shelf.changed
+        update.commit(notes)
+        self._changed += update.changed
 
-    def _recall(self, shelf: Shelf, number: int) -> tuple[Note, str, bytes] | None:
-        """The match's note, page and rows from the last download, if all of that still holds."""
+    def _note(self, digest: Digest) -> Note:
+        return {"source": list(digest.stamp), "report": report_version(), "board": self._board}
+
+    def _keep_match(self, update: FolderUpdate, number: int) -> _Copied | None:
+        """Leaves the match's files as the last download wrote them. `None` if any must be made again."""
         path = journal_path(self._data, number)
-        note = shelf.old.notes.get(str(number))
-        if note is None or not Source(*note["source"]).is_unchanged(path) or not shelf.keep(path.name):
+        note = update.old.notes.get(str(number))
+        if note is None or note.get("report") != report_version():
             return None
-        if "summary" not in note:
-            return note, "", b""
-        page = shelf.keep(f"{path.stem}.html")
-        rows = self._strokes.recall(Place(*note["strokes"]))
-        return (note, page, rows) if page and rows and shelf.keep(f"{path.stem}.snk") else None
-
-    def _copy(self, shelf: Shelf, number: int) -> tuple[Note, str, bytes] | None:
-        path = journal_path(self._data, number)
-        journal, match, note = Journal(path), None, Note()
         try:
-            # The board may be adding lines. Looking first means that the next download sees a change.
-            found = path.stat()
-            try:
-                match = read_match(number, journal.load())
-                if journal.damage:
-                    note["problem"] = f"Match {number}: log damaged"
-            except JournalError:
-                note["problem"] = f"Match {number} cannot be read"
-            raw = path.read_bytes()
+            digest = self._cache.digest(number)
+        except OSError:
+            return None
+        if note != self._note(digest) or not update.keep(path.name):
+            return None
+        if digest.summary is None:
+            return _Copied(digest, "")
+        page, sheet = update.keep(f"{path.stem}.html"), update.keep(f"{path.stem}.snk")
+        return _Copied(digest, page) if page and sheet else None
+
+    def _put_match(self, update: FolderUpdate, number: int) -> _Copied | None:
+        """`None` if the journal cannot be opened. An earlier copy of it then stays."""
+        path = journal_path(self._data, number)
+        try:
+            digest, match, content = self._cache.read_afresh(number)
         except OSError:
             self._problems.append(f"Match {number} cannot be read")
-            shelf.keep(path.name)
+            update.keep(path.name)
             return None
-        good = raw[: journal.good_size or len(raw)]
-        note["source"] = Source(found.st_size, found.st_mtime_ns, len(good), crc32(good))
-        shelf.put(path.name, raw)
-        if match is None:
-            return note, "", b""
-        note["summary"] = summary = summarise(match)
-        sheet = shelf.put(f"{path.stem}.snk", sheet_of(match).encode())
-        page = shelf.put(f"{path.stem}.html", match_page(match, summary, self._board, _UP, sheet))
-        return note, page, tables.stroke_rows(match)
+        update.put(path.name, content)
+        if match is None or digest.summary is None:
+            return _Copied(digest, "")
+        sheet = update.put(f"{path.stem}.snk", sheet_of(match).encode())
+        page = match_page(match, digest.summary, self._board, _INDEX_FROM_A_GROUP, sheet)
+        return _Copied(digest, update.put(f"{path.stem}.html", page))

@@ -45,7 +45,7 @@ class Folder:
             return None
 
     def is_writable(self) -> bool:
-        """By its permissions. A read-only stick is left to fail at the first write, with that reason."""
+        """A read-only stick counts as writable, so that the first write fails and gives the true reason."""
         is_read_only = os.fstatvfs(self.handle).f_flag & os.ST_RDONLY
         return bool(is_read_only) or os.access(".", os.W_OK, dir_fd=self.handle)
 
@@ -75,8 +75,8 @@ class Folder:
         with file:
             return checksum(file, size) == crc
 
-    def create(self, name: str) -> BinaryIO:
-        return os.fdopen(self._open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb")
+    def create(self, name: str, mode: int = 0o666) -> BinaryIO:
+        return os.fdopen(self._open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb")
 
     def move(self, name: str, to: "Folder", new_name: str) -> None:
         os.replace(_plain(name), _plain(new_name), src_dir_fd=self.handle, dst_dir_fd=to.handle)
@@ -94,8 +94,8 @@ class Folder:
         finally:
             os.close(file)
 
-    def _open(self, name: str, flags: int) -> int:
-        return os.open(_plain(name), flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666, dir_fd=self.handle)
+    def _open(self, name: str, flags: int, mode: int = 0o666) -> int:
+        return os.open(_plain(name), flags | os.O_NOFOLLOW | os.O_NONBLOCK, mode, dir_fd=self.handle)
 
 
 def _plain(name: str) -> str:
@@ -104,17 +104,11 @@ def _plain(name: str) -> str:
     return name
 
 
-def chunks(file: BinaryIO, size: int) -> Iterator[bytes]:
-    """The file's first `size` bytes."""
-    file.seek(0)
+def checksum(file: BinaryIO, size: int) -> int:
+    """The CRC of the next `size` bytes."""
+    crc = 0
     while size and (chunk := file.read(min(size, CHUNK))):
         size -= len(chunk)
-        yield chunk
-
-
-def checksum(file: BinaryIO, size: int) -> int:
-    crc = 0
-    for chunk in chunks(file, size):
         crc = crc32(chunk, crc)
     return crc
 

@@ -1,6 +1,8 @@
 """What a download wrote in one folder, so that the next can tell our files from the user's.
 
-A ledger is one line in the journal's form, so a damaged one fails its CRC.
+A manifest is one line in the journal's form, so a damaged one fails its CRC. Its notes say what each
+match's files were made from. A note may gain fields, but `FORMAT` must stay: a download cannot tell that a
+folder in another format is its own, and would start a second one.
 """
 
 from typing import Any, NamedTuple
@@ -11,13 +13,13 @@ from scoreboard.records.journal_format import read_line, write_line
 FOLDER = ".scoreboard"
 SUFFIX = ".ledger"
 TOP = "top"
-"""The ledger of the board's folder itself. The others are named after the folders under matches/."""
+"""The manifest of the board's folder itself. The others are named after the folders under matches/."""
 FORMAT = 1
 LARGEST = 32_000_000
 
 
-class LedgerError(Exception):
-    """The ledger is damaged, or from a later release."""
+class ManifestError(Exception):
+    """The manifest is damaged, or from a later release."""
 
 
 class Written(NamedTuple):
@@ -26,8 +28,13 @@ class Written(NamedTuple):
     crc: int
     modified: int
 
+    @property
+    def identity(self) -> tuple[str, int, int]:
+        """Copying a stick changes the time of a file, and leaves it the same file."""
+        return self.name, self.size, self.crc
 
-class Ledger(NamedTuple):
+
+class Manifest(NamedTuple):
     files: dict[str, Written]
     """By the name that each file should have. It has another if the user has taken that one."""
     former: list[Written]
@@ -43,26 +50,26 @@ class Ledger(NamedTuple):
         return any(one.name == name and folder.holds(name, one.size, one.crc) for one in known)
 
 
-def read_ledger(home: Folder, name: str) -> Ledger:
-    """`home` is the board's folder. A ledger that is not there is empty."""
+def read_manifest(board_folder: Folder, name: str) -> Manifest:
+    """A manifest that is not there is empty."""
     raw = None
-    if home.status(FOLDER):
-        with home.child(FOLDER) as ledgers:
-            raw = ledgers.read(name + SUFFIX, LARGEST)
+    if board_folder.status(FOLDER):
+        with board_folder.child(FOLDER) as manifests:
+            raw = manifests.read(name + SUFFIX, LARGEST)
     if raw is None:
-        return Ledger({}, [], {})
+        return Manifest({}, [], {})
     if (line := read_line(raw)) is None or line.number != FORMAT:
-        raise LedgerError(name)
+        raise ManifestError(name)
     try:
         fields = line.fields
         files = {wanted: Written(*one) for wanted, one in fields["files"].items()}
-        return Ledger(files, [Written(*one) for one in fields["former"]], dict(fields["notes"]))
+        return Manifest(files, [Written(*one) for one in fields["former"]], dict(fields["notes"]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise LedgerError(name) from None
+        raise ManifestError(name) from None
 
 
-def ledger_names(home: Folder) -> list[str]:
-    if not home.status(FOLDER):
+def manifest_names(board_folder: Folder) -> list[str]:
+    if not board_folder.status(FOLDER):
         return []
-    with home.child(FOLDER) as ledgers:
-        return [name.removesuffix(SUFFIX) for name in ledgers.names() if name.endswith(SUFFIX)]
+    with board_folder.child(FOLDER) as manifests:
+        return [name.removesuffix(SUFFIX) for name in manifests.names() if name.endswith(SUFFIX)]

@@ -47,29 +47,32 @@ def find_download(folder: Path) -> Path:
     return found[0]
 
 
-def restore(home: Path, data: Path) -> Restored:
+def restore(board_folder: Path, data: Path) -> Restored:
     """Raises `disk.BusyError` if a board is running. If it is cut short, run it again."""
     with disk.Lock(data):
         numbers = set(journal_numbers(data))
         held = _by_identity((number, journal_path(data, number)) for number in numbers)
-        copies = _by_identity(_journals(home))
+        copies = _by_identity(_journals(board_folder))
         new = sorted(copy for identity, copy in copies.items() if identity not in held)
         wanted = {copy.number for copy in copies.values()}
-        is_shifted = any(one.number in wanted for identity, one in held.items() if identity not in copies)
+        must_renumber = any(one.number in wanted for identity, one in held.items() if identity not in copies)
         remarks = [f"Match {copy.number} is damaged in the download" for copy in new if not copy.is_sound]
-        if new and is_shifted:
+        if new and must_renumber:
             remarks.append(f"The board has matches of its own, so these are numbered from {max(numbers) + 1}")
         disk.make_folder(data / MATCHES)
-        _hand_over(data / MATCHES, data)
+        _give_to_owner(data / MATCHES, data)
         highest = max(numbers, default=0)
         for copy in new:
-            number = highest + 1 if is_shifted or copy.number in numbers else copy.number
+            number = highest + 1 if must_renumber or copy.number in numbers else copy.number
             _write(journal_path(data, number), copy.path.read_bytes(), data)
             numbers.add(number)
             highest = max(highest, number)
-        extended = sum(_extend(held[identity], copies[identity], data) for identity in held.keys() & copies)
-        remarks += _bring(home, data, roster.FILE, "roster", roster.load)
-        remarks += _bring(home, data, calibration.FILE, "calibration", calibration.load)
+        extended = 0
+        for identity in held.keys() & copies.keys():
+            if _extend(held[identity], copies[identity], data):
+                extended += 1
+        remarks += _restore_file(board_folder, data, roster.FILE, "roster", roster.load)
+        remarks += _restore_file(board_folder, data, calibration.FILE, "calibration", calibration.load)
     return Restored(len(new), extended, len(copies) - len(new) - extended, remarks)
 
 
@@ -84,19 +87,22 @@ def _is_download(folder: Path) -> bool:
     return False
 
 
-def _journals(home: Path) -> Iterator[tuple[int, Path]]:
-    for matches in _children(home):
+def _journals(board_folder: Path) -> Iterator[tuple[int, Path]]:
+    for matches in _children(board_folder):
         if matches.name == MATCHES and matches.is_dir():
-            for run in (matches, *filter(Path.is_dir, _children(matches))):
-                for path in _children(run):
+            for group in (matches, *filter(Path.is_dir, _children(matches))):
+                for path in _children(group):
                     if (found := _JOURNAL.fullmatch(path.name)) and path.is_file():
                         yield int(found[1]), path
 
 
 def _by_identity(journals: Iterator[tuple[int, Path]]) -> dict[tuple[str, int], _Copy]:
-    """The best copy of each match. One with no header is known by its bytes."""
+    """The best copy of each match: the one that goes furthest, and then the least damaged.
+
+    A match is known by its id or, if it has no header, by a checksum of its bytes.
+    """
     best: dict[tuple[str, int], tuple[tuple[int, int], _Copy]] = {}
-    twins: dict[str, list[int]] = {}
+    numbers_by_id: dict[str, list[int]] = {}
     for number, path in sorted(journals):
         try:
             journal = Journal(path).load()
@@ -106,7 +112,7 @@ def _by_identity(journals: Iterator[tuple[int, Path]]) -> dict[tuple[str, int], 
         except JournalError:
             name, rank, copy = f"{crc32(path.read_bytes()):x}?", (0, 0), _Copy(number, path, False)
         # An id is short, so two of a board's matches may share one. They are told apart by their order.
-        if number not in (numbers := twins.setdefault(name, [])):
+        if number not in (numbers := numbers_by_id.setdefault(name, [])):
             numbers.append(number)
         identity = (name, numbers.index(number))
         best[identity] = max(best.get(identity, (rank, copy)), (rank, copy))
@@ -125,12 +131,14 @@ def _extend(held: _Copy, copy: _Copy, data: Path) -> bool:
     return True
 
 
-def _bring(home: Path, data: Path, name: str, what: str, load: Callable[[Path], object]) -> list[str]:
-    path = home / name
+def _restore_file(
+    board_folder: Path, data: Path, name: str, what: str, load: Callable[[Path], object]
+) -> list[str]:
+    path = board_folder / name
     if path.is_symlink() or not path.is_file():
         return []
     try:
-        theirs = load(home)
+        theirs = load(board_folder)
     except ValueError:
         return [f"The {what} in the download cannot be read"]
     with suppress(ValueError):
@@ -142,10 +150,10 @@ def _bring(home: Path, data: Path, name: str, what: str, load: Callable[[Path], 
 
 def _write(path: Path, content: bytes, data: Path) -> None:
     disk.replace_file(path, content)
-    _hand_over(path, data)
+    _give_to_owner(path, data)
 
 
-def _hand_over(path: Path, data: Path) -> None:
+def _give_to_owner(path: Path, data: Path) -> None:
     """After `sudo scoreboard restore`, the service must still be able to write."""
     if os.geteuid() == 0:
         owner = data.stat()

@@ -1,7 +1,7 @@
 """The roster on a stick: the copy that goes out to be edited, and the edit that comes back.
 
 A file is news if its players are not the board's, unless it is only an old copy. For each file the
-ledger notes what it last held and, if that was offered, which roster the board had then. An offer
+manifest notes what it last held and, if that was offered, which roster the board had then. An offer
 that was missed is thus made again, but never once the board has moved on.
 """
 
@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from scoreboard.member import Member
 from scoreboard.records import roster, roster_csv
 from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.folder_update import Shelf
-from scoreboard.records.download.manifest import TOP, Ledger, read_ledger
+from scoreboard.records.download.folder_update import FolderUpdate
+from scoreboard.records.download.manifest import TOP, Manifest, read_manifest
 from scoreboard.records.roster_csv import NoPlayersError, read_roster, write_roster
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import LARGEST_FILE
@@ -40,12 +40,16 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
         current = roster.fingerprint(roster.load(data))
     with ExitStack() as opened:
         files = [(stick, file, f"/{file}") for file in _rosters_in(stick)]
-        ledger = Ledger({}, [], {})
+        manifest = Manifest({}, [], {})
         if stick.has_folder(name):
-            home = opened.enter_context(stick.child(name))
-            ledger = read_ledger(home, TOP)
-            files += [(home, file, file) for file in _rosters_in(home) if not ledger.owns(home, file)]
-        seen: Seen = dict(ledger.notes.get("seen", {}))
+            board_folder = opened.enter_context(stick.child(name))
+            manifest = read_manifest(board_folder, TOP)
+            files += [
+                (board_folder, file, file)
+                for file in _rosters_in(board_folder)
+                if not manifest.owns(board_folder, file)
+            ]
+        seen: Seen = dict(manifest.notes.get("seen", {}))
         verdicts: list[tuple[tuple[Member, ...], str]] = []
         for folder, file, place in sorted(files, key=lambda one: _age(*one[:2])):
             try:
@@ -66,18 +70,18 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
     return Proposal(members, problem, seen)
 
 
-def put_roster(shelf: Shelf, members: tuple[Member, ...], notes: dict[str, Any]) -> str:
+def put_roster(update: FolderUpdate, members: tuple[Member, ...], notes: dict[str, Any]) -> str:
     """Makes sure that the folder has the board's roster to edit, and returns that file's name."""
     held = roster.fingerprint(members)
     notes["roster"] = held if members else None
-    for file in _rosters_in(shelf.folder):
+    for file in _rosters_in(update.folder):
         with suppress(UnreadableError):
             if (
-                not shelf.old.owns(shelf.folder, file)
-                and roster.fingerprint(_read(shelf.folder, file)) == held
+                not update.old.owns(update.folder, file)
+                and roster.fingerprint(_read(update.folder, file)) == held
             ):
                 return file
-    file = shelf.put(roster_csv.FILE, write_roster(members), is_editable=True)
+    file = update.put(roster_csv.FILE, write_roster(members), is_editable=True)
     notes["seen"] = notes.get("seen", {}) | {file: [held, None]}
     return file
 

@@ -1,62 +1,42 @@
-"""strokes.csv, carried on in strokes-2.csv and so on before it outgrows a spreadsheet.
+"""strokes.csv, carried on in strokes-2.csv and so on before it outgrows a spreadsheet."""
 
-An old match's rows are taken from the last download, so that its journal need not be read again.
-"""
+import zlib
+from collections.abc import Iterator
 
-from binascii import crc32
-from typing import NamedTuple
-
-from scoreboard.records.download.folder_update import Shelf
+from scoreboard.records.download.folder_update import FolderUpdate
 from scoreboard.records.reports.tables import header
+from scoreboard.records.summary_cache import Digest
 
 MOST_ROWS = 1_000_000
 """Excel and LibreOffice stop at 1,048,576."""
 
 
-class Place(NamedTuple):
-    """Where a match's rows are."""
+class StrokeFiles:
+    """Holds the rows of one file at a time, compressed, since a full one is over 50 MB."""
 
-    volume: int
-    offset: int
-    size: int
-    crc: int
-
-
-class Strokes:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, update: FolderUpdate) -> None:
+        self._update = update
         self._names: list[str] = []
-        self._begin()
+        self._compressed: list[bytes] = []
+        self._rows = 0
 
-    def recall(self, place: Place) -> bytes | None:
-        """The rows that the last download put there, if they still are."""
-        if (file := self._shelf.previous(_name(place.volume))) is None:
-            return None
-        with file:
-            file.seek(place.offset)
-            rows = file.read(place.size)
-        return rows if crc32(rows) == place.crc else None
-
-    def add(self, rows: bytes) -> Place:
-        count = rows.count(b"\n")
-        if self._rows and self._rows + count > MOST_ROWS:
-            self.finish()
-            self._begin()
-        place = Place(len(self._names) + 1, self._draft.size, len(rows), crc32(rows))
-        self._draft.write(rows)
-        self._rows += count
-        return place
+    def add(self, digest: Digest) -> None:
+        if self._rows and self._rows + digest.stroke_count > MOST_ROWS:
+            self._put_file()
+        self._compressed.append(digest.compressed_strokes)
+        self._rows += digest.stroke_count
 
     def finish(self) -> list[str]:
         """Returns the files' names."""
-        self._names.append(self._shelf.place(self._draft))
+        self._put_file()
         return self._names
 
-    def _begin(self) -> None:
+    def _put_file(self) -> None:
+        wanted = f"strokes-{len(self._names) + 1}.csv" if self._names else "strokes.csv"
+        self._names.append(self._update.put_pieces(wanted, self._pieces))
+        self._compressed.clear()
         self._rows = 0
-        self._draft = self._shelf.draft(_name(len(self._names) + 1))
-        self._draft.write(header("strokes"))
 
-
-def _name(volume: int) -> str:
-    return "strokes.csv" if volume == 1 else f"strokes-{volume}.csv"
+    def _pieces(self) -> Iterator[bytes]:
+        yield header("strokes")
+        yield from map(zlib.decompress, self._compressed)

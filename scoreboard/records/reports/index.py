@@ -10,7 +10,7 @@ SHORT_LIST = 12
 
 
 class Archive(NamedTuple):
-    """A page that lists a run of matches."""
+    """A page that lists a group of matches."""
 
     page: str
     first: int

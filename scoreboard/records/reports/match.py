@@ -33,7 +33,7 @@ class Event(NamedTuple):
     penalty: int
     break_points: int
     follows_gap: bool
-    """The line before it in play is lost."""
+    """The journal has lost the call that was played before this one."""
 
 
 @dataclass
@@ -46,8 +46,6 @@ class Visit:
 
 @dataclass
 class Frame:
-    opening: Entry
-    """The entry that the frame's first event was played from."""
     visits: list[Visit] = field(default_factory=list)
 
     @property
@@ -55,15 +53,8 @@ class Frame:
         return (event for visit in self.visits for event in visit.events)
 
     @property
-    def end(self) -> Position:
-        return self.visits[-1].events[-1].entry.position
-
-    @property
-    def seconds(self) -> int:
-        return round(max(0, self.visits[-1].events[-1].entry.elapsed - self.opening.elapsed))
-
-    def visits_of(self, side: Side) -> Iterator[Visit]:
-        return (visit for visit in self.visits if visit.player is not None and visit.player.side is side)
+    def last_entry(self) -> Entry:
+        return self.visits[-1].events[-1].entry
 
 
 class Match(NamedTuple):
@@ -87,7 +78,11 @@ def read_match(number: int, journal: Journal) -> Match | None:
 
 
 def _in_order(entries: list[Entry]) -> list[Entry]:
-    """The line before a lost one may have been undone. If it ended a frame, later entries show that."""
+    """Leaves out the entries of a damaged journal that must have been undone.
+
+    Where a line is lost, the one before it takes its place, though that one may have been undone. If it
+    is further on in the match than the next entry, or ends a frame that then goes on, it was.
+    """
     kept = entries[-1:]
     for entry in reversed(entries[:-1]):
         earlier, later = entry.position, kept[-1].position
@@ -116,7 +111,7 @@ def _frames(entries: list[Entry]) -> list[Frame]:
             continue
         if position.frame != number:
             number = position.frame
-            frames.append(Frame(before))
+            frames.append(Frame())
         visits = frames[-1].visits
         player = before.position.striker if entry.player is None else entry.player
         if not visits or (
@@ -126,7 +121,7 @@ def _frames(entries: list[Entry]) -> list[Frame]:
         visit = visits[-1]
         balls = _balls(before.position, entry)
         if balls:
-            # A tie clears the break from the position as its last ball drops.
+            # A ball that levels the scores leaves no break in the position, so it is added here.
             visit.potted = position.potted or visit.potted + balls
         penalty = _penalty(before.position, entry)
         points = sum(visit.potted) if balls else 0

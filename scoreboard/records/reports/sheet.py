@@ -99,13 +99,15 @@ def _correction(position: Position, goal: Position) -> Call | None:
     if position.is_tied:
         return First(Player.A)
     if position.frame < goal.frame:
-        is_owed_to_a = goal.frames[Side.A] - (goal.winner is Side.A) > position.frames[Side.A]
-        return Concede(Side.B if is_owed_to_a else Side.A)
+        # A whole frame is lost. It goes to A for as long as A is short of his wins before the goal's frame.
+        earlier_wins = goal.frames[Side.A] - 1 if goal.winner is Side.A else goal.frames[Side.A]
+        return Concede(Side.B if position.frames[Side.A] < earlier_wins else Side.A)
     a, b = goal.scores
     if goal.winner is not None:
         return Concede(goal.winner.other) if position.scores == goal.scores else Correction(a, b)
     if not goal.is_tied:
         return Correction(a, b, goal.reds, goal.colours, goal.striker)
+    # No correction can set a tie, so A is put seven behind with only the black left, and pots it.
     if position.scores == (a - Ball.BLACK, b) and position.is_last_black and position.striker is Player.A:
         return Pot(Ball.BLACK)
     return Correction(a - Ball.BLACK, b, 0, (Ball.BLACK,), Player.A)

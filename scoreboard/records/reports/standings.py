@@ -19,7 +19,7 @@ class Listed(NamedTuple):
 
 @dataclass(slots=True)
 class Record:
-    """A player's against everyone, or one side's against another."""
+    """One player's results against everyone, or one side's against one opponent."""
 
     name: str
     opponent: str = ""
@@ -30,8 +30,10 @@ class Record:
     high_break: int = 0
 
     def add(self, summary: Summary, side: Side) -> None:
-        self.won += summary.winner == side
-        self.lost += summary.winner == side.other
+        if summary.winner == side:
+            self.won += 1
+        elif summary.winner == side.other:
+            self.lost += 1
         self.frames_won += summary.won[side]
         self.frames_lost += summary.won[side.other]
 
@@ -62,7 +64,8 @@ class Standings:
         for made in summary.breaks:
             record = self.players[made.name.casefold()]
             record.high_break = max(record.high_break, made.points)
-        if all(map(all, summary.names)):
+        is_everyone_named = all(name for names in summary.names for name in names)
+        if is_everyone_named:
             self._add_rivals(summary)
 
     def _add_rivals(self, summary: Summary) -> None:

@@ -1,9 +1,9 @@
-"""All that the index and the lists need of a match. A download keeps it, to spare the journal."""
+"""All that the index and the lists need of a match. The summary cache keeps it."""
 
 from typing import Any, NamedTuple
 
 from scoreboard.records.reports.match import Frame, Match
-from scoreboard.snooker import Foul, Side
+from scoreboard.snooker import Side
 
 HIGH_BREAKS = 10
 
@@ -40,7 +40,7 @@ class Summary(NamedTuple):
     high_breaks: tuple[int, ...]
     frames: tuple[FrameResult, ...]
     breaks: tuple[Break, ...]
-    """Those by named players that could reach a table: the highest few, and each player's best."""
+    """Only those that the records can use: named players' highest few, and each one's best."""
 
     @property
     def seconds(self) -> int:
@@ -48,7 +48,9 @@ class Summary(NamedTuple):
 
     @property
     def status(self) -> str:
-        return "open-ended" if not self.best_of else "unfinished" if self.winner is None else "finished"
+        if not self.best_of:
+            return "open-ended"
+        return "unfinished" if self.winner is None else "finished"
 
 
 def summarise(match: Match) -> Summary:
@@ -69,28 +71,34 @@ def summarise(match: Match) -> Summary:
 
 
 def from_json(stored: list[Any]) -> Summary:
-    summary = Summary(*stored)
+    summary = Summary(*_as_tuple(stored))
     return summary._replace(
         frames=tuple(FrameResult(*frame) for frame in summary.frames),
         breaks=tuple(Break(*made) for made in summary.breaks),
     )
 
 
+def _as_tuple(items: list[Any]) -> tuple[Any, ...]:
+    """JSON gives back a list for every tuple."""
+    return tuple([_as_tuple(item) if isinstance(item, list) else item for item in items])
+
+
 def _result(frame: Frame) -> FrameResult:
-    visits = [list(frame.visits_of(side)) for side in Side]
-    return FrameResult(
-        frame.end.frame,
-        frame.end.scores,
-        frame.end.winner,
-        tuple(max((sum(visit.potted) for visit in own), default=0) for own in visits),
-        tuple(sum(isinstance(event.entry.call, Foul) for v in own for event in v.events) for own in visits),
-        frame.seconds,
-    )
+    """The figures are those that the board kept as the frame was played."""
+    last = frame.last_entry
+    high_breaks = list(last.tally.high_breaks)
+    # A stored tally may lack the black that levelled the scores, because a tie clears the break.
+    for event in frame.events:
+        if event.entry.position.is_tied and event.player is not None:
+            high_breaks[event.player.side] = max(high_breaks[event.player.side], event.break_points)
+    seconds = round(max(0, last.elapsed - last.tally.racked_at))
+    end = last.position
+    return FrameResult(end.frame, end.scores, end.winner, tuple(high_breaks), last.tally.fouls, seconds)
 
 
 def _breaks(match: Match) -> tuple[Break, ...]:
     made = [
-        Break(sum(visit.potted), name, frame.end.frame, "".join(map(str, visit.potted)))
+        Break(sum(visit.potted), name, frame.last_entry.position.frame, "".join(map(str, visit.potted)))
         for frame in match.frames
         for visit in frame.visits
         if visit.potted and visit.player is not None and (name := match.rules.names[visit.player])

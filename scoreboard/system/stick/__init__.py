@@ -2,10 +2,10 @@
 
 import fcntl
 import json
+import logging
 import os
 import signal
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,6 +17,8 @@ from scoreboard.snooker.text import printable
 from scoreboard.system.stick.mount import OPTIONS, MountError, format_of, is_present, mounted
 from scoreboard.system.stick.unprivileged import BUSY, FAILED, Result, download
 
+log = logging.getLogger(__name__)
+
 SAFE = "Safe to remove"
 PULLED = "Stick pulled out: put it in again"
 UNKNOWN = "Unknown format: use FAT32 or exFAT"
@@ -24,7 +26,8 @@ UNKNOWN = "Unknown format: use FAT32 or exFAT"
 
 def serve(device: Path, data: Path, board: str, uid: int, gid: int) -> bool:
     """False if the download failed."""
-    # systemd stops the job when the stick goes. That ends the download, and root stays to say why.
+    # When the stick is pulled out, systemd sends SIGTERM. That ends the child that is downloading, but this
+    # process must live on to tell the board.
     usual = signal.signal(signal.SIGTERM, lambda *_: None)
     try:
         if (kind := format_of(device)) is None:
@@ -32,7 +35,7 @@ def serve(device: Path, data: Path, board: str, uid: int, gid: int) -> bool:
         result = _download(device, kind, data, board, uid, gid) if kind in OPTIONS else Result(UNKNOWN)
         failure = result.failure if is_present(device) else PULLED
         text = failure or (f"{SAFE}. {result.warning}" if result.warning else SAFE)
-        print(printable(text))
+        log.log(logging.INFO if text == SAFE else logging.WARNING, "%s", printable(text))
         send(data, Notice(time.monotonic(), text, is_bad=text != SAFE))
         return not failure
     finally:
@@ -42,18 +45,18 @@ def serve(device: Path, data: Path, board: str, uid: int, gid: int) -> bool:
 def _download(device: Path, kind: str, data: Path, board: str, uid: int, gid: int) -> Result:
     send(data, Notice(time.monotonic(), BUSY, is_progress=True))
     try:
-        with _with_siblings(device), mounted(device, kind, uid, gid) as point:
+        with _waiting_for_other_partitions(device), mounted(device, kind, uid, gid) as point:
             return _download_as(uid, gid, point, data, board)
     except MountError as error:
         return Result(str(error))
-    except OSError:
-        traceback.print_exc()
+    except Exception:
+        log.exception("The stick job failed")
         return Result(FAILED)
 
 
 @contextmanager
-def _with_siblings(device: Path) -> Iterator[None]:
-    """Each partition has a job of its own. None ends until all have unmounted."""
+def _waiting_for_other_partitions(device: Path) -> Iterator[None]:
+    """Each partition of a stick has its own job. None may say "Safe to remove" until all have unmounted."""
     with ExitStack() as opened:
         node = Path("/sys/class/block", device.name).resolve()
         disk = opened.enter_context(Folder.at(node.parent)) if (node / "partition").exists() else None
@@ -74,18 +77,21 @@ def _download_as(uid: int, gid: int, point: Path, data: Path, board: str) -> Res
             os.setgroups([])
             os.setgid(gid)
             os.setuid(uid)
-            # Play comes first. On ext4 as on FAT, whoever holds the stick may edit the files.
+            # Play comes first.
             os.nice(10)
+            # On ext4, as on FAT, whoever holds the stick may edit the files.
             os.umask(0)
             os.write(writer, json.dumps(download(Path(), data, board)).encode())
         except Exception:
-            traceback.print_exc()
+            log.exception("The download died")
         finally:
             os._exit(0)
     os.close(writer)
     with os.fdopen(reader, "rb") as pipe:
         answer = pipe.read()
-    os.waitpid(child, 0)
+    _, status = os.waitpid(child, 0)
     with suppress(ValueError):
         return Result(*json.loads(answer))
+    if os.WIFSIGNALED(status):
+        log.error("The download was ended by signal %d", os.WTERMSIG(status))
     return Result(FAILED)

@@ -14,7 +14,8 @@ OPTIONS = {
     "exfat": "uid={uid},gid={gid}",
     "ext4": "errors=remount-ro",
 }
-# Macs and Windows add an EFI or a reserved partition that the user never sees. The rest are containers.
+# Kinds of partition that the user never sees: EFI and reserved ones, which Macs and Windows add, and
+# extended ones, which only hold other partitions.
 _UNSEEN = (
     *("c12a7328-f81f-11d2-ba4b-00a0c93ec93b", "0xef", "e3c9e316-0b5c-4db8-817d-f92df00215ae"),
     *("0x5", "0xf", "0x85"),
@@ -65,7 +66,7 @@ def mounted(device: Path, kind: str, uid: int, gid: int) -> Iterator[Path]:
 
 @contextmanager
 def _open_to_all(point: Path, kind: str) -> Iterator[None]:
-    """On ext4 the top folder belongs to whoever formatted the stick, so it is lent for the download."""
+    """On ext4 the top folder belongs to whoever formatted the stick, so it is made writable for a while."""
     mode = stat.S_IMODE(point.stat().st_mode)
     if kind == "ext4":
         with suppress(OSError):

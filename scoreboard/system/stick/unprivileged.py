@@ -1,16 +1,19 @@
 """The unprivileged part of the stick job: all that reads or writes the stick's files."""
 
 import errno
+import logging
 import time
 from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.devices.mailbox import send
 from scoreboard.inputs import Notice, RosterOffer
-from scoreboard.records.download.destination import find_home
+from scoreboard.records.download.destination import find_destination
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.roster_edits import propose
+
+log = logging.getLogger(__name__)
 
 BUSY = "Downloading: leave the stick in"
 FAILED = "Download failed: try another stick"
@@ -38,7 +41,7 @@ def download(point: Path, data: Path, board: str) -> Result:
 
     try:
         with Folder.at(point) as stick:
-            name = find_home(stick, board, data)
+            name = find_destination(stick, board, data)
             proposal = propose(stick, name, data)
             try:
                 outcome = export(data, stick, name, board, progress, proposal.seen)
@@ -46,6 +49,7 @@ def download(point: Path, data: Path, board: str) -> Result:
                 if proposal.members:
                     send(data, RosterOffer(time.monotonic(), proposal.members))
     except OSError as error:
-        print(f"The download failed: {error}", flush=True)
+        log.exception("The download failed")
         return Result(_FAILURES.get(error.errno or 0, FAILED))
-    return Result(warning=proposal.problem or next(reversed(outcome.problems), ""))
+    latest_problem = outcome.problems[-1] if outcome.problems else ""
+    return Result(warning=proposal.problem or latest_problem)

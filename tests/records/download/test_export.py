@@ -7,8 +7,8 @@ import pytest
 
 from scoreboard.cli import main
 from scoreboard.member import Member
-from scoreboard.records import roster
-from scoreboard.records.download import destination, export, strokes
+from scoreboard.records import roster, summary_cache
+from scoreboard.records.download import destination, strokes
 from scoreboard.records.download.folder import Folder
 from tests.records.matches import TAGS, contents, download, garble, rows_of, store, undo
 
@@ -43,10 +43,10 @@ def afresh(data):
 def test_the_command_names_the_folder_after_the_board(data, stick, tmp_path, capsys):
     config = tmp_path / "config.toml"
     config.write_text('[board]\nname = "../Table: 1?"')
-    before = stamps(data)
+    before = stamps(data / "matches")
     assert main(["export", "--data", str(data), "--to", str(stick), "--config", str(config)]) == 0
     assert capsys.readouterr().out == f"1 match, 8 files written. Open {stick}/-Table- 1-/index.html\n"
-    assert stamps(data) == before
+    assert stamps(data / "matches") == before
 
 
 def test_a_missing_data_folder_is_an_error(stick, capsys):
@@ -66,8 +66,8 @@ def test_a_second_download_reads_and_writes_only_what_changed(data, stick, monke
     assert stamps(stick) == before
 
     store(data)
-    read, journal = [], export.Journal
-    monkeypatch.setattr(export, "Journal", lambda path: read.append(path.name) or journal(path))
+    read, journal = [], summary_cache.Journal
+    monkeypatch.setattr(summary_cache, "Journal", lambda path: read.append(path.name) or journal(path))
     folder, _ = download(data, stick)
     assert read == ["000002.journal"]
     kept = {name for name, stamp in stamps(stick).items() if before.get(name) == stamp}
@@ -77,7 +77,7 @@ def test_a_second_download_reads_and_writes_only_what_changed(data, stick, monke
 
 def test_strokes_carry_on_in_a_second_file_and_follow_changes(data, stick, monkeypatch):
     monkeypatch.setattr(strokes, "MOST_ROWS", 50)
-    monkeypatch.setattr(destination, "MATCHES_IN_A_FOLDER", 2)
+    monkeypatch.setattr(destination, "MATCHES_IN_A_GROUP", 2)
     store(data)
     store(data, TAGS + "1 7 1 7 1 7")
     folder, _ = download(data, stick)
@@ -176,7 +176,7 @@ def test_no_link_is_followed(data, stick, tmp_path, name):
     assert b"Match 2" in (folder / outcome.page).read_bytes()
 
 
-def test_a_pipe_and_a_damaged_ledger_stop_nothing(data, stick):
+def test_a_pipe_and_a_damaged_manifest_stop_nothing(data, stick):
     folder, _ = download(data, stick)
     (folder / "strokes.csv").unlink()
     os.mkfifo(folder / "strokes.csv")
@@ -196,11 +196,11 @@ class Pull:
             patch.setattr(Folder, name, self.watched(name, getattr(Folder, name)))
 
     def watched(self, name, real):
-        def step(folder, *arguments):
+        def step(folder, *arguments, **options):
             self.left -= 1
             if self.left < 0:
                 raise OSError(errno.EIO, "Pulled out")
-            result = real(folder, *arguments)
+            result = real(folder, *arguments, **options)
             if name == "create":
                 self.unsynced[os.fstat(result.fileno()).st_ino] = os.dup(result.fileno())
             elif name == "sync_file":

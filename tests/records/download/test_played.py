@@ -18,11 +18,11 @@ def test_the_reports_agree_with_the_board(open_table, tmp_path, seed):
     for _ in range(3):
         for _ in range(150):
             monkey.act()
-        home, outcome = download(table.data, tmp_path / "stick")
-    assert (home.name, outcome.problems, list(check(table.data))) == ("Snooker", [], [])
-    assert contents(home) == contents(download(table.data, tmp_path / "fresh")[0])
+        folder, outcome = download(table.data, tmp_path / "stick")
+    assert (folder.name, outcome.problems, list(check(table.data))) == ("Snooker", [], [])
+    assert contents(folder) == contents(download(table.data, tmp_path / "fresh")[0])
 
-    sheets, frames = sorted(home.rglob("*.snk")), rows_of(home / "frames.csv")
+    sheets, frames = sorted(folder.rglob("*.snk")), rows_of(folder / "frames.csv")
     assert sheets
     for sheet in sheets:
         shown = Journal(sheet.with_suffix(".journal")).load().played()[-1].position

@@ -4,7 +4,7 @@ import pytest
 
 from scoreboard.member import Member
 from scoreboard.records import roster
-from scoreboard.records.download.destination import find_home
+from scoreboard.records.download.destination import find_destination
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.roster_edits import propose
@@ -26,7 +26,7 @@ class Club:
 
     def insert(self):
         with Folder.at(self.stick) as stick:
-            name = find_home(stick, "Snooker", self.data)
+            name = find_destination(stick, "Snooker", self.data)
             members, problem, seen = propose(stick, name, self.data)
             export(self.data, stick, name, "Snooker", seen=seen)
         return problem or members

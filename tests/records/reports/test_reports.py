@@ -10,7 +10,7 @@ from scoreboard.records.download import export
 from scoreboard.records.match_store import MatchStore
 from scoreboard.records.reports import index, standings, tables
 from scoreboard.snooker import read_sheet
-from tests.records.matches import EVENING, SHEET, TAGS, contents, download, rows_of, store, undo
+from tests.records.matches import EVENING, SHEET, TAGS, contents, download, garble, rows_of, store, undo
 
 
 class Page(HTMLParser):
@@ -44,8 +44,8 @@ def report(tmp_path):
     return report
 
 
-def match_page(home):
-    return Page(next(home.rglob("000001.html")))
+def match_page(folder):
+    return Page(next(folder.rglob("000001.html")))
 
 
 def test_a_match_page_has_every_visit(report):
@@ -89,22 +89,34 @@ def test_rarer_visits(report, sheet, row):
 
 
 def test_the_spreadsheets(report):
-    home = report(SHEET)
+    folder = report(SHEET)
     assert (
-        (home / "matches.csv")
+        (folder / "matches.csv")
         .read_bytes()
         .endswith(b"\r\n1,2026-03-14 19:30,international,3,Ada,Ben,0,2,Ben,finished,3,22,480\r\n")
     )
-    frames = rows_of(home / "frames.csv")
+    frames = rows_of(folder / "frames.csv")
     assert [(row["score_a"], row["score_b"], row["winner"]) for row in frames] == [
         ("1", "42", "Ben"),
         ("3", "8", "Ben"),
     ]
-    strokes = [row for row in rows_of(home / "strokes.csv") if row["frame"] == "1"]
+    strokes = [row for row in rows_of(folder / "strokes.csv") if row["frame"] == "1"]
     scored = sum(int(row["points" if row["side"] == "B" else "penalty"]) for row in strokes)
     assert (scored, strokes[-1]["score_b"]) == (42, "42")
     assert [row["verdict"] for row in strokes if row["event"] == "miss"] == ["Miss: part ball was on"]
-    assert all(path.read_bytes().startswith(b"\xef\xbb\xbf") for path in home.glob("*.csv"))
+    assert all(path.read_bytes().startswith(b"\xef\xbb\xbf") for path in folder.glob("*.csv"))
+
+
+def test_a_frames_high_break_includes_the_black_that_levels_the_scores(report):
+    folder = report(TAGS + "set(A=0,B=13,reds=0,colours=67) 6 7 first=B 7")
+    assert [(row["high_break_a"], row["high_break_b"]) for row in rows_of(folder / "frames.csv")] == [
+        ("13", "7")
+    ]
+
+
+def test_a_frame_keeps_the_boards_figures_when_lines_are_lost(report, tmp_path):
+    garble(store(tmp_path / "data"), 9, 10, 11)
+    assert match_page(report()).rows[1] == "Frame 1 1 42 1 / 22 2 / 0 6 min"
 
 
 def test_the_manual_names_every_column():
@@ -114,16 +126,16 @@ def test_the_manual_names_every_column():
 
 def test_records_are_for_named_players_and_an_abandoned_frame_is_nobodys(report):
     swapped = '[Rules "american"] [A "ben"] [B "Ada"] 1 concede=A Frame 2 - 1 7 1'
-    home = report(SHEET, swapped, '[Rules "american"] 1 7 1 7 1 7 1 7 concede=B')
-    rows = Page(home / "index.html").rows
+    folder = report(SHEET, swapped, '[Rules "american"] 1 7 1 7 1 7 1 7 concede=B')
+    rows = Page(folder / "index.html").rows
     assert rows[1].startswith("22 Ben")
     assert {"Ada 1–2 Ben 0–1", "Ben 2–1 1–0 22", "Ada 1–2 0–1 3"} <= set(rows)
-    assert [row["winner"] for row in rows_of(home / "frames.csv") if row["match"] == "2"] == ["Ada", ""]
+    assert [row["winner"] for row in rows_of(folder / "frames.csv") if row["match"] == "2"] == ["Ada", ""]
 
 
 def test_a_doubles_break_is_its_makers(report):
-    home = report('[Rules "american"] [A "Di"] [B "Ben"] [A2 "Ada"] [B2 "Cy"] - - 1 7 concede=B')
-    rows = Page(home / "index.html").rows
+    folder = report('[Rules "american"] [A "Di"] [B "Ben"] [A2 "Ada"] [B2 "Cy"] - - 1 7 concede=B')
+    rows = Page(folder / "index.html").rows
     assert rows[1].startswith("8 Ada")
     assert "Ada & Di 1–0 Ben & Cy 0–0" in rows
 
@@ -131,47 +143,47 @@ def test_a_doubles_break_is_its_makers(report):
 def test_void_empty_and_undone_play_is_in_no_report(report, tmp_path):
     report(SHEET, TAGS, TAGS + "1")
     undo(tmp_path / "data", 2)
-    home = report()
-    assert [row["match"] for row in rows_of(home / "matches.csv")] == ["1"]
-    assert {row["match"] for row in rows_of(home / "strokes.csv")} == {"1"}
-    assert sorted(path.name for path in home.glob("matches/*/*")) == [
+    folder = report()
+    assert [row["match"] for row in rows_of(folder / "matches.csv")] == ["1"]
+    assert {row["match"] for row in rows_of(folder / "strokes.csv")} == {"1"}
+    assert sorted(path.name for path in folder.glob("matches/*/*")) == [
         *("000001.html", "000001.journal", "000001.snk", "000002.journal", "000003.journal")
     ]
 
 
 def test_an_unknown_date_is_unknown_until_a_later_entry_has_one(report, tmp_path):
-    home = report(TAGS + "1 7 1", date=None)
-    assert rows_of(home / "matches.csv")[0]["date"] == "unknown"
-    assert "Date unknown" in match_page(home).text
-    book = MatchStore(
+    folder = report(TAGS + "1 7 1", date=None)
+    assert rows_of(folder / "matches.csv")[0]["date"] == "unknown"
+    assert "Date unknown" in match_page(folder).text
+    matches = MatchStore(
         tmp_path / "data", read_sheet(TAGS).rules, lambda now: EVENING + timedelta(seconds=now), 0
     )
-    book.enter(book.entry(book.head.parent), [book.head], 240)
-    assert book.sync()
-    book.close()
+    matches.enter(matches.entry(matches.head.parent), [matches.head], 240)
+    assert matches.sync()
+    matches.close()
     assert rows_of(report() / "matches.csv")[0]["date"] == "2026-03-14 19:29"
 
 
 def test_a_name_stays_text(report):
     names = ("<script>alert(1)</script>", '=SUM(1;2),"é"]')
     sheet = SHEET.replace("Ada", names[0]).replace("Ben", names[1].replace('"', '\\"'))
-    home = report(sheet)
-    for page in map(Page, home.rglob("*.html")):
+    folder = report(sheet)
+    for page in map(Page, folder.rglob("*.html")):
         assert "script" not in page.tags
         assert all(name in page.text for name in names)
-    assert rows_of(home / "matches.csv")[0]["player_b"] == f"'{names[1]}"
-    assert {row["player"] for row in rows_of(home / "strokes.csv")} == {names[0], f"'{names[1]}"}
-    assert read_sheet(next(home.rglob("*.snk")).read_bytes()).rules.names == names
+    assert rows_of(folder / "matches.csv")[0]["player_b"] == f"'{names[1]}"
+    assert {row["player"] for row in rows_of(folder / "strokes.csv")} == {names[0], f"'{names[1]}"}
+    assert read_sheet(next(folder.rglob("*.snk")).read_bytes()).rules.names == names
 
 
 def test_a_long_history_keeps_the_index_short_and_every_page_in_reach(report, monkeypatch):
     monkeypatch.setattr(standings, "LATEST", 2)
     monkeypatch.setattr(export, "LATEST", 2)
     monkeypatch.setattr(index, "SHORT_LIST", 2)
-    monkeypatch.setattr("scoreboard.records.download.destination.MATCHES_IN_A_FOLDER", 3)
-    home = report(*(f'[Rules "american"] [A "Ada"] [B "P{number}"] -' for number in range(5)))
-    assert sum(row.startswith("Match ") for row in Page(home / "index.html").rows) == 1 + 2
-    reached, waiting = set(), [home / "index.html"]
+    monkeypatch.setattr("scoreboard.records.download.destination.MATCHES_IN_A_GROUP", 3)
+    folder = report(*(f'[Rules "american"] [A "Ada"] [B "P{number}"] -' for number in range(5)))
+    assert sum(row.startswith("Match ") for row in Page(folder / "index.html").rows) == 1 + 2
+    reached, waiting = set(), [folder / "index.html"]
     while waiting:
         path = waiting.pop().resolve()
         if path not in reached and path.suffix == ".html":
@@ -179,4 +191,6 @@ def test_a_long_history_keeps_the_index_short_and_every_page_in_reach(report, mo
                 path.parent / unquote(link.partition("#")[0]) for link in Page(path).links if link[0] != "#"
             ]
         reached.add(path)
-    assert reached == {(home / name).resolve() for name in contents(home) if not name.endswith(".journal")}
+    assert reached == {
+        (folder / name).resolve() for name in contents(folder) if not name.endswith(".journal")
+    }

@@ -66,18 +66,18 @@ def test_long_gaps_are_bridged(tmp_path, seed):
 def test_gaps_beside_undone_calls_are_bridged(tmp_path, seed):
     chance = random.Random(seed)
     rules = replace(INTERNATIONAL, reds=1, names=("",) * chance.choice([2, 4]))
-    book = MatchStore(tmp_path, rules, lambda now: None, 0)
-    book.begin(rules, 0)
+    matches = MatchStore(tmp_path, rules, lambda now: None, 0)
+    matches.begin(rules, 0)
     for now in range(60):
-        position = book.head.position
-        if book.head.call and now < 55 and chance.random() < 0.3:
-            book.undo(now)
+        position = matches.head.position
+        if matches.head.call and now < 55 and chance.random() < 0.3:
+            matches.undo(now)
         else:
             call = chance.choice(legal_calls(rules, position))
-            book.enter(book.head, [Entry(call, play(rules, position, call), position.striker)], now)
-    assert book.sync()
-    book.close()
+            matches.enter(matches.head, [Entry(call, play(rules, position, call), position.striker)], now)
+    assert matches.sync()
+    matches.close()
     path = next(tmp_path.rglob("*.journal"))
     garble(path, *chance.sample(range(2, 61), 12))
     _, position, stored = replayed(path)
-    assert result(position) == result(stored) == result(book.head.position)
+    assert result(position) == result(stored) == result(matches.head.position)
