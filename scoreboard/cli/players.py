@@ -11,7 +11,7 @@ from scoreboard.devices.mailbox import send
 from scoreboard.inputs import RosterOffer
 from scoreboard.member import Member
 from scoreboard.records import disk, roster
-from scoreboard.records.roster_csv import read_roster
+from scoreboard.records.roster_file import read_file, summary
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.rules import DEFAULT_RATING
 
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="FILE",
-        help="the new roster: a CSV of name, rating and handicap",
+        help="the new roster: a CSV or .xlsx file of names, ratings, handicaps and teams",
     )
     add_data(parser)
     parser.add_argument("--json", action="store_true", help="list the roster as JSON")
@@ -36,28 +36,37 @@ def main(arguments: argparse.Namespace) -> int:
         raise CommandError(f"{arguments.file}: {error}. The roster is unchanged") from None
     except ValueError as error:
         raise CommandError(str(error)) from None
-    rows = [
-        (name, DEFAULT_RATING if rating is None else rating, handicap or 0)
-        for name, rating, handicap, *_ in members
+    shown = [
+        one._replace(rating=DEFAULT_RATING if one.rating is None else one.rating, handicap=one.handicap or 0)
+        for one in members
     ]
     if arguments.json:
-        print(json.dumps([dict(zip(Member._fields[:3], row, strict=True)) for row in rows]))
-    elif rows:
-        for name, rating, handicap in [("Name", "Rating", "Handicap"), *rows]:
-            print(f"{rating:>6}  {handicap:>8}  {name}")
+        print(json.dumps([member._asdict() for member in shown]))
+    elif shown:
+        print("Rating  Handicap  Name")
+        for member in shown:
+            print(f"{member.rating:>6}  {member.handicap:>8}  {_described(member)}")
     else:
-        print("The roster is empty. Give a CSV file with the columns name, rating and handicap")
+        print("The roster is empty. Give a CSV or .xlsx file with the columns name, rating and handicap")
     return 0
 
 
+def _described(member: Member) -> str:
+    team = f" ({member.team})" if member.team else ""
+    was = f", was {'; '.join(member.was)}" if member.was else ""
+    return member.name + team + was
+
+
 def _update(file: Path, data: Path) -> tuple[Member, ...]:
-    members = read_roster(read_typed_file(file))
+    reading = read_file(read_typed_file(file))
+    members, old = reading.members, roster.load_or_empty(data)
+    complain("\n".join(summary.in_full(reading, old)))
     try:
         with disk.Lock(data):
             roster.save(data, members)
     except disk.BusyError as error:
         if roster.history(data)[-1:] != [roster.fingerprint(members)]:
-            if not send(data, RosterOffer(time.monotonic(), members)):
+            if not send(data, RosterOffer(time.monotonic(), members, summary.in_brief(reading, old))):
                 raise CommandError(str(error)) from None
             complain("The board is running, so it has been offered this roster: confirm it on the keys")
     except OSError as error:

@@ -35,6 +35,14 @@ def load(data: Path) -> tuple[Member, ...]:
     return _read(data)[0]
 
 
+def load_or_empty(data: Path) -> tuple[Member, ...]:
+    """For comparing a new roster with the old, which must not be stopped by damage to the old."""
+    try:
+        return load(data)
+    except (ValueError, OSError):
+        return ()
+
+
 def history(data: Path) -> list[str]:
     """The fingerprint of each roster that this board has had, the present one last."""
     try:

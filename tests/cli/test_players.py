@@ -29,6 +29,28 @@ def test_the_manuals_example(players):
     assert json.loads(players("--json", text=text).out) == json.loads(listed)
 
 
+def test_it_says_what_was_used_and_left_and_the_json_stays_clean(players):
+    said = players("--json", text="Player,H/C,Phone,Team,Was\nAda Lee,,0123,Crown,Ada\nLate entries:")
+    assert (
+        said.out == '[{"name": "Ada Lee", "rating": 1500, "handicap": 0, "team": "Crown", "was": ["Ada"]}]\n'
+    )
+    assert said.err.splitlines() == [
+        "scoreboard: Columns used: Player (name), H/C (handicap), Team, Was (earlier names)",
+        "scoreboard: Columns left: Phone",
+        "scoreboard: Skipped line 3, as not a player: Late entries:",
+    ]
+    assert players().out.endswith("  Ada Lee (Crown), was Ada\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_hinted"),
+    [("Ada Lee", True), ("name,was\nAda Lee,Ada", False), ("Ben", False), ("Ada\nAda Lee", False)],
+)
+def test_a_name_that_seems_changed_brings_up_the_was_column(players, text, is_hinted):
+    players(text="Ada")
+    assert ("a column headed was" in players(text=text).err) == is_hinted
+
+
 def test_the_file_is_the_new_roster(players):
     assert players("--json").out == "[]\n"
     players(text="Ada\nBen")
@@ -61,5 +83,5 @@ def test_a_running_board_is_offered_the_roster(players, tmp_path):
         assert "running board" in players(text="Ada", status=1).err
         with listening(tmp_path / "data") as posted:
             assert "confirm it on the keys" in players(text="Ada").err
-    assert posted.get_nowait().members == (Member("Ada"),)
+    assert posted.get_nowait()[1:] == ((Member("Ada"),), "Used names only")
     assert roster.load(tmp_path / "data") == ()

@@ -73,7 +73,8 @@ def test_names_alone(top):
         ("Ada,1500,0", 1, "header"),
         ("name,rating,elo\nAda,1,2", 1, "Two columns"),
         ("name,ratng\nAda,1600", 1, "is the rating"),
-        ("name,surname\nAda,Byron", 1, "whole name"),
+        ("name,surnme\nAda,Byron", 1, "is the surname"),
+        pytest.param("name\nAda" + ",x" * 500, 2, "500 columns", id="wide"),
         (HEADER, None, "no players"),
         ("", None, "no players"),
         pytest.param(HEADER + "".join(f"P{n}\n" for n in range(5001)), 5002, "5,000", id="many"),
@@ -90,7 +91,7 @@ def test_what_is_unclear_is_refused_with_its_line(text, line, cause):
     st.text("=+-@'\",;|.1eA ", min_size=1, max_size=8).map(lambda name: " ".join(name.split())).filter(bool)
 )
 def test_any_name_stays_text_and_comes_back(name):
-    members = (Member(name, 1500, -3),)
+    members = (Member(name, 1500, -3, name, ("Al", "Lee, Jo")),)
     written = write_roster(members)
     _, (cell, *_) = csv.reader(io.StringIO(written.decode("utf-8-sig")))
     assert cell[0] not in "=+-@"

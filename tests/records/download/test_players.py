@@ -41,7 +41,7 @@ def club(tmp_path):
 
 
 def test_an_edit_is_offered_until_it_is_confirmed_and_never_overwritten(club):
-    club.file.write_bytes(club.file.read_bytes().removesuffix(b"\r\nBen,,\r\n"))
+    club.file.write_bytes(club.file.read_bytes().removesuffix(b"\r\nBen,,,,\r\n"))
     assert club.insert() == club.insert() == (ADA,)
     assert club.rosters() == {"players.csv": (ADA,), "players (2).csv": (ADA, BEN)}
     club.confirm(ADA)
