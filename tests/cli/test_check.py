@@ -33,6 +33,14 @@ def test_damage_is_named_by_file_and_line(tmp_path, check):
     ]
 
 
+@pytest.mark.parametrize(
+    ("rows", "named"), [((4, 6), "5, 7"), (range(2, 13), "3, 4, 5, 6, 7, 8, 9, 10, 11, 12 and more")]
+)
+def test_several_damaged_lines_are_listed(tmp_path, check, rows, named):
+    garble(store(tmp_path), *rows)
+    assert f"damage at lines {named}. Every" in check(1)
+
+
 def test_a_torn_tail_is_damage_only_where_no_power_cut_explains_it(tmp_path, check):
     first, last = store(tmp_path), store(tmp_path)
     last.write_bytes(last.read_bytes()[:-30])

@@ -53,6 +53,18 @@ def test_a_torn_tail_is_trimmed_and_kept(open_table):
     assert not Journal(journal_path(table.data, 1)).load().damage
 
 
+def test_a_long_torn_tail_leaves_nothing_behind_the_next_stroke(open_table):
+    table = edit(open_table().play("RED BLACK"), lambda rows: rows.append(bytes(2000)))
+    table.play("RED")
+    assert Journal(journal_path(table.data, 1)).load().torn_size == 0
+
+
+def test_a_last_line_that_lost_only_its_ending_still_counts(open_table):
+    table = edit(open_table().play("RED BLACK"), lambda rows: rows.append(rows.pop()[:-1]))
+    table.has(scores=[8, 0]).play("RED PINK UNDO").has(scores=[9, 0])
+    assert not table.restart().has(scores=[9, 0]).view.notice
+
+
 @pytest.mark.parametrize(
     ("row", "spoil", "left"),
     [
