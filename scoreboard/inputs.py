@@ -5,7 +5,7 @@
 
 from collections.abc import Callable
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from scoreboard.member import Member
 from scoreboard.snooker import Ball, Correction, Rules
@@ -50,9 +50,14 @@ Sample = tuple[int, int, int, int]
 """One raw reading of a colour sensor: clear, red, green, blue."""
 
 
+Source = Literal["key", "pocket", "script"]
+"""Where an input came from. The journal keeps it with each call."""
+
+
 class Press(NamedTuple):
     at: float
     key: Key
+    source: Source = "key"
 
 
 class Report(NamedTuple):
@@ -74,6 +79,7 @@ class Drop(NamedTuple):
     report: Report | None = None
     acknowledge: Callable[[], None] | None = None
     """Called on the loop's thread once the drop is saved. It must not block."""
+    source: Source = "pocket"
 
 
 class Fault(NamedTuple):
@@ -115,6 +121,7 @@ class Correct(NamedTuple):
 
     at: float
     correction: Correction
+    source: Source = "script"
 
 
 class Stop(NamedTuple):

@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 from typing import Protocol
 
 from scoreboard.inputs import Drop, Fault, Input, Stop
-from scoreboard.referee.referee import INSTANT, Referee
+from scoreboard.referee.deadlines import INSTANT
 from scoreboard.view import Sound, View
 
 DISK_RETRY = 2.0
@@ -18,6 +18,20 @@ HEARTBEAT = 2.0
 
 Inbox = SimpleQueue[Input]
 """Its `put` is the `Post` that devices are given."""
+
+
+class Decider(Protocol):
+    """What the loop drives: the referee or, in a terminal, the calibration."""
+
+    @property
+    def deadline(self) -> float | None:
+        """When `tick` is next needed."""
+
+    def tick(self, now: float) -> Sound | None: ...
+
+    def step(self, event: Input) -> Sound | None: ...
+
+    def view(self) -> View: ...
 
 
 class Display(Protocol):
@@ -31,17 +45,17 @@ class Speaker(Protocol):
 
 
 class Loop:
-    """`sync` makes the book safe, and returns False while the disk is failing."""
+    """`sync` makes all that has been written safe, and returns False while the disk is failing."""
 
     def __init__(
         self,
-        referee: Referee,
+        decider: Decider,
         sync: Callable[[], bool],
         displays: Sequence[Display],
         speakers: Sequence[Speaker],
         now: float,
     ) -> None:
-        self.referee = referee
+        self._decider = decider
         self.is_saved = True
         self.view = View()
         self._sync = sync
@@ -53,9 +67,12 @@ class Loop:
         """Serves the inbox in real time until a `Stop`. `heartbeat` is called every few seconds at least."""
         while True:
             now = time.monotonic()
-            deadline = self.referee.deadline
+            deadline = self._decider.deadline
             waits = [] if deadline is None else [max(0.0, deadline - now)]
-            waits += [DISK_RETRY] * (not self.is_saved) + [HEARTBEAT] * (heartbeat is not None)
+            if not self.is_saved:
+                waits.append(DISK_RETRY)
+            if heartbeat:
+                waits.append(HEARTBEAT)
             try:
                 event = inbox.get(timeout=min(waits, default=None))
             except Empty:
@@ -69,8 +86,8 @@ class Loop:
 
     def handle(self, event: Input) -> None:
         self._pass_deadlines(event.at)
-        self._publish(event.at, self.referee.step(event))
-        # While the disk is failing this is said from memory: the backlog holds the drop.
+        self._publish(event.at, self._decider.step(event))
+        # Even a failing disk acknowledges the drop, because its line waits in memory for the next sync.
         if isinstance(event, Drop) and event.acknowledge:
             event.acknowledge()
 
@@ -80,14 +97,14 @@ class Loop:
             self._publish(now, None)
 
     def _pass_deadlines(self, now: float) -> None:
-        while (deadline := self.referee.deadline) is not None and deadline <= now + INSTANT:
-            self._publish(deadline, self.referee.tick(deadline))
+        while (deadline := self._decider.deadline) is not None and deadline <= now + INSTANT:
+            self._publish(deadline, self._decider.tick(deadline))
 
     def _publish(self, now: float, sound: Sound | None) -> None:
         if (is_saved := self._sync()) != self.is_saved:
             self.is_saved = is_saved
-            self.referee.step(Fault(now, "disk", "" if is_saved else "NOT SAVING"))
-        if (view := self.referee.view()) != self.view:
+            self._decider.step(Fault(now, "disk", "" if is_saved else "NOT SAVING"))
+        if (view := self._decider.view()) != self.view:
             self.view = view
             for display in self._displays:
                 display.show(view)

@@ -1,4 +1,4 @@
-"""The scorebook: what the referee writes down and looks up, whoever keeps it.
+"""What the referee may ask of the stored matches and the club's files. `records/` provides it.
 
 Entries form a tree. Each names the entry that it was played from and the one that UNDO returns to.
 The two differ for an amendment, which is played from its stroke's parent.
@@ -6,14 +6,13 @@ The two differ for an amendment, which is played from its stroke's parent.
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from scoreboard.inputs import Drop, Sample
+from scoreboard.inputs import Drop, Sample, Source
 from scoreboard.member import Member
 from scoreboard.snooker import Ball, Call, Player, Position, Rules
 from scoreboard.snooker.miss import Route
 
-Source = Literal["key", "pocket", "script"]
 Citation = tuple[int, Ball | None]
 """A drop's number, and the ball that it was finally taken for."""
 Taught = Mapping[int, Mapping[Ball, Sequence[tuple[Sample, ...]]]]
@@ -45,7 +44,7 @@ class Entry(NamedTuple):
     """The verdict came from the rating table and its exceptions, so it follows any change to the foul."""
     source: Source = "key"
     drops: tuple[Citation, ...] = ()
-    # The book fills in the rest.
+    # `Matches.enter` fills in the rest.
     number: int = 0
     parent: int = 0
     undo_to: int = 0
@@ -56,7 +55,7 @@ class Entry(NamedTuple):
     """Local date and time in ISO form, if the board knew it."""
 
 
-class Book(Protocol):
+class Matches(Protocol):
     """The matches. `now` is monotonic time. Nothing written is safe until the loop has synced it."""
 
     @property

@@ -18,7 +18,7 @@ from scoreboard.snooker.rules import GAMES
 class Board:
     """Takes the data folder's lock, resumes its match and shows the first view. `now` is monotonic time.
 
-    Then call `loop.run(inbox)`. Pocket nodes start from `book.marks`.
+    Then call `loop.run(inbox)`. Pocket nodes start from `matches.marks`.
     """
 
     def __init__(

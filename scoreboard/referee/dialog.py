@@ -1,14 +1,15 @@
-"""Questions as generators.
+"""The meaning of an input is a generator, called a dialog.
 
 A dialog yields an `Ask` and is sent what answers it, so a run of questions reads from top to bottom.
-It writes to the book only once it has all its answers, so a restart can simply forget it.
+Once it has all its answers it yields a `Ruling`, which is entered in the journal before it goes on.
 """
 
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import suppress
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
-from scoreboard.inputs import Drop, Key
+from scoreboard.inputs import Drop, Key, Press, Source
+from scoreboard.referee.scorer import Ruling, Scorer
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.view import Answer, Question
 
@@ -16,28 +17,38 @@ BALL_KEYS = tuple(key for key in Key if key.ball)
 
 
 class Ask(NamedTuple):
+    """A question, and all that the referee needs to know in order to treat it rightly."""
+
     question: Question
     keys: Collection[Key]
-    """The keys that the dialog is sent, besides UNDO. The rest are refused."""
+    """The keys that answer it. UNDO cancels it unless it is one of them, and the rest are refused."""
     timeout: float | None = None
     """After this long with no key, `TimedOut` is raised in the dialog."""
-    foul: Stroke | None = None
-    """The stroke in doubt. The board shows the position before it, and its drops are sent to the dialog."""
+    stroke: Stroke | None = None
+    """The stroke that the question is about."""
+    is_foul: bool = False
+    """That stroke may be a foul. The board shows the position before it, and sends the dialog its drops."""
+    is_menu: bool = False
+    """A page of the menu, where each key is only itself."""
+    is_aside: bool = False
+    """It is not about the match, so it lights the screen without ending an idle spell."""
+    always_sounds: bool = False
+    """It sounds as a question even when it follows one like it, since it is about another ball."""
     takes_drops: bool = False
     """Drops are sent to the dialog as they come, and are no part of play."""
     pattern: Literal["lit", "even", "odd"] | None = None
 
 
 class TimedOut(Exception):
-    pass
+    """Nobody answered. Unless the dialog has a use for that, it ends."""
 
 
-class Refused(Exception):
-    """The key means nothing now, for this reason. It ends the dialog that raises it."""
+class Cancelled(Exception):
+    """UNDO was pressed. It ends the dialog, or takes the menu back to the list that it came from."""
 
 
 T = TypeVar("T")
-Dialog = Generator[Ask, Key | Sighting | Drop, T]
+Dialog = Generator[Ask | Ruling, Press | Sighting | Drop, T]
 
 
 def numbered(labels: Iterable[str | None]) -> tuple[Answer, ...]:
@@ -50,40 +61,55 @@ def keys_of(answers: Iterable[Answer]) -> list[Key]:
 
 
 def ask_key(ask: Ask) -> Dialog[Key]:
-    key = yield ask
-    assert isinstance(key, Key)
-    return key
+    press = yield ask
+    assert isinstance(press, Press)
+    if press.key is Key.UNDO and Key.UNDO not in ask.keys:
+        raise Cancelled
+    return press.key
 
 
-def choose(name: str, title: str, *labels: str | None, text: str = "") -> Dialog[int | None]:
-    """Asks until a numbered answer is pressed. `None` if it is cancelled."""
-    answers = numbered(labels)
-    key = yield from ask_key(Ask(Question(name, title, answers, text, "UNDO cancels"), keys_of(answers)))
-    return None if key is Key.UNDO else key.value
+def choose(name: str, title: str, *labels: str | None, text: str = "", **manner: Any) -> Dialog[int]:
+    """Asks until a numbered answer is pressed. `manner` is any other field of `Ask`."""
+    question = Question(name, title, numbered(labels), text, "UNDO cancels")
+    return (yield from ask_key(Ask(question, keys_of(question.answers), **manner))).value
 
 
 class Dialogs:
-    """The dialogs that wait for an answer. There are two only while `resume` covers one left open."""
+    """The dialogs that wait for an answer. The last one is on the screen, and covers the others."""
 
-    def __init__(self) -> None:
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
         self._open: list[tuple[Dialog[None], Ask]] = []
+
+    def __contains__(self, dialog: Dialog[None] | None) -> bool:
+        return any(dialog is other for other, _ in self._open)
 
     @property
     def ask(self) -> Ask | None:
         return self._open[-1][1] if self._open else None
 
-    def is_asking(self, name: str) -> bool:
-        return self.ask is not None and self.ask.question.name == name
+    def start(self, dialog: Dialog[None], source: Source) -> None:
+        self._run(dialog, lambda: next(dialog), source)
 
-    def start(self, dialog: Dialog[None]) -> None:
-        with suppress(StopIteration):
-            self._open.append((dialog, next(dialog)))
-
-    def send(self, event: Key | Sighting | Drop | TimedOut) -> None:
+    def send(self, event: Press | Sighting | Drop, source: Source) -> None:
         dialog, _ = self._open.pop()
-        with suppress(StopIteration, TimedOut):
-            ask = dialog.throw(event) if isinstance(event, TimedOut) else dialog.send(event)
-            self._open.append((dialog, ask))
+        self._run(dialog, lambda: dialog.send(event), source)
 
-    def clear(self) -> None:
+    def time_out(self) -> None:
+        dialog, _ = self._open.pop()
+        # Only a key opens a question that can time out, so what follows is that key's doing.
+        self._run(dialog, lambda: dialog.throw(TimedOut()), "key")
+
+    def clear(self) -> list[Sighting]:
+        """Closes every dialog, and returns the balls that they were asking about."""
+        balls = [seen for _, ask in self._open if ask.stroke for seen in ask.stroke.balls]
         self._open.clear()
+        return balls
+
+    def _run(self, dialog: Dialog[None], resume: Callable[[], Ask | Ruling], source: Source) -> None:
+        with suppress(StopIteration, TimedOut, Cancelled):
+            step = resume()
+            while isinstance(step, Ruling):
+                self._scorer.enter(step, source)
+                step = next(dialog)
+            self._open.append((dialog, step))

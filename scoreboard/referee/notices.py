@@ -1,17 +1,56 @@
-"""Faults and notices: what the board says about itself, beside the match."""
+"""What the board says beside the score: its reply to the last input, passing notices, and faults."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from scoreboard.inputs import Fault, Notice
+from scoreboard.referee.deadlines import Deadlines
+from scoreboard.snooker import IllegalError
 from scoreboard.view import Sound
 
 NOTICE_SECONDS = 60
 PROGRESS_SECONDS = 600
 
 
-class Bulletin:
+class Refused(Exception):
+    """The key means nothing now, for this reason. It ends the dialog that raises it."""
+
+
+class Reply:
+    """What the last input is told. It is shown ahead of the position's own prompt."""
+
     def __init__(self) -> None:
-        self.notice = ""
-        self.deadline: float | None = None
+        self.clear()
+
+    def clear(self) -> None:
+        self.text, self.is_refused = "", False
+
+    def say(self, text: str) -> None:
+        self.text = text
+
+    def refuse(self, reason: str) -> None:
+        self.text, self.is_refused = reason, True
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """Turns what cannot be done into the reply."""
+        try:
+            yield
+        except (Refused, IllegalError) as error:
+            self.refuse(str(error))
+        except OSError:
+            self.refuse("The card cannot be read")
+
+
+class Notices:
+    def __init__(self, deadlines: Deadlines) -> None:
+        self._deadlines = deadlines
+        self._text = ""
         self._faults: dict[str, str] = {}
+
+    @property
+    def text(self) -> str:
+        return self._text if "notice" in self._deadlines else ""
 
     @property
     def faults(self) -> tuple[str, ...]:
@@ -25,12 +64,8 @@ class Bulletin:
             self._faults.pop(fault.part, None)
 
     def announce(self, notice: Notice) -> Sound | None:
-        self.notice = notice.text
-        self.deadline = notice.at + (PROGRESS_SECONDS if notice.is_progress else NOTICE_SECONDS)
+        self._text = notice.text
+        self._deadlines.set("notice", PROGRESS_SECONDS if notice.is_progress else NOTICE_SECONDS)
         if notice.is_progress:
             return None
         return Sound.REFUSED if notice.is_bad else Sound.ACCEPTED
-
-    def tick(self, now: float) -> None:
-        if self.deadline is not None and self.deadline <= now:
-            self.notice, self.deadline = "", None

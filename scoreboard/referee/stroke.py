@@ -1,6 +1,9 @@
 """A stroke as the balls that went down in it, and what the rules make of those balls."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
@@ -20,24 +23,28 @@ def near(one: float, other: float, limit: float) -> bool:
     return within(one, other, limit) or within(other, one, limit)
 
 
+@dataclass(frozen=True, eq=False)
 class Sighting:
-    """One ball going down, as told by a key, by a pocket, or by both."""
+    """One ball going down, as told by a key, by a pocket, or by both.
 
-    def __init__(
-        self, ball: Ball | None, at: float, pocket: int | None = None, drop: int | None = None
-    ) -> None:
-        self.ball = ball
-        self.at = at
-        self.told_at = at
-        """When a key last spoke of it."""
-        self.pocket = pocket
-        self.drop = drop
-        """Its number in the book, until a line cites it."""
-        self.may_pair = True
-        self.is_late = False
-        """Play may have moved on since it dropped, so it is scored only if the players say so."""
-        self.is_free_ball = False
-        """The players named it as the free ball, without its colour."""
+    When more is learnt about it, `pairing.Pairing` makes a new sighting with the same `number`.
+    """
+
+    ball: Ball | None
+    at: float
+    told_at: float = LONG_AGO
+    """When a key or a pocket last spoke of it."""
+    pocket: int | None = None
+    drop: int | None = None
+    """The journal line that holds its drop."""
+    is_late: bool = False
+    """Play may have moved on since it dropped, so it is scored only if the players say so."""
+    is_free_ball: bool = False
+    """The players named it as the free ball, without its colour."""
+    number: int = field(default_factory=count().__next__)
+
+    def is_among(self, balls: Iterable["Sighting"]) -> bool:
+        return any(self.number == other.number for other in balls)
 
 
 class Stroke(NamedTuple):
@@ -45,7 +52,7 @@ class Stroke(NamedTuple):
     """The entry that it was played from."""
     balls: tuple[Sighting, ...] = ()
     entered: Entry | None = None
-    """What it stands as in the book, if it has been entered."""
+    """What it stands as in the journal, if it has been entered."""
     reds_off: int = 0
     foul_keys: tuple[float, ...] = ()
     """When FOUL or NOHIT was pressed for it."""
@@ -54,11 +61,11 @@ class Stroke(NamedTuple):
         return self._replace(balls=self.balls + balls)
 
     def without(self, *balls: Sighting) -> "Stroke":
-        return self._replace(balls=tuple(ball for ball in self.balls if ball not in balls))
+        return self._replace(balls=tuple(seen for seen in self.balls if not seen.is_among(balls)))
 
     def down(self, ball: Ball) -> int:
-        count = sum(seen.ball is ball and not seen.is_free_ball for seen in self.balls)
-        return count + self.reds_off if ball is Ball.RED else count
+        told = sum(seen.ball is ball for seen in self.balls)
+        return told + self.reds_off if ball is Ball.RED else told
 
     def has_room_for(self, ball: Ball) -> bool:
         """Whether such a ball is still on the table."""
@@ -81,7 +88,7 @@ class Stroke(NamedTuple):
         offenders = []
         has_free_ball = any(seen.is_free_ball for seen in self.balls)
         for seen in self.balls:
-            if seen.is_free_ball or seen.ball is None:
+            if seen.ball is None:
                 continue
             is_colour = seen.ball > Ball.RED
             if seen.ball is position.ball_on or (is_colour and position.on_colour and not on):
@@ -108,20 +115,14 @@ class Stroke(NamedTuple):
         return Foul(value, self.down(Ball.RED), in_hand=self.down(Ball.WHITE) > 0)
 
 
-def free_ball(at: float) -> Sighting:
-    seen = Sighting(None, at)
-    seen.is_free_ball = True
-    return seen
-
-
 def recalled(base: Entry, entry: Entry) -> Stroke:
     """The stroke behind an entry whose times are forgotten."""
-    balls: list[Sighting] = []
+    balls: list[Ball | None] = []
     match entry.call:
-        case Pot(ball, count):
-            balls = [Sighting(ball, LONG_AGO) for _ in range(count)]
+        case Pot(ball, number):
+            balls = [ball] * number
         case FreeBallPot(reds):
-            balls = [free_ball(LONG_AGO), *(Sighting(Ball.RED, LONG_AGO) for _ in range(reds))]
+            balls = [None, *[Ball.RED] * reds]
         case Foul(reds=reds, in_hand=in_hand):
-            balls = [Sighting(ball, LONG_AGO) for ball in [Ball.RED] * reds + [Ball.WHITE] * in_hand]
-    return Stroke(base, tuple(balls), entry)
+            balls = [*[Ball.RED] * reds, *([Ball.WHITE] if in_hand else [])]
+    return Stroke(base, tuple(Sighting(ball, LONG_AGO, is_free_ball=ball is None) for ball in balls), entry)

@@ -2,27 +2,28 @@
 
 from dataclasses import replace
 
-from scoreboard.referee.desk import Desk
-from scoreboard.referee.dialog import Dialog, Refused, choose, numbered
-from scoreboard.referee.stroke import LONG_AGO, within
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Dialog, Dialogs, choose, numbered
+from scoreboard.referee.notices import Refused
+from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text, side_name
-from scoreboard.snooker import Position, Rules, Side, Word
-from scoreboard.snooker.calls import is_stroke
+from scoreboard.snooker import Rules, Side, Word
 from scoreboard.snooker.rules import GAMES
 from scoreboard.view import Question
 
 
-def next_key(desk: Desk) -> None:
-    position = desk.position
-    fouled_at, desk.fouled_at = desk.fouled_at, LONG_AGO
-    if within(fouled_at, desk.now, desk.limits.habit):
-        if position.striker is None:
-            raise Refused("That foul ended the frame. NEXT again to go on")
-        raise Refused(f"{desk.name(position.striker)} is already on")
+def next_key(ctx: Context, at: float) -> Dialog[None]:
+    position = ctx.position
+    is_habit = within(ctx.scorer.fouled_at, at, ctx.limits.habit)
+    ctx.scorer.end_habit()
+    if is_habit and position.striker is None:
+        raise Refused("That foul ended the frame. NEXT again to go on")
+    if is_habit:
+        raise Refused(f"{ctx.name(position.striker)} is already on")
     if position.match_winner is not None:
-        desk.begin(rematch(desk.rules))
+        ctx.scorer.begin(rematch(ctx.rules))
     else:
-        desk.call(Word.NO_POT if position.winner is None else Word.NEXT_FRAME)
+        yield ctx.ruling(Word.NO_POT if position.winner is None else Word.NEXT_FRAME)
 
 
 def rematch(rules: Rules) -> Rules:
@@ -30,34 +31,25 @@ def rematch(rules: Rules) -> Rules:
     return replace(rules, notes=tuple(note for note in rules.notes if note[0] != "Date"))
 
 
-def undo(desk: Desk) -> None:
-    undone, rules = desk.book.head, desk.rules
-    if not desk.book.undo(desk.now):
+def undo(ctx: Context) -> None:
+    undone = entry_text(ctx.rules, ctx.head)
+    if not ctx.scorer.undo():
         raise Refused("There is nothing to undo")
-    desk.fouled_at = LONG_AGO
-    desk.reply = f"Undid {entry_text(rules, undone)}"
-    if undone.call is None:
-        desk.forget_match()
-    elif is_stroke(undone.call):
-        # A ball that was taken back must not swallow the key or drop that enters it again.
-        head = desk.book.head
-        kept = desk.stroke_of(head).balls if is_stroke(head.call) else ()
-        desk.settle((seen for seen in desk.stroke_of(undone).balls if seen not in kept), "dismissed")
+    ctx.reply.say(f"Undid {undone}")
 
 
-def redo(desk: Desk) -> None:
-    if not desk.book.redo(desk.now):
+def redo(ctx: Context) -> None:
+    if not ctx.scorer.redo():
         raise Refused("There is nothing to redo")
-    if desk.book.head.call is None:
-        desk.forget_match()
-    desk.reply = f"Redid {entry_text(desk.rules, desk.book.head)}"
+    ctx.reply.say(f"Redid {entry_text(ctx.rules, ctx.head)}")
 
 
-def ask_resume(desk: Desk) -> Dialog[bool]:
-    """True if the players want a new game."""
-    rules, scores = desk.rules, desk.position.scores
-    text = ", ".join(f"{side_name(rules, side)} {scores[side]}" for side in Side)
-    return (yield from choose("resume", "Carry on with this match?", "Carry on", "New game", text=text)) == 2
+def ask_resume(ctx: Context, dialogs: Dialogs) -> Dialog[None]:
+    """It covers any question that was left open, which is still there for those who carry on."""
+    text = ", ".join(f"{side_name(ctx.rules, side)} {ctx.position.scores[side]}" for side in Side)
+    if (yield from choose("resume", "Carry on with this match?", "Carry on", "New game", text=text)) == 2:
+        dialogs.clear()
+        ctx.scorer.begin(walk_up(ctx.rules))
 
 
 def walk_up(rules: Rules) -> Rules:
@@ -70,8 +62,8 @@ def walk_up(rules: Rules) -> Rules:
     )
 
 
-def first_question(desk: Desk, position: Position) -> Question:
-    draw = "Toss" if desk.rules.has_free_ball else "Lag"
-    text = f"Level at {position.scores[Side.A]}. Re-spot the black. {draw} for the choice"
-    answers = numbered(map(desk.name, desk.rules.players))
+def first_question(ctx: Context) -> Question:
+    draw = "Toss" if ctx.rules.has_free_ball else "Lag"
+    text = f"Level at {ctx.position.scores[Side.A]}. Re-spot the black. {draw} for the choice"
+    answers = numbered(map(ctx.name, ctx.rules.players))
     return Question("first", "Who plays first, from the D?", answers, text, "UNDO takes back the last stroke")

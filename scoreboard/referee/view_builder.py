@@ -1,39 +1,48 @@
-"""The view of the desk: the position in figures, and the words around it."""
+"""Builds the view: the position in figures, and the words around it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import islice
 
 from scoreboard.referee import wording
-from scoreboard.referee.desk import Desk
-from scoreboard.snooker import Foul, Side, remaining, snookers
+from scoreboard.referee.context import Context
+from scoreboard.snooker import Foul, Rules, Side, remaining, snookers
 from scoreboard.storage import Entry
-from scoreboard.view import FrameResult, View
+from scoreboard.view import FrameResult, Question, View
+from scoreboard.wording import sentences
 
 ENTRIES_SHOWN = 6
 RESULTS_SHOWN = 5
 
 
-class Viewer:
-    """Views of one match. Each is on the way from key to pixel, so it reuses the past of the one before."""
+class ViewBuilder:
+    """A view is built between each key and its pixels, so it reuses the past of the one before."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.rules = rules = desk.rules
-        self._desk = desk
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._open(ctx.rules)
+
+    def _open(self, rules: Rules) -> None:
+        self.rules = rules
         a, b = (tuple(rules.name(player) for player in rules.players if player.side is side) for side in Side)
         self._names = (a, b)
-        self._entries: tuple[int, tuple[str, ...]] = (0, ())
-        self._results: tuple[int, tuple[FrameResult, ...]] = (0, ())
+        # An entry never changes, so what is said about it can be kept until the match does.
+        self._text_of = lru_cache(4 * ENTRIES_SHOWN)(partial(wording.entry_text, rules))
+        self._results_to = lru_cache(1)(self._finished_frames)
 
-    def view(self, entry: Entry) -> View:
-        """The view at `entry`, with no question open."""
-        desk, rules, position = self._desk, self.rules, entry.position
+    def view(self, entry: Entry, question: Question | None) -> View:
+        ctx, rules, position, reply = self._ctx, self._ctx.rules, entry.position, self._ctx.reply
+        # Each match has a `Rules` object of its own, even a rematch.
+        if rules is not self.rules:
+            self._open(rules)
+        if question and reply.text:
+            question = question._replace(keys=f"{reply.text}. {question.keys}")
         foul = entry.call if isinstance(entry.call, Foul) else None
+        entries, results = self._past(entry)
         return View(
             title=wording.game_title(rules),
             best_of=rules.best_of,
             frame=position.frame,
-            minutes=int(frame_seconds(desk, entry) // 60),
+            minutes=int(frame_seconds(ctx, entry) // 60),
             names=self._names,
             scores=position.scores,
             frames=position.frames,
@@ -49,59 +58,43 @@ class Viewer:
             snookers=snookers(rules, position),
             winner=position.winner,
             match_winner=position.match_winner,
-            results=self._results_at(entry),
-            entries=self._entries_at(entry),
+            results=results,
+            entries=entries,
             prompt=self._prompt(entry),
-            tone="refused" if desk.is_refused else "foul" if foul else "plain",
-            headline=f"{'MISS' if foul.miss else 'FOUL'} {foul.value}" if foul and not desk.reply else "",
+            tone="refused" if reply.is_refused else "foul" if foul else "plain",
+            headline=wording.headline(foul) if foul and not reply.text and not question else "",
+            question=question,
         )
 
     def _prompt(self, entry: Entry) -> str:
-        desk, position = self._desk, entry.position
-        prompt = wording.prompt(self.rules, entry, desk.colours_lost(entry))
-        if not desk.reply:
-            return prompt
+        scorer, reply, position = self._ctx.scorer, self._ctx.reply, entry.position
+        lost_colours = scorer.stroke_of(entry).colours() if scorer.knows_balls_of(entry) else []
+        prompt = wording.prompt(self.rules, entry, lost_colours)
         # After a foul the choices stay in sight, since a refused key was probably meant for one of them.
-        is_needed = position.offender is not None if desk.is_refused else not position.at_break
-        return wording.sentences(desk.reply, prompt * is_needed)
+        is_needed = position.offender is not None if reply.is_refused else not position.at_break
+        return sentences(reply.text, prompt) if is_needed or not reply.text else reply.text
 
-    def _entries_at(self, entry: Entry) -> tuple[str, ...]:
-        number, texts = self._entries
-        if entry.number == number:
-            return texts
-        if entry.call is not None and entry.parent == number:
-            texts = (*texts[1 - ENTRIES_SHOWN :], wording.entry_text(self.rules, entry))
-        else:
-            texts = ()
-            # If the card fails, the past is left out and play goes on.
-            with suppress(OSError):
-                for past in islice(self._desk.history(entry), ENTRIES_SHOWN):
-                    texts = (wording.entry_text(self.rules, past), *texts)
-        self._entries = (entry.number, texts)
-        return texts
+    def _past(self, entry: Entry) -> tuple[tuple[str, ...], tuple[FrameResult, ...]]:
+        """The last few entries and frames. If the card fails they are left out, and play goes on."""
+        try:
+            texts = [self._text_of(past) for past in islice(self._ctx.scorer.history(entry), ENTRIES_SHOWN)]
+            last_frame = entry.tally.last_frame if entry.position.winner is None else entry.number
+            return tuple(reversed(texts)), self._results_to(last_frame)
+        except OSError:
+            return (), ()
 
-    def _results_at(self, entry: Entry) -> tuple[FrameResult, ...]:
-        last = entry.tally.last_frame if entry.position.winner is None else entry.number
-        if last != self._results[0]:
-            results: list[FrameResult] = []
-            with suppress(OSError):
-                results += islice(self._finished_frames(last), RESULTS_SHOWN)
-            self._results = (last, tuple(reversed(results)))
-        return self._results[1]
-
-    def _finished_frames(self, last: int) -> Iterator[FrameResult]:
-        """Latest first, from the entry that ended it."""
-        while last:
-            entry = self._desk.book.entry(last)
-            position, tally = entry.position, entry.tally
-            if position.winner is not None:
-                minutes = int(frame_seconds(self._desk, entry) // 60)
-                yield FrameResult(
-                    position.frame, position.scores, position.winner, tally.high_breaks, tally.fouls, minutes
-                )
-            last = tally.last_frame
+    def _finished_frames(self, last: int) -> tuple[FrameResult, ...]:
+        """Oldest first, up to the frame that the entry `last` ended."""
+        results: list[FrameResult] = []
+        while last and len(results) < RESULTS_SHOWN:
+            entry = self._ctx.matches.entry(last)
+            end, (last, _, high_breaks, fouls) = entry.position, entry.tally
+            if end.winner is not None:
+                minutes = int(frame_seconds(self._ctx, entry) // 60)
+                results.insert(0, FrameResult(end.frame, end.scores, end.winner, high_breaks, fouls, minutes))
+        return tuple(results)
 
 
-def frame_seconds(desk: Desk, entry: Entry) -> float:
-    until = desk.book.elapsed(desk.now) if entry.position.winner is None else entry.elapsed
+def frame_seconds(ctx: Context, entry: Entry) -> float:
+    until = ctx.matches.elapsed(ctx.deadlines.now) if entry.position.winner is None else entry.elapsed
     return round(until - entry.tally.racked_at, 1)

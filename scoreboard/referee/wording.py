@@ -2,40 +2,20 @@
 
 from collections.abc import Sequence
 
-from scoreboard.snooker import (
-    Ball,
-    Concede,
-    Correction,
-    First,
-    Foul,
-    FreeBallPot,
-    Penalty,
-    Player,
-    Position,
-    Pot,
-    Rules,
-    Side,
-    Word,
-    snookers,
-)
+from scoreboard.names import for_prompt
+from scoreboard.snooker import Ball, Player, Position, Rules, Side, snookers
+from scoreboard.snooker.calls import Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word
 from scoreboard.snooker.figures import trailer
 from scoreboard.storage import Entry
+from scoreboard.wording import count, listed, sentences
 
-SHORT_NAME = 12
 LEGAL_BREAK = "Hit a red first, send a red to a cushion or pocket, and the cue ball on to a cushion"
 
 
 def short_name(rules: Rules, player: Player) -> str:
     """A name that fits a prompt, and still tells the players apart."""
-    name = rules.name(player)
     others = [rules.name(other) for other in rules.players if other is not player]
-    if len(name) <= SHORT_NAME and name not in others:
-        return name
-    words = name.split()
-    for short in (words[0], words[-1], name[: SHORT_NAME - 1].rstrip() + "…"):
-        if len(short) <= SHORT_NAME and not any(short.rstrip("…") in other for other in others):
-            return short
-    return f"{words[0][: SHORT_NAME - 4]} ({player.name})"
+    return for_prompt(rules.name(player), others, player.name)
 
 
 def side_name(rules: Rules, side: Side) -> str:
@@ -46,18 +26,12 @@ def game_title(rules: Rules) -> str:
     return f"{rules.game.capitalize()} Snooker"
 
 
-def reds(count: int) -> str:
-    return "red" if count == 1 else f"{count} reds"
+def reds(number: int) -> str:
+    return "red" if number == 1 else f"{number} reds"
 
 
-def listed(items: Sequence[str], last: str = "and") -> str:
-    if len(items) < 3:
-        return f" {last} ".join(items)
-    return f"{', '.join(items[:-1])}{',' if last == 'or' else ''} {last} {items[-1]}"
-
-
-def sentences(*parts: str) -> str:
-    return ". ".join(filter(None, parts))
+def headline(foul: Foul) -> str:
+    return f"{'MISS' if foul.miss else 'FOUL'} {foul.value}"
 
 
 def entry_text(rules: Rules, entry: Entry) -> str:
@@ -87,13 +61,13 @@ def entry_text(rules: Rules, entry: Entry) -> str:
 def _deed(rules: Rules, entry: Entry, side: Side) -> str:
     position = entry.position
     match entry.call:
-        case Pot(ball, count):
-            balls = reds(count) if ball is Ball.RED else ball.word
-            return f"{balls}, no score" if _was_lifted(entry) else f"{balls}, {ball * count}"
+        case Pot(ball, number):
+            balls = reds(number) if ball is Ball.RED else ball.word
+            return f"{balls}, no score" if _was_lifted(entry) else f"{balls}, {ball * number}"
         case FreeBallPot(0):
             return f"free ball, {position.potted[-1]:d}"
-        case FreeBallPot(count):
-            return f"free ball and {reds(count)}, {count + 1}"
+        case FreeBallPot(number):
+            return f"free ball and {reds(number)}, {number + 1}"
         case Foul(value, lost, miss=miss):
             off = f", {reds(lost)} off" if lost else ""
             return f"{'miss' if miss else 'foul'}, {value} to {side_name(rules, side.other)}{off}"
@@ -118,7 +92,7 @@ def _corrected(rules: Rules, correction: Correction) -> str:
     scores = zip(Side, (correction.a, correction.b), strict=True)
     parts = [f"{side_name(rules, side)} {score}" for side, score in scores if score is not None]
     if correction.reds is not None:
-        parts.append("1 red" if correction.reds == 1 else f"{correction.reds} reds")
+        parts.append(count(correction.reds, "red"))
     if correction.colours and not correction.reds:
         parts.append(f"{correction.colours[0].word} up")
     if correction.striker is not None:
@@ -142,18 +116,18 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> str:
         if rules.replaces_bad_break:
             return f"{name} breaks from the D. {LEGAL_BREAK}"
         return sentences(
-            "Put the balls back" * (entry.call is Word.REPLACE),
+            "Put the balls back" if entry.call is Word.REPLACE else "",
             f"{name} breaks from the D",
-            "MENU, 7 sets up a match" * (entry.call is None),
+            "MENU, 7 sets up a match" if entry.call is None else "",
         )
     return sentences(
-        f"Warning: one more miss loses {name} the frame" * position.warned,
-        f"Put the balls back. {name} plays again" * (entry.call in (Word.REPLACE, Word.WARN)),
-        "FREE if the free ball still stands" * (Word.FREE in position.offers),
-        _free_ball(name) * position.free_ball,
+        f"Warning: one more miss loses {name} the frame" if position.warned else "",
+        f"Put the balls back. {name} plays again" if entry.call in (Word.REPLACE, Word.WARN) else "",
+        "FREE if the free ball still stands" if Word.FREE in position.offers else "",
+        _free_ball(name) if position.free_ball else "",
         _respot(entry),
-        f"No score. {name} is on" * (isinstance(entry.call, Pot) and _was_lifted(entry)),
-        f"{name} plays from the D" * position.in_hand,
+        f"No score. {name} is on" if isinstance(entry.call, Pot) and _was_lifted(entry) else "",
+        f"{name} plays from the D" if position.in_hand else "",
         _claim(rules, position),
     )
 
@@ -198,9 +172,9 @@ def _after_foul(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> str
         opening = f"{name} is on after the foul"
     return sentences(
         opening,
-        f"Re-spot the {listed([ball.word for ball in lost_colours])}" * bool(lost_colours),
-        "Cue ball in hand" * position.in_hand,
-        listed(["Play on", *options], "or") * bool(options),
+        f"Re-spot the {listed([ball.word for ball in lost_colours])}" if lost_colours else "",
+        "Cue ball in hand" if position.in_hand else "",
+        listed(["Play on", *options], "or") if options else "",
     )
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from scoreboard.inputs import Drop, Key, Press
 from scoreboard.records.journal import Journal, journal_numbers, journal_path
-from scoreboard.referee.view_builder import Viewer
+from scoreboard.referee.view_builder import ViewBuilder
 from scoreboard.snooker import Ball, legal_calls, play, remaining, start
 from scoreboard.snooker.table import COLOURS
 from tests.monkey import Monkey
@@ -40,7 +40,7 @@ def test_any_inputs_leave_a_valid_position(monkey):
         assert sum(position.frames) == position.frame - (position.winner is None)
         assert position.match_winner is not None or legal_calls(rules, position)
         assert len(table.view.question.answers if table.view.question else ()) <= 7
-        fresh = Viewer(table.board.referee._desk).view(table.board.referee.shown)
+        fresh = ViewBuilder(table.board.referee._ctx).view(table.board.referee.shown, None)
         assert (table.view.entries, table.view.results) == (fresh.entries, fresh.results)
         if table.view.question is None:
             assert not table.board.matches.unsettled

@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 
-from scoreboard.referee.desk import Desk
-from scoreboard.referee.dialog import Refused
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.fouls.verdicts import ruled_again
-from scoreboard.referee.stroke import LONG_AGO, Stroke
+from scoreboard.referee.notices import Refused
+from scoreboard.referee.scorer import Ruling, played
+from scoreboard.referee.stroke import Stroke
 from scoreboard.snooker import Ball, Call, Correction, Foul, Penalty, Word
 from scoreboard.snooker.legal import off_table
 from scoreboard.storage import Entry
 
 
-def last_foul(desk: Desk, *past: Word) -> tuple[Entry, list[Call]] | None:
+def last_foul(ctx: Context, *past: Word) -> tuple[Entry, list[Call]] | None:
     """The foul that can still be amended, and the calls made since, oldest first."""
     since: list[Call] = []
-    for entry in desk.history():
+    for entry in ctx.scorer.history():
         match entry.call:
             case Foul():
                 return entry, since
@@ -27,28 +29,24 @@ def last_foul(desk: Desk, *past: Word) -> tuple[Entry, list[Call]] | None:
     return None
 
 
-def red_off(desk: Desk) -> None:
-    if (found := last_foul(desk)) is None:
-        desk.require_play()
+def red_off(ctx: Context) -> Dialog[None]:
+    if (found := last_foul(ctx)) is None:
+        ctx.require_play()
         raise Refused("REDOFF is for a red lost in a foul: press FOUL first")
-    stroke = desk.stroke_of(found[0])
+    stroke = ctx.scorer.stroke_of(found[0])
     if not stroke.has_room_for(Ball.RED):
         raise Refused(off_table(Ball.RED))
-    amend(desk, stroke._replace(reds_off=stroke.reds_off + 1), found[1])
+    yield from amend(ctx, stroke._replace(reds_off=stroke.reds_off + 1), found[1])
 
 
-def amend(desk: Desk, stroke: Stroke, since: list[Call]) -> None:
+def amend(ctx: Context, stroke: Stroke, since: list[Call]) -> Dialog[None]:
     """Enters a foul again with the balls that its stroke now has."""
     old = stroke.entered
     assert old is not None and isinstance(old.call, Foul)
-    implied = stroke.as_foul(desk.rules, old.call.value or 0)
+    implied = stroke.as_foul(ctx.rules, old.call.value or 0)
     foul = replace(old.call, value=implied.value, reds=implied.reds, in_hand=implied.in_hand)
     if foul == old.call:
-        desk.settle(stroke.balls, "no change", counted=True)
-        desk.remember(stroke)
-        return
-    entry = ruled_again(desk, stroke.base, foul, old)
-    awaits_habit = desk.fouled_at != LONG_AGO
-    desk.enter(stroke.base, [entry, *desk.played(entry, since)], stroke)
-    if awaits_habit:
-        desk.fouled_at = desk.now
+        ctx.scorer.confirm(stroke)
+    else:
+        entry = ruled_again(ctx, stroke.base, foul, old)
+        yield Ruling(stroke.base, [entry, *played(ctx.rules, entry, since)], stroke)

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from scoreboard.referee.desk import Desk
+from scoreboard.referee.context import Context
+from scoreboard.referee.scorer import played
 from scoreboard.snooker import Foul
 from scoreboard.snooker.miss import SNOOKERS_NEEDED, Route, Verdict, rated_miss, score_exception
 from scoreboard.storage import Entry
@@ -16,30 +17,30 @@ def standing_route(entry: Entry) -> Route | None:
     return Route.FULL_BALL if position.warned else entry.route
 
 
-def rating(desk: Desk, base: Entry) -> int:
+def rating(ctx: Context, base: Entry) -> int:
     assert base.position.striker is not None
-    return desk.rules.ratings[base.position.striker]
+    return ctx.rules.ratings[base.position.striker]
 
 
-def ruled(desk: Desk, base: Entry, foul: Foul, route: Route | None, verdict: Verdict | None) -> Entry:
+def ruled(ctx: Context, base: Entry, foul: Foul, route: Route | None, verdict: Verdict | None) -> Entry:
     """With no verdict it is a plain foul."""
-    [entry] = desk.played(base, [replace(foul, miss=verdict is not None and verdict.miss)])
+    [entry] = played(ctx.rules, base, [replace(foul, miss=verdict is not None and verdict.miss)])
     return entry._replace(route=route, verdict=str(verdict) if verdict and verdict.reason else "")
 
 
-def rated(desk: Desk, base: Entry, foul: Foul, route: Route | None) -> Entry:
+def rated(ctx: Context, base: Entry, foul: Foul, route: Route | None) -> Entry:
     """A failure to hit in a rated match: the score exception, and then the table."""
     verdict = None
-    if score_exception(desk.rules, base.position, foul, standing_route(base)):
+    if score_exception(ctx.rules, base.position, foul, standing_route(base)):
         verdict = SNOOKERS_NEEDED
     elif route is not None:
-        verdict = rated_miss(route, rating(desk, base))
-    return ruled(desk, base, foul, route, verdict)._replace(is_rated=True)
+        verdict = rated_miss(route, rating(ctx, base))
+    return ruled(ctx, base, foul, route, verdict)._replace(is_rated=True)
 
 
-def ruled_again(desk: Desk, base: Entry, foul: Foul, old: Entry) -> Entry:
+def ruled_again(ctx: Context, base: Entry, foul: Foul, old: Entry) -> Entry:
     """An entered foul, changed or moved. The board's own verdict is given afresh, and the players' stands."""
     if old.is_rated:
-        return rated(desk, base, foul, old.route)
-    [entry] = desk.played(base, [foul])
+        return rated(ctx, base, foul, old.route)
+    [entry] = played(ctx.rules, base, [foul])
     return entry._replace(route=old.route, verdict=old.verdict)

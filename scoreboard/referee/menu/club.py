@@ -1,86 +1,76 @@
 """What the club sets up once in a while: the date, the roster and the pockets' calibration."""
 
 from calendar import monthrange
-from collections.abc import Sequence
 from datetime import datetime
 
-from scoreboard.inputs import Drop, Key
-from scoreboard.member import Member
-from scoreboard.referee.desk import Desk
-from scoreboard.referee.dialog import Ask, Dialog, Refused, ask_key, keys_of, numbered
+from scoreboard.inputs import Drop, Key, Press, RosterOffer
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Ask, Cancelled, Dialog, ask_key, numbered
 from scoreboard.referee.menu.pages import number
+from scoreboard.referee.notices import Refused
 from scoreboard.referee.sensing.calibration import Guide
-from scoreboard.referee.sensing.sensors import Eyes
+from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.view import Question
+from scoreboard.wording import count
 
 FIRST_DATE = datetime(2026, 1, 1, 19)
-LAST_YEAR = 2099
+_PARTS = (("Year", 2026, 2099), ("Month", 1, 12), ("Day", 1, 0), ("Hour", 0, 23), ("Minute", 0, 59))
+"""Each part of a date, with its least and most. The most for the day depends on the month."""
 ROSTER_SECONDS = 120
 CALIBRATION_SECONDS = 600
 
 
-def set_date(desk: Desk) -> Dialog[bool]:
-    last_known = desk.book.head.date
-    known = desk.club.date(desk.now) or (datetime.fromisoformat(last_known) if last_known else FIRST_DATE)
-    parts = [known.year, known.month, known.day, known.hour, known.minute]
+def set_date(ctx: Context) -> Dialog[None]:
+    last_known = datetime.fromisoformat(ctx.head.date) if ctx.head.date else FIRST_DATE
+    parts = list((ctx.club.date(ctx.deadlines.now) or last_known).timetuple()[: len(_PARTS)])
     at = 0
-    while 0 <= at < len(parts):
-        ranges = (
-            ("Year", FIRST_DATE.year, LAST_YEAR),
-            ("Month", 1, 12),
-            ("Day", 1, monthrange(parts[0], parts[1])[1]),
-            ("Hour", 0, 23),
-            ("Minute", 0, 59),
-        )
-        title, least, most = ranges[at]
-        value = yield from number(desk, title, min(parts[at], most), least, most, (1, 5))
-        if value is None:
-            at -= 1
-        else:
-            parts[at] = value
+    while at < len(parts):
+        title, least, most = _PARTS[at]
+        most = most or monthrange(parts[0], parts[1])[1]
+        try:
+            parts[at] = yield from number(ctx, title, min(parts[at], most), least, most, (1, 5))
             at += 1
-    if at < 0:
-        return False
+        except Cancelled:
+            if at == 0:
+                raise
+            at -= 1
     year, month, day, hour, minute = parts
     date = datetime(year, month, day, hour, minute)
-    desk.club.set_date(date, desk.now)
-    desk.reply = f"The date is {date:%Y-%m-%d, %H:%M}"
-    return True
+    ctx.club.set_date(date, ctx.deadlines.now)
+    ctx.reply.say(f"The date is {date:%Y-%m-%d, %H:%M}")
 
 
-def confirm_roster(desk: Desk, members: tuple[Member, ...]) -> Dialog[None]:
+def confirm_roster(ctx: Context, offer: RosterOffer) -> Dialog[None]:
+    members = offer.members
     try:
-        old = {member.name: member for member in desk.club.roster()}
+        old = {member.name: member for member in ctx.club.roster()}
     except (OSError, ValueError):
         old = {}
     new = sum(member.name not in old for member in members)
     changed = sum(old.get(member.name, member) != member for member in members)
     text = f"{new} new, {changed} changed, {len(old) - (len(members) - new)} dropped"
-    title = f"Use the new roster of {len(members)} player{'s' * (len(members) != 1)}?"
-    answers = numbered(["Use it", "Keep the old one"])
-    key = yield from ask_key(Ask(Question("roster", title, answers, text), keys_of(answers), ROSTER_SECONDS))
+    title = f"Use the new roster of {count(len(members), 'player')}?"
+    question = Question("roster", title, numbered(["Use it", "Keep the old one"]), text)
+    key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True))
     if key is not Key.RED:
-        desk.reply = "The roster is as it was"
+        ctx.reply.say("The roster is as it was")
         return
     try:
-        desk.club.set_roster(members)
+        ctx.club.set_roster(members)
     except OSError:
         raise Refused("The roster could not be saved: the old one stays") from None
-    desk.reply = "The roster is updated"
+    ctx.reply.say("The roster is updated")
 
 
-def calibrate(desk: Desk, pockets: Sequence[int], eyes: Eyes) -> Dialog[bool]:
-    guide = Guide(pockets)
+def calibrate(ctx: Context, sensors: Sensors) -> Dialog[None]:
+    guide = Guide(sensors.pockets)
     saved = guide.taught
     while not guide.is_done:
         event = yield Ask(guide.question, tuple(Key), CALIBRATION_SECONDS, takes_drops=True)
-        if isinstance(event, Drop):
-            desk.is_refused = not guide.drop(event.pocket, event.report.samples if event.report else ())
-        elif isinstance(event, Key):
-            desk.is_refused = not guide.press(event)
+        if isinstance(event, Press | Drop) and not guide.take(event):
+            ctx.reply.refuse("")
         if guide.taught != saved:
             try:
-                eyes.teach(saved := guide.taught)
+                sensors.teach(saved := guide.taught)
             except OSError:
                 raise Refused("The calibration could not be saved") from None
-    return True

@@ -1,9 +1,11 @@
 """Help on the keys, and on the rules that the board cannot see."""
 
+from functools import partial
+
 from scoreboard.inputs import Key
-from scoreboard.referee.desk import Desk
+from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
-from scoreboard.referee.menu.pages import READING_TIME, page, pick
+from scoreboard.referee.menu.pages import READING_TIME, page, run_item
 
 _SCORING = (
     "Press each ball as it drops, and NEXT when nothing does. "
@@ -71,14 +73,13 @@ _TOPICS = {
 }
 
 
-def browse(desk: Desk) -> Dialog[bool]:
-    topics = _TOPICS[desk.rules.game]
-    titles = list(topics)
-    while (index := (yield from pick(desk, "Help", titles))) is not None:
-        texts = topics[titles[index]]
-        for number, text in enumerate(texts, 1):
-            title = f"{titles[index]} {number}/{len(texts)}"
-            keys = "NEXT more, UNDO back" if number < len(texts) else "NEXT or UNDO back"
-            if (yield from page(desk, title, (), text, keys, [Key.NEXT], READING_TIME)) is Key.UNDO:
-                break
-    return False
+def browse(ctx: Context) -> Dialog[None]:
+    topics = [(title, partial(_read, ctx, title, texts)) for title, texts in _TOPICS[ctx.rules.game].items()]
+    while True:
+        yield from run_item(ctx, "Help", topics)
+
+
+def _read(ctx: Context, title: str, texts: tuple[str, ...]) -> Dialog[None]:
+    for number, text in enumerate(texts, 1):
+        keys = "NEXT more, UNDO back" if number < len(texts) else "NEXT or UNDO back"
+        yield from page(ctx, f"{title} {number}/{len(texts)}", (), text, keys, [Key.NEXT], READING_TIME)

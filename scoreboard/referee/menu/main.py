@@ -1,39 +1,28 @@
-"""The top of the menu. Each item returns True once it has done its job, which closes the menu."""
+"""The top of the menu. It closes when an item has done its job."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from scoreboard.referee import turns
-from scoreboard.referee.desk import Desk
+from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.menu import club, helppages, new_match, rulings, selftest
 from scoreboard.referee.menu.handover import hand_over
-from scoreboard.referee.menu.pages import pick
-from scoreboard.referee.sensing.sensors import Eyes
+from scoreboard.referee.menu.pages import run_item
+from scoreboard.referee.sensing.sensors import Sensors
 
 
-def menu(desk: Desk, pockets: Sequence[int], eyes: Eyes) -> Dialog[None]:
-    def at_once(act: Callable[[], None]) -> Dialog[bool]:
-        act()
-        yield from ()
-        return True
-
-    items: dict[str, Callable[[], Dialog[bool]]] = {
-        "Concede": lambda: rulings.concede(desk),
-        "Wrong player": lambda: hand_over(desk),
-        "Re-rack": lambda: at_once(lambda: rulings.rerack(desk)),
-        "Correct the board": lambda: rulings.correct(desk),
-        "Non-striker foul": lambda: rulings.penalise(desk),
-        "Redo": lambda: at_once(lambda: turns.redo(desk)),
-        "New match": lambda: new_match.set_up(desk),
-        "Help": lambda: helppages.browse(desk),
-        "Set the date": lambda: club.set_date(desk),
-        "Self-test": lambda: selftest.self_test(desk),
+def menu(ctx: Context, sensors: Sensors) -> Dialog[None]:
+    items: dict[str, Callable[[], Dialog[None]]] = {
+        "Concede": lambda: rulings.concede(ctx),
+        "Wrong player": lambda: hand_over(ctx),
+        "Re-rack": lambda: rulings.rerack(ctx),
+        "Correct the board": lambda: rulings.correct(ctx),
+        "Non-striker foul": lambda: rulings.penalise(ctx),
+        "Redo": lambda: rulings.redo(ctx),
+        "New match": lambda: new_match.set_up(ctx),
+        "Help": lambda: helppages.browse(ctx),
+        "Set the date": lambda: club.set_date(ctx),
+        "Self-test": lambda: selftest.self_test(ctx),
     }
-    if pockets:
-        items["Calibrate pockets"] = lambda: club.calibrate(desk, pockets, eyes)
-    labels = list(items)
-    index: int | None = 0
-    while (index := (yield from pick(desk, "Menu", labels, index or 0))) is not None:
-        with desk.refusing():
-            if (yield from items[labels[index]]()):
-                return
+    if sensors.pockets:
+        items["Calibrate pockets"] = lambda: club.calibrate(ctx, sensors)
+    return run_item(ctx, "Menu", list(items.items()))

@@ -1,14 +1,17 @@
-"""The menu's three kinds of page: a list, a number and a name. Each gives `None` for UNDO."""
+"""The menu's three kinds of page: a list, a number and a name. UNDO raises `Cancelled`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from math import ceil
 
 from scoreboard.inputs import Key
-from scoreboard.referee.desk import Desk
-from scoreboard.referee.dialog import BALL_KEYS, Ask, Dialog, ask_key, keys_of, numbered
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import BALL_KEYS, Ask, Cancelled, Dialog, T, ask_key, keys_of, numbered
 from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.view import Answer, Question
 
 PAGE = len(BALL_KEYS)
+DONE_OR_BACK = "NEXT done, UNDO back"
 READING_TIME = 4
 """A page that is read or worked through, rather than picked from, stays this many times longer."""
 
@@ -17,7 +20,7 @@ _MORE = ("0123456", "789,/()", "ÁÀÂÄÃÅÆ", "ÉÈÊËÍÎÏ", "ÓÔÖÕØÚ
 
 
 def page(
-    desk: Desk,
+    ctx: Context,
     title: str,
     answers: tuple[Answer, ...] = (),
     text: str = "",
@@ -26,77 +29,75 @@ def page(
     patience: int = 1,
 ) -> Dialog[Key]:
     question = Question("menu", title, answers, text, keys)
-    return ask_key(Ask(question, (*keys_of(answers), *also), patience * desk.limits.menu))
+    return ask_key(Ask(question, (*keys_of(answers), *also), patience * ctx.limits.menu, is_menu=True))
 
 
-def pick(desk: Desk, title: str, labels: Sequence[str], near: int = 0) -> Dialog[int | None]:
+def pick(ctx: Context, title: str, labels: Sequence[str], near: int = 0) -> Dialog[int]:
     """The index of the label that is chosen. It opens on the page that holds `near`."""
-    pages = -(-len(labels) // PAGE)
+    pages = ceil(len(labels) / PAGE)
+    if pages == 1:
+        key = yield from page(ctx, title, numbered(labels))
+        return key.value - 1
     at = min(near // PAGE, pages - 1)
     while True:
-        answers = numbered(labels[at * PAGE : (at + 1) * PAGE])
-        if pages == 1:
-            key = yield from page(desk, title, answers)
-        else:
-            heading = f"{title} {at + 1}/{pages}"
-            key = yield from page(desk, heading, answers, keys="NEXT more, UNDO back", also=[Key.NEXT])
+        heading, answers = f"{title} {at + 1}/{pages}", numbered(labels[at * PAGE : (at + 1) * PAGE])
+        key = yield from page(ctx, heading, answers, keys="NEXT more, UNDO back", also=[Key.NEXT])
         if key is not Key.NEXT:
-            return None if key is Key.UNDO else at * PAGE + key.value - 1
+            return at * PAGE + key.value - 1
         at = (at + 1) % pages
 
 
-def number(
-    desk: Desk, title: str, value: int, least: int, most: int, steps: Sequence[int] = (1, 10)
-) -> Dialog[int | None]:
+def one_of(ctx: Context, title: str, options: Sequence[tuple[T, str]]) -> Dialog[T]:
+    return options[(yield from pick(ctx, title, [label for _, label in options]))][0]
+
+
+def run_item(ctx: Context, title: str, items: Sequence[tuple[str, Callable[[], Dialog[T]]]]) -> Dialog[T]:
+    """Runs the item that is picked. If that is cancelled or refused, the list comes back."""
+    index = 0
+    while True:
+        index = yield from pick(ctx, title, [label for label, _ in items], index)
+        with ctx.reply.refusing(), suppress(Cancelled):
+            return (yield from items[index][1]())
+
+
+def number(ctx: Context, title: str, value: int, least: int, most: int, steps: Sequence[int]) -> Dialog[int]:
     changes = [sign * step for step in steps for sign in (1, -1)]
     answers = numbered(f"{change:+}" for change in changes)
-    while True:
-        key = yield from page(
-            desk, f"{title}: {value}", answers, keys="NEXT done, UNDO back", also=[Key.NEXT]
-        )
-        if key.ball is None:
-            return value if key is Key.NEXT else None
+    while (key := (yield from page(ctx, f"{title}: {value}", answers, "", DONE_OR_BACK, [Key.NEXT]))).ball:
         changed = max(least, min(most, value + changes[key.value - 1]))
         if changed == value:
-            desk.refuse(f"It runs from {least} to {most}")
+            ctx.reply.refuse(f"It runs from {least} to {most}")
         value = changed
+    return value
 
 
-def spell(desk: Desk, title: str) -> Dialog[str | None]:
+def spell(ctx: Context, title: str) -> Dialog[str]:
     """Two presses to a letter: its group, then the letter. Words begin with a capital."""
     text = ""
     answers = numbered([*_LETTERS, "Space", "0-9, accents"])
     while True:
-        keys = f"NEXT done, UNDO {'deletes' if text else 'back'}" + ", FREE case" * bool(text)
-        key = yield from page(
-            desk, f"{title}: {text}_", answers, "", keys, [Key.NEXT, Key.FREE], READING_TIME
-        )
+        keys = "NEXT done, UNDO deletes, FREE case" if text else DONE_OR_BACK
+        also = [Key.NEXT, Key.FREE, Key.UNDO] if text else [Key.NEXT, Key.FREE]
+        key = yield from page(ctx, f"{title}: {text}_", answers, "", keys, also, READING_TIME)
         if key is Key.NEXT:
             return text.strip()
-        if key is Key.UNDO and not text:
-            return None
         if key is Key.UNDO:
             text = text[:-1]
         elif key is Key.FREE:
             text = text[:-1] + _recased(text[-1:], text[-1:].islower())
         elif len(text) >= LONGEST_NAME:
-            desk.refuse(f"At most {LONGEST_NAME} letters")
+            ctx.reply.refuse(f"At most {LONGEST_NAME} letters")
         elif key is Key.PINK:
-            text += " " * bool(text[-1:].strip())
+            text = f"{text.rstrip()} ".lstrip()
         else:
-            letter = yield from _letter(desk, f"{title}: {text}_", key)
-            text += _recased(letter, not text[-1:].isalpha())
+            with suppress(Cancelled):
+                letter = yield from _letter(ctx, f"{title}: {text}_", key)
+                text += _recased(letter, not text[-1:].isalpha())
 
 
-def _letter(desk: Desk, title: str, key: Key) -> Dialog[str]:
-    if key is not Key.BLACK:
-        group = _LETTERS[key.value - 1]
-    elif (index := (yield from pick(desk, title, _MORE))) is not None:
-        group = _MORE[index]
-    else:
-        return ""
-    index = yield from pick(desk, title, group)
-    return "" if index is None else group[index]
+def _letter(ctx: Context, title: str, key: Key) -> Dialog[str]:
+    group = _MORE[(yield from pick(ctx, title, _MORE))] if key is Key.BLACK else _LETTERS[key.value - 1]
+    return group[(yield from pick(ctx, title, group))]
 
 
 def _recased(letter: str, is_capital: bool) -> str:

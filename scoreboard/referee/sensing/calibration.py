@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from scoreboard.inputs import POCKETS, Key
+from scoreboard.inputs import POCKETS, Drop, Key, Press
 from scoreboard.referee.sensing.colours import Roll, are_alike, colour, is_readable
 from scoreboard.snooker import Ball
 from scoreboard.view import Answer, Question
@@ -70,6 +70,11 @@ class Guide:
             return Question(NAME, title, text=text, keys=keys)
         answers = (Answer("1", "Roll again"), Answer("2", "Keep it anyway"))
         return Question(NAME, _doubts(step)[0].title, answers, keys=keys)
+
+    def take(self, event: Press | Drop) -> bool:
+        if isinstance(event, Press):
+            return self.press(event.key)
+        return self.drop(event.pocket, event.report.samples if event.report else ())
 
     def press(self, key: Key) -> bool:
         """False if the key means nothing now."""

@@ -1,6 +1,6 @@
 """Naming a dropped ball, with the calibration that the club has taught each pocket."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from scoreboard.inputs import Drop
@@ -11,10 +11,12 @@ if TYPE_CHECKING:
     from scoreboard.referee.sensing.colours import Calibration
 
 
-class Eyes:
+class Sensors:
     """Nothing is loaded until a pocket first sends samples, which on most boards is never."""
 
-    def __init__(self, club: Club) -> None:
+    def __init__(self, club: Club, pockets: Sequence[int]) -> None:
+        self.pockets = pockets
+        """Those that can be calibrated."""
         self.trouble = ""
         self._club = club
         self._calibrations: Mapping[int, Calibration] | None = None

@@ -1,0 +1,39 @@
+"""The referee's time, and everything that is due to happen with no input."""
+
+from collections.abc import Callable, Iterator
+
+from scoreboard.view import Sound
+
+INSTANT = 1e-6
+"""Times this close are the same time, whatever rounding has done to them."""
+
+Action = Callable[[], Sound | None]
+
+
+class Deadlines:
+    """Each deadline has a name. Setting it again moves it, and it is gone once it has passed."""
+
+    def __init__(self, now: float) -> None:
+        self.now = now
+        self._pending: dict[str, tuple[float, Action]] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._pending
+
+    @property
+    def next(self) -> float | None:
+        return min((at for at, _ in self._pending.values()), default=None)
+
+    def set(self, name: str, seconds: float | None, action: Action = lambda: None) -> None:
+        """Calls `action` in that many seconds. `None` cancels the deadline."""
+        self._pending.pop(name, None)
+        if seconds is not None:
+            self._pending[name] = (self.now + seconds, action)
+
+    def advance(self, now: float) -> None:
+        """Inputs from different threads can arrive a little out of order, but time never goes back."""
+        self.now = max(self.now, now)
+
+    def due(self) -> Iterator[Action]:
+        while names := [name for name, (at, _) in self._pending.items() if at <= self.now + INSTANT]:
+            yield self._pending.pop(names[0])[1]

@@ -1,0 +1,139 @@
+"""The one writer of calls. It enters each ruling in the journal, and remembers the strokes behind them."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from scoreboard.inputs import Source
+from scoreboard.referee.deadlines import Deadlines
+from scoreboard.referee.pairing import Pairing
+from scoreboard.referee.stroke import LONG_AGO, Stroke, recalled
+from scoreboard.snooker import Call, Correction, Foul, Position, Rules, Word, play
+from scoreboard.snooker.calls import is_stroke
+from scoreboard.snooker.miss import Route
+from scoreboard.storage import Entry, Matches
+
+REMEMBERED = 64
+CHOICES = (Word.AGAIN, Word.REPLACE, Word.FREE, Word.LIFT, Word.WARN)
+
+
+class Ruling(NamedTuple):
+    """What an input means for the score: calls played on from `parent`, which one UNDO takes back."""
+
+    parent: Entry
+    entries: list[Entry]
+    stroke: Stroke | None = None
+    """The balls behind the last stroke among the calls."""
+
+
+class Scorer:
+    def __init__(self, matches: Matches, pairing: Pairing, deadlines: Deadlines) -> None:
+        self.keyed_at = LONG_AGO
+        """When a key last made an entry."""
+        self.fouled_at = LONG_AGO
+        """When a foul was entered, until play moves on or a NEXT has been put down to habit."""
+        self.draft: Rules | None = None
+        """The next match's settings, kept in case the menu closes before it starts."""
+        self._matches = matches
+        self._pairing = pairing
+        self._deadlines = deadlines
+        self._strokes: dict[int, Stroke] = {}
+
+    def history(self, latest: Entry | None = None) -> Iterator[Entry]:
+        """The entries that stand, latest first."""
+        entry = latest or self._matches.head
+        while entry.call is not None:
+            yield entry
+            entry = self._matches.entry(entry.parent)
+
+    def stroke_of(self, entry: Entry) -> Stroke:
+        if entry.number in self._strokes:
+            return self._pairing.latest(self._strokes[entry.number])
+        return recalled(self._matches.entry(entry.parent), entry)
+
+    def knows_balls_of(self, entry: Entry) -> bool:
+        return entry.number in self._strokes
+
+    def enter(self, ruling: Ruling, source: Source) -> None:
+        parent, entries, stroke = ruling
+        entries = [entry._replace(source=source) for entry in entries]
+        if stroke and (drops := self._pairing.cite(stroke.balls)):
+            entries[-1] = entries[-1]._replace(drops=drops, source="pocket")
+        now = self._deadlines.now
+        self._matches.enter(parent, entries, now)
+        if source == "key":
+            self.keyed_at = now
+        if stroke and isinstance(entries[0].call, Foul):
+            is_amended = stroke.entered is not None and isinstance(stroke.entered.call, Foul)
+            if not is_amended or self.fouled_at != LONG_AGO:
+                self.fouled_at = now
+        elif not all(entry.call in CHOICES for entry in entries):
+            self.end_habit()
+        if stroke:
+            entered = next(entry for entry in self.history() if is_stroke(entry.call))
+            self._remember(stroke._replace(base=self._matches.entry(entered.parent), entered=entered))
+
+    def confirm(self, stroke: Stroke) -> None:
+        """An entered stroke has more balls than was known, but its call stays as it is."""
+        self._pairing.confirm(stroke.balls)
+        self._remember(stroke)
+
+    def end_habit(self) -> None:
+        self.fouled_at = LONG_AGO
+
+    def keep_draft(self, rules: Rules) -> None:
+        self.draft = rules
+
+    def begin(self, rules: Rules) -> None:
+        self._matches.begin(rules, self._deadlines.now)
+        self._leave_match()
+        self.draft = None
+
+    def undo(self) -> bool:
+        """Takes back the last entry or, with none left, the match. False if there is nothing before."""
+        undone = self._matches.head
+        if not self._matches.undo(self._deadlines.now):
+            return False
+        self.end_habit()
+        if undone.call is None:
+            self._leave_match()
+        elif is_stroke(undone.call):
+            # A ball that was taken back must not swallow the key or drop that enters it again.
+            head = self._matches.head
+            kept = self.stroke_of(head).balls if is_stroke(head.call) else ()
+            self._pairing.dismiss(self.stroke_of(undone).without(*kept).balls)
+        return True
+
+    def redo(self) -> bool:
+        is_redone = self._matches.redo(self._deadlines.now)
+        if is_redone and self._matches.head.call is None:
+            self._leave_match()
+        return is_redone
+
+    def _remember(self, stroke: Stroke) -> None:
+        assert stroke.entered is not None
+        self._strokes[stroke.entered.number] = stroke
+        if len(self._strokes) > REMEMBERED:
+            del self._strokes[next(iter(self._strokes))]
+
+    def _leave_match(self) -> None:
+        self._pairing.leave_match()
+        self._strokes.clear()
+        self.end_habit()
+
+
+def played(rules: Rules, parent: Entry, calls: Iterable[Call]) -> list[Entry]:
+    """The entries that these calls would make. Raises `IllegalError`."""
+    entries = []
+    for call in calls:
+        position = play(rules, parent.position, call)
+        parent = Entry(call, position, parent.position.striker, _route_after(parent, call, position))
+        entries.append(parent)
+    return entries
+
+
+def _route_after(parent: Entry, call: Call, after: Position) -> Route | None:
+    """The answer about the path holds through choices and rulings that leave the balls alone."""
+    before = parent.position
+    moved = isinstance(call, Correction) and (before.reds, before.colours) != (after.reds, after.colours)
+    is_open = after.misses > 0 or after.offender is not None
+    return parent.route if is_open and not moved and not is_stroke(call) else None
