@@ -36,7 +36,9 @@ class Scene(NamedTuple):
     rounds: int | None = None
     """How often the pages go round. `None` keeps them turning until the board sleeps."""
     rest: int = 0
-    """The page that stays afterwards."""
+    """The page that stays after the last round, and while the board sleeps."""
+    afterwards: Sequence[Page] = ()
+    """Pages that take that page's place after the last round, and keep turning until the board sleeps."""
 
 
 class Words(NamedTuple):
@@ -63,6 +65,6 @@ def rounds_for(faults: Sequence[Words]) -> int | None:
     return None if len(faults) > 1 else 3
 
 
-def reading_time(text: str) -> float:
+def reading_time(text: str, glance: float = 0.75) -> float:
     """The seconds that a page needs, for a player who glances up from the table."""
-    return 0.75 + len(text) / 20
+    return glance + len(text) / 20

@@ -1,4 +1,7 @@
-"""The 64x16 LED matrix: two scores that fill it, and shrink to the top half while words pass below."""
+"""The 64x16 LED matrix: two scores that fill it, and shrink to the top half while words pass below.
+
+A fault may last all evening, so its name passes between the scores and leaves them their height.
+"""
 
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Page, Scene, reading_time
@@ -15,6 +18,8 @@ SCORE = 23
 LIT = 255
 STEP_SECONDS = 0.025
 """Scrolling moves one pixel a step."""
+FAULT_STEP_SECONDS = 0.06
+"""Only a few letters of a fault show at once, so it moves more slowly."""
 _LINE = WIDTH - 2
 
 
@@ -26,15 +31,16 @@ class Matrix:
 
     def lay_out(self, view: View) -> Scene:
         if view.question:
-            return Scene((), self._question(view, words.asked(view, view.question)))
-        full = self._full_score(view)
-        told = [text for text in (view.prompt, view.notice, *view.faults) if text]
+            above = self._half_score(view) if words.has_score(view) else []
+            return Scene(above, self._question(view, words.asked(view, view.question), 1 if above else 2))
+        score = Page([*self._full_score(view), *self._below_ball_on(view)], 3.0)
+        faults = [score, *self._faults(view)] if view.faults else []
+        told = [text for text in (view.prompt, view.notice) if text]
         if not told and not view.headline:
-            return Scene(full)
+            return Scene((), faults) if faults else Scene(score.cells)
         half = self._half_score(view)
         passing = self._scroll(half, " · ".join(told))
-        # The first page is what the key just did. The scores have most of the time under a lasting fault.
-        score = Page(full, 10.0 if view.faults and not view.prompt else 3.0)
+        # The first page is what the key just did.
         if view.tone == "refused":
             pages = [*passing, score]
         elif view.headline:
@@ -48,27 +54,38 @@ class Matrix:
         else:
             pages = [*passing, score]
         # In a break the room wants the score, so a reminder passes only once.
-        return Scene((), pages, None if view.faults else 1 if view.potted else 2, pages.index(score))
+        return Scene((), pages, 1 if view.potted else 2, pages.index(score), faults)
 
     def _full_score(self, view: View) -> list[Cell]:
         high = max(view.scores)
         font = self._wide if high < 100 else self._narrow if high < 1000 else self._tiny
         focus = words.in_focus(view)
-        frames = f"{view.frames[0]}-{view.frames[1]}"
         cells = [
             font.place(str(view.scores[0]), SCORE // 2, 0, LIT, CENTRE),
             font.place(str(view.scores[1]), WIDTH - 1 - SCORE // 2, 0, LIT, CENTRE),
             self._tiny.place(words.ball_on(view), MIDDLE, 1, LIT, CENTRE),
         ]
-        below = "! ! !" if view.faults else "FREE" if view.free_ball else frames
-        if self._tiny.width(below) <= WIDTH - 2 * SCORE - 2:
-            cells.append(self._tiny.place(below, MIDDLE, 8, LIT, CENTRE))
         if focus is not None:
             # In doubles, half of the line tells which partner is on.
             share = len(view.names[focus]) if view.winner is None else 1
             left = (WIDTH - SCORE) * focus + (SCORE - SCORE // share) * view.partner
             cells.append(Cell(left, HEIGHT - 1, left + SCORE // share, HEIGHT, LIT))
         return cells
+
+    def _below_ball_on(self, view: View) -> list[Cell]:
+        frames = f"{view.frames[0]}-{view.frames[1]}"
+        below = "! ! !" if view.faults else "FREE" if view.free_ball else frames
+        fits = self._tiny.width(below) <= WIDTH - 2 * SCORE - 2
+        return [self._tiny.place(below, MIDDLE, 8, LIT, CENTRE)] if fits else []
+
+    def _faults(self, view: View) -> list[Page]:
+        """The faults' names scroll through the gap between the scores, and are blacked out beyond it."""
+        text, left, right = " · ".join(view.faults), SCORE + 1, WIDTH - SCORE - 1
+        over = [Cell(0, 8, left, HEIGHT, 0), Cell(right, 8, WIDTH, HEIGHT, 0), *self._full_score(view)]
+        return [
+            Page([self._text.place(text, x, 8, LIT), *over], FAULT_STEP_SECONDS)
+            for x in range(right - 1, left - self._text.width(text), -1)
+        ]
 
     def _half_score(self, view: View) -> list[Cell]:
         focus = words.in_focus(view)
@@ -90,20 +107,21 @@ class Matrix:
             for step in range(over + 1)
         ]
 
-    def _question(self, view: View, question: Question) -> list[Page]:
-        """Two lines at a time, which is much quicker to read through than one that scrolls."""
+    def _question(self, view: View, question: Question, rows: int) -> list[Page]:
+        """Whole lines at a time in the bottom rows, which is much quicker to read than one that scrolls."""
         texts = [question.title, *self._wrap(question.text), *self._answers(question)]
         # The keys begin with the reason when one was refused.
         texts.insert(0 if view.tone == "refused" else len(texts), question.keys)
-        sheets = words.fill([self._wrap(text) for text in (*texts, *view.faults)], 2)
+        sheets = words.fill([self._wrap(text) for text in (*texts, *view.faults)], rows)
+        top = HEIGHT - 8 * rows
         pages = []
         for number, lines in enumerate(sheets):
-            cells = [self._text.place(line, 0, 8 * row, LIT) for row, line in enumerate(lines)]
+            cells = [self._text.place(line, 0, top + 8 * row, LIT) for row, line in enumerate(lines)]
             if len(sheets) > 1:
                 # A mark runs down the edge, to show that there is more.
-                top = (HEIGHT - 2) * number // (len(sheets) - 1)
-                cells.append(Cell(WIDTH - 1, top, WIDTH, top + 2, LIT))
-            pages.append(Page(cells, reading_time(" ".join(lines))))
+                mark = top + (HEIGHT - top - 2) * number // (len(sheets) - 1)
+                cells.append(Cell(WIDTH - 1, mark, WIDTH, mark + 2, LIT))
+            pages.append(Page(cells, reading_time(" ".join(lines), 0.375 * rows)))
         return pages
 
     def _answers(self, question: Question) -> list[str]:

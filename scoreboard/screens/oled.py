@@ -51,7 +51,7 @@ def _name_plate(
     shown = shorten(names, font, (width - is_doubles) // len(names[side]) - 4)[side]
     spans = [font.width(name) + 4 for name in shown] if is_doubles else [width]
     left = kit.width - sum(spans) - is_doubles if side else 0
-    cells = [Cell(left + spans[0], 0, left + spans[0] + 1, 10, kit.plate)] * is_doubles
+    cells = [Cell(left + spans[0], 0, left + spans[0] + 1, 10, kit.plate)] if is_doubles else []
     for index, (name, span) in enumerate(zip(shown, spans, strict=True)):
         ink = kit.dim
         if is_lit and partner in (None, index):
@@ -77,8 +77,8 @@ def score_line(kit: Kit, view: View, left: int, right: int, top: int) -> list[Ce
         *cells,
         first,
         second,
-        kit.small.place("▸" * (focus is Side.A) + a, first.left - 4, top, kit.dim, RIGHT),
-        kit.small.place(b + "◂" * (focus is Side.B), second.right + 4, top, kit.dim),
+        kit.small.place(f"▸{a}" if focus is Side.A else a, first.left - 4, top, kit.dim, RIGHT),
+        kit.small.place(f"{b}◂" if focus is Side.B else b, second.right + 4, top, kit.dim),
     ]
 
 
@@ -90,7 +90,7 @@ def break_balls(
     text = "".join([f"{ball:d}" for ball in potted]).translate(BALLS)
     fitting = (right - left + 1) // 8
     if len(text) > fitting:
-        counts = [(ball, str(times) * (times > 1)) for ball, times in sorted(Counter(text).items())]
+        counts = [(ball, str(times) if times > 1 else "") for ball, times in sorted(Counter(text).items())]
         spare = right - left + 2 - sum(9 + 4 * len(times) for _, times in counts)
         if spare >= 0:
             cells, x = [], left + spare * align // 2
@@ -105,10 +105,10 @@ def break_balls(
     return [kit.small.place(text, left + (right - left) * align // 2, top, kit.bright, align)]
 
 
-def fault_pages(kit: Kit, faults: tuple[str, ...], top: int) -> list[Words]:
+def fault_pages(kit: Kit, faults: tuple[str, ...], top: int, margin: int = 0) -> list[Words]:
     """The faults on a bright bar, a line at a time."""
-    bar = Cell(0, top, kit.width, top + 8, kit.bright)
-    lines = words.fault_lines(faults, kit.small, kit.width - 2)
+    bar = Cell(margin, top, kit.width - margin, top + 8, kit.bright)
+    lines = words.fault_lines(faults, kit.small, bar.right - bar.left - 2)
     return [Words([bar, kit.small.place(line, kit.width // 2, top, 0, CENTRE)], line) for line in lines]
 
 

@@ -43,7 +43,7 @@ def lay_out(kit: Kit, view: View, question: Question) -> Scene:
 def _fit(
     kit: Kit, question: Question, faults: tuple[str, ...], is_refused: bool, has_score: bool
 ) -> tuple[_Frame, list[Page]]:
-    floor = HEIGHT - 8 * bool(faults)
+    floor = HEIGHT - 8 if faults else HEIGHT
     for font, wants_score in ((kit.large, has_score), (kit.small, has_score), (kit.small, False)):
         frame = _frame(kit, font, question, floor, is_refused, wants_score)
         room = (frame.bottom - frame.top) // font.height

@@ -1,8 +1,12 @@
-"""Two ways from cells to pixels. Each keeps one image, and says which boxes of it may have changed."""
+"""Two ways from cells to pixels. Each keeps one image, and says which boxes of it may have changed.
+
+Each also has a quicker way for a panel's driver, which leaves that image alone.
+"""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import itemgetter
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -11,8 +15,14 @@ from scoreboard.screens.fonts.bitmap import BitmapFont
 
 Shift = tuple[int, int]
 
+COLUMN = 64
+"""The bits that a BitPainter keeps for each column of pixels."""
+TILE = 1 << 17
+"""The most pixels in a tile: few enough to stay in the cache, and to let the other threads in."""
+
 _LEFT = itemgetter(0)
 _AS_DIGITS = b"0" * 128 + b"1" * 128
+_BLANK_COLUMN = bytes(COLUMN // 8)
 
 
 class BitPainter:
@@ -21,76 +31,141 @@ class BitPainter:
     Laying all of them over one another takes less time than a few calls to Pillow.
     """
 
-    def __init__(self, size: tuple[int, int]) -> None:
-        self.image = Image.new("1", size)
-        self._whole = (0, 0, *size)
-        self._length = size[0] * size[1] // 8
-        self._bits = -1
-        self._layer = lru_cache(512)(self._draw)
+    mode = "1"
 
-    def paint(self, cells: Sequence[Cell], shift: Shift) -> list[Box]:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size = size
+        self.image = Image.new("1", size)
+        self._every_bit = (1 << COLUMN * size[0]) - 1
+        self._painted = b""
+        self._layer = lru_cache(512)(_layer)
+
+    def columns(self, cells: Sequence[Cell], shift: Shift) -> bytes:
+        """Eight bytes for each column from the left, with its top pixel in the first byte's lowest bit."""
         bits, layer = 0, self._layer
         for cell in cells:
             bits |= (mask := layer(cell))
             if not cell.ink:
                 bits ^= mask
         if shift != (0, 0):
-            bits >>= shift[1] * self._whole[2] + shift[0]
-        if bits == self._bits:
-            return []
-        self._bits = bits
-        self.image.frombytes(bits.to_bytes(self._length))
-        return [self._whole]
+            bits <<= shift[0] * COLUMN + shift[1]
+        return (bits & self._every_bit).to_bytes(self.size[0] * COLUMN // 8, "little")
 
-    def _draw(self, cell: Cell) -> int:
-        width, height = self.image.size
-        left, top, right, bottom, _, stencil, arguments = cell
-        tall = bottom - top
-        if isinstance(stencil, BitmapFont):
-            columns = stencil.columns(*arguments)
-        elif stencil:
-            columns = stencil(*arguments).transpose(Image.Transpose.TRANSPOSE).tobytes()
-        else:
-            columns = b"\xff" * (right - left) * tall
-        # A line that scrolls reaches beyond both sides.
-        start, end = max(left, 0), min(right, width)
-        digits = columns[(start - left) * tall : (end - left) * tall].translate(_AS_DIGITS)
-        rows = (b"0" * (width - end + start)).join([digits[row::tall] for row in range(tall)])
-        return int(rows, 2) << width * (height - bottom) + width - end
+    def paint(self, cells: Sequence[Cell], shift: Shift) -> list[Box]:
+        columns = self.columns(cells, shift)
+        if columns == self._painted:
+            return []
+        self._painted = columns
+        sideways = Image.frombytes("1", (COLUMN, self.size[0]), columns, "raw", "1;R")
+        self.image.paste(sideways.transpose(Image.Transpose.TRANSPOSE))
+        return [(0, 0, *self.size)]
+
+
+def _layer(cell: Cell) -> int:
+    left, top, right, bottom, _, stencil, arguments = cell
+    height = bottom - top
+    if isinstance(stencil, BitmapFont):
+        columns = _BLANK_COLUMN.join([_packed(glyph, height) for glyph in stencil.glyphs(str(arguments[0]))])
+    elif stencil:
+        columns = _packed(stencil(*arguments).transpose(Image.Transpose.TRANSPOSE).tobytes(), height)
+    else:
+        columns = _packed(b"\xff" * height, height) * (right - left)
+    bits, place = int.from_bytes(columns, "little"), left * COLUMN + top
+    # A line that scrolls begins beyond the left side.
+    return bits << place if place >= 0 else bits >> -place
+
+
+@lru_cache(512)
+def _packed(pixels: bytes, height: int) -> bytes:
+    """Columns with a byte for each pixel, as columns with a bit for each."""
+    bits, one_column = int(pixels[::-1].translate(_AS_DIGITS) or b"0", 2), (1 << height) - 1
+    return b"".join([(bits >> at & one_column).to_bytes(8, "little") for at in range(0, len(pixels), height)])
+
+
+class Tile(NamedTuple):
+    """A part of the picture. Two that look alike are equal wherever they lie, so a driver can keep them."""
+
+    mode: str
+    size: tuple[int, int]
+    backdrop: Ink
+    cells: tuple[Cell, ...]
+
+    def draw(self) -> Image.Image:
+        image = Image.new(self.mode, self.size, self.backdrop)
+        _paste(image, self.cells, (0, 0, *self.size), 0, 0)
+        return image
 
 
 class BoxPainter:
     """For greys and colours. It paints again only where a cell has come or gone."""
 
     def __init__(self, mode: str, size: tuple[int, int], backdrop: Ink) -> None:
-        self.image = Image.new(mode, size, backdrop)
+        self.mode, self.size = mode, size
         self._backdrop = backdrop
         self._shown: set[Cell] = set()
         self._shift: Shift | None = None
 
+    @cached_property
+    def image(self) -> Image.Image:
+        return Image.new(self.mode, self.size, self._backdrop)
+
     def paint(self, cells: Sequence[Cell], shift: Shift) -> list[Box]:
-        shown = set(cells)
-        boxes = _boxes(shown ^ self._shown, *shift) if shift == self._shift else [(0, 0, *self.image.size)]
-        self._shown, self._shift = shown, shift
+        boxes, image, (across, down) = self._changes(cells, shift), self.image, shift
         for box in boxes:
-            self._paint_box(box, cells, *shift)
+            image.im.paste(self._backdrop, box)
+            unshifted = box[0] - across, box[1] - down, box[2] - across, box[3] - down
+            _paste(image, _touching(cells, *unshifted), unshifted, across, down)
         return boxes
 
-    def _paint_box(self, box: Box, cells: Sequence[Cell], across: int, down: int) -> None:
-        paste = self.image.paste
-        paste(self._backdrop, box)
-        x0, y0, x1, y1 = box[0] - across, box[1] - down, box[2] - across, box[3] - down
-        for cell in [c for c in cells if c[1] < y1 and c[3] > y0 and c[0] < x1 and c[2] > x0]:
-            left, top, right, bottom, ink, stencil, arguments = cell
-            mask = stencil(*arguments) if stencil else None
-            if left < x0 or top < y0 or right > x1 or bottom > y1:
-                # A soft edge would grow harder each time that it was drawn over itself.
-                left, top, right, bottom = max(left, x0), max(top, y0), min(right, x1), min(bottom, y1)
-                if mask:
-                    mask = mask.crop((left - cell.left, top - cell.top, right - cell.left, bottom - cell.top))
-            source = mask if ink is None else ink
-            assert source is not None
-            paste(source, (left + across, top + down, right + across, bottom + down), mask)
+    def tiles(self, cells: Sequence[Cell], is_whole: bool) -> list[tuple[int, int, Tile]]:
+        """What has changed, or else the whole picture. Each tile comes after its left and top."""
+        boxes = self._changes(cells, (0, 0))
+        tiles = []
+        for left, top, right, bottom in [(0, 0, *self.size)] if is_whole else boxes:
+            rows = max(TILE // (right - left), 1)
+            for y in range(top, bottom, rows):
+                tiles.append((left, y, self._tile(cells, left, y, right, min(y + rows, bottom))))
+        return tiles
+
+    def _tile(self, cells: Sequence[Cell], x0: int, y0: int, x1: int, y1: int) -> Tile:
+        backdrop, moved = self._backdrop, list[Cell]()
+        for left, top, right, bottom, ink, stencil, arguments in _touching(cells, x0, y0, x1, y1):
+            if ink is not None and not stencil and left <= x0 and top <= y0 and right >= x1 and bottom >= y1:
+                # A plate behind the whole tile hides all that came before it.
+                backdrop, moved = ink, []
+            else:
+                moved.append(Cell(left - x0, top - y0, right - x0, bottom - y0, ink, stencil, arguments))
+        return Tile(self.mode, (x1 - x0, y1 - y0), backdrop, tuple(moved))
+
+    def _changes(self, cells: Sequence[Cell], shift: Shift) -> list[Box]:
+        shown = set(cells)
+        boxes = _boxes(shown ^ self._shown, *shift) if shift == self._shift else [(0, 0, *self.size)]
+        self._shown, self._shift = shown, shift
+        return boxes
+
+
+def _touching(cells: Sequence[Cell], left: int, top: int, right: int, bottom: int) -> list[Cell]:
+    return [c for c in cells if c[1] < bottom and c[3] > top and c[0] < right and c[2] > left]
+
+
+def _paste(image: Image.Image, cells: Sequence[Cell], box: Box, across: int, down: int) -> None:
+    """Draws the parts of the cells that lie within the box, moved across and down."""
+    x0, y0, x1, y1 = box
+    # On cells this small, the checks in `Image.paste` take longer than the pasting.
+    paste = image.im.paste
+    for cell in cells:
+        left, top, right, bottom, ink, stencil, arguments = cell
+        mask = stencil(*arguments).im if stencil else None
+        if left < x0 or top < y0 or right > x1 or bottom > y1:
+            # A soft edge would grow harder each time that it was drawn over itself.
+            left, top, right, bottom = max(left, x0), max(top, y0), min(right, x1), min(bottom, y1)
+            if mask is not None:
+                mask = mask.crop((left - cell.left, top - cell.top, right - cell.left, bottom - cell.top))
+        place = left + across, top + down, right + across, bottom + down
+        if mask is None:
+            paste(ink, place)
+        else:
+            paste(mask if ink is None else ink, place, mask)
 
 
 def _boxes(cells: Iterable[Cell], across: int, down: int) -> list[Box]:

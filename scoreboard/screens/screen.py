@@ -7,7 +7,7 @@ from itertools import accumulate
 from PIL import Image
 
 from scoreboard.screens.cells import Box, Cell, Page, Scene
-from scoreboard.screens.painters import BitPainter, BoxPainter, Shift
+from scoreboard.screens.painters import BitPainter, BoxPainter, Shift, Tile
 from scoreboard.view import View
 
 SHIFT_SECONDS = 120
@@ -23,11 +23,10 @@ class Screen:
     def __init__(
         self, painter: BitPainter | BoxPainter, lay_out: Callable[[View], Scene], is_oled: bool = False
     ) -> None:
-        self.image = painter.image
         self.wakes_at: float | None = None
         """When `draw` should next be called with the same view."""
         self.cells: Sequence[Cell] = ()
-        """What the image shows."""
+        """What the picture shows."""
         self.lay_out = lay_out
         self._painter = painter
         self._is_oled = is_oled
@@ -37,20 +36,40 @@ class Screen:
         self._first_page_at = 0.0
         self._page_ends: list[float] = []
 
+    @property
+    def image(self) -> Image.Image:
+        return self._painter.image
+
     def draw(self, view: View, now: float) -> list[Box]:
         """Brings the image up to date, and returns the boxes that may have changed."""
+        shift = self.arrange(view, now)
+        return self._painter.paint(self.cells, shift)
+
+    def columns(self, view: View, now: float) -> bytes:
+        """In place of `draw`, for a 128x64 OLED: the picture in its controller's own bytes."""
+        assert isinstance(self._painter, BitPainter)
+        shift = self.arrange(view, now)
+        return self._painter.columns(self.cells, shift)
+
+    def tiles(self, view: View, now: float, is_whole: bool = False) -> list[tuple[int, int, Tile]]:
+        """In place of `draw`, for a monitor: the parts that have changed, each after its left and top."""
+        assert isinstance(self._painter, BoxPainter)
+        self.arrange(view, now)
+        return self._painter.tiles(self.cells, is_whole)
+
+    def arrange(self, view: View, now: float) -> Shift:
+        """Sets `cells` and `wakes_at`, and returns the burn-in shift."""
         if view != self._view:
             self._open(view, now)
         self.wakes_at = None
-        cells = self._scene.cells
+        self.cells = self._scene.cells
         if self._scene.pages:
-            cells = [*cells, *self._turn(view, now).cells]
-        self.cells = cells
-        return self._painter.paint(cells, self._walk(view, now))
+            self.cells = [*self.cells, *self._turn(view, now).cells]
+        return self._walk(view, now)
 
     def _open(self, view: View, now: float) -> None:
         if view.pattern:
-            scene = Scene(_pattern(self.image, view.pattern))
+            scene = Scene(_pattern(self._painter.mode, self._painter.size, view.pattern))
         elif view.is_asleep and self._is_oled:
             scene = Scene(())
         else:
@@ -65,14 +84,18 @@ class Screen:
         self._view, self._scene = view, scene
 
     def _turn(self, view: View, now: float) -> Page:
-        _, pages, rounds, rest = self._scene
-        if len(pages) == 1 or view.is_asleep:
+        _, pages, rounds, rest, afterwards = self._scene
+        if view.is_asleep or (len(pages) == 1 and not afterwards):
             return pages[rest]
-        done, within = divmod(now - self._first_page_at + _EARLY, self._page_ends[-1])
-        if rounds is not None and done >= rounds:
-            return pages[rest]
-        index = bisect_right(self._page_ends, within)
-        self.wakes_at = self._first_page_at + done * self._page_ends[-1] + self._page_ends[index]
+        began, ends = self._first_page_at, self._page_ends
+        if rounds is not None and now + _EARLY >= began + rounds * ends[-1]:
+            if not afterwards:
+                return pages[rest]
+            began += rounds * ends[-1]
+            pages, ends = afterwards, list(accumulate([page.seconds for page in afterwards]))
+        done, within = divmod(max(now - began + _EARLY, 0), ends[-1])
+        index = bisect_right(ends, within)
+        self.wakes_at = began + done * ends[-1] + ends[index]
         return pages[index]
 
     def _walk(self, view: View, now: float) -> Shift:
@@ -97,9 +120,9 @@ def _is_progress(old: View, new: View) -> bool:
     )
 
 
-def _pattern(image: Image.Image, pattern: str) -> list[Cell]:
-    black, white = ((0, 0, 0), (255, 255, 255)) if image.mode == "RGB" else (0, 255)
-    return [Cell(0, 0, *image.size, black), Cell(0, 0, *image.size, white, _chequers, (image.size, pattern))]
+def _pattern(mode: str, size: tuple[int, int], pattern: str) -> list[Cell]:
+    black, white = ((0, 0, 0), (255, 255, 255)) if mode == "RGB" else (0, 255)
+    return [Cell(0, 0, *size, black), Cell(0, 0, *size, white, _chequers, (size, pattern))]
 
 
 def _chequers(size: tuple[int, int], pattern: str) -> Image.Image:

@@ -12,6 +12,7 @@ from scoreboard.screens.fonts import CENTRE, LEFT, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
 from scoreboard.view import View
+from scoreboard.wording import count
 
 WIDTH, HEIGHT = 126, 63
 MIDDLE = WIDTH // 2
@@ -53,10 +54,9 @@ class SmallOled:
     def _lay_out_news(self, text: str, faults: tuple[str, ...]) -> tuple[int, list[Page], int | None]:
         """Where the news begins, its pages and their rounds."""
         lines = words.wrap_evenly(text, self._small, WIDTH) or [""]
-        bottom = HEIGHT - 8 * bool(faults)
-        top = bottom - 8 * len(lines)
-        if top < UPPER:
-            top = 13
+        bottom = HEIGHT - 8 if faults else HEIGHT
+        # Only the news may take the scores' room. Where a fault takes one of its lines, it turns a page.
+        top = max(bottom - 8 * len(lines), UPPER) if HEIGHT - 8 * len(lines) >= UPPER else 13
         pages = oled.text_pages(self._kit, lines, self._small, top, bottom, LIT)
         bar = oled.fault_pages(self._kit, faults, bottom)
         return top, in_step(pages, bar), rounds_for(bar)
@@ -79,12 +79,14 @@ class SmallOled:
         headline = self._small.place(words.headline(view), 0, top, LIT)
         if view.potted:
             return [headline, *oled.break_balls(self._kit, view.potted, 45, WIDTH, top, LEFT)]
-        return [headline, self._small.place("Cue ball in hand" * view.in_hand, WIDTH, top, LIT, RIGHT)]
+        if view.in_hand:
+            return [headline, self._small.place("Cue ball in hand", WIDTH, top, LIT, RIGHT)]
+        return [headline]
 
     def _table(self, view: View, top: int) -> list[Cell]:
         font = self._small
         return [
-            font.place(words.count(view.reds, "red"), 0, top, LIT),
+            font.place(count(view.reds, "red"), 0, top, LIT),
             font.place(f"{view.remaining} left", WIDTH, top, LIT, RIGHT),
             font.place(words.snookers(view), MIDDLE - 2, top, LIT, CENTRE),
         ]

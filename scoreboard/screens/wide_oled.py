@@ -9,6 +9,7 @@ from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
 from scoreboard.snooker import Side
 from scoreboard.view import View
+from scoreboard.wording import count
 
 WIDTH, HEIGHT = 254, 63
 MIDDLE = WIDTH // 2
@@ -16,6 +17,8 @@ SCORE = 68
 """The width of a score."""
 INNER_LEFT, INNER_RIGHT = SCORE + 5, WIDTH - SCORE - 5
 BRIGHT, SOFT, DIM, PLATE = 0xFF, 0xBB, 0x99, 0x44
+BALLS_TOP, MINUTES_TOP = 23, 42
+"""The tops of the lines that give way to a fault, in play and after the frame."""
 
 
 class WideOled:
@@ -32,7 +35,7 @@ class WideOled:
         if view.question:
             return oled_question.lay_out(kit, view, view.question)
         ink = BRIGHT if view.prompt or view.notice else DIM
-        is_brief, pages, rounds = self._news(self._words(view), view.faults, ink)
+        is_brief, pages, rounds = self._news(self._words(view), view.faults, ink, view.winner is not None)
         cells = oled.name_plates(kit, view, 100) + self._frames(view)
         if is_brief:
             cells += self._scores(view, self._tall if max(view.scores) < 100 else self._narrow)
@@ -57,15 +60,19 @@ class WideOled:
         return words.news(view)
 
     def _lay_out_news(
-        self, text: str, faults: tuple[str, ...], ink: int
+        self, text: str, faults: tuple[str, ...], ink: int, is_over: bool
     ) -> tuple[bool, list[Page], int | None]:
         """Whether the news is one line, so that the scores keep their height, then its pages and rounds."""
-        is_brief = not faults and len(words.wrap(text, self._small, WIDTH)) < 2
-        top, bottom = 53 if is_brief else 39, HEIGHT - 8 * bool(faults)
+        is_brief = len(words.wrap(text, self._small, WIDTH)) < 2
+        if is_brief:
+            top, bottom = 53, HEIGHT
+            bar = oled.fault_pages(self._kit, faults, MINUTES_TOP if is_over else BALLS_TOP, INNER_LEFT)
+        else:
+            top, bottom = 39, HEIGHT - 8 if faults else HEIGHT
+            bar = oled.fault_pages(self._kit, faults, bottom)
         is_roomy = len(words.wrap(text, self._large, WIDTH)) * self._large.height <= bottom - top
         font = self._large if is_roomy else self._small
         lines = words.wrap_evenly(text, font, WIDTH) or [""]
-        bar = oled.fault_pages(self._kit, faults, bottom)
         return (
             is_brief,
             in_step(oled.text_pages(self._kit, lines, font, top, bottom, ink), bar),
@@ -90,12 +97,14 @@ class WideOled:
         return cells
 
     def _break(self, view: View) -> list[Cell]:
+        if view.faults:
+            return self._headline(view, 12)
         if not view.potted:
             below = "Cue ball in hand" if view.in_hand else view.title
-            return [*self._headline(view, 12), self._small.place(below, MIDDLE, 23, DIM, CENTRE)]
+            return [*self._headline(view, 12), self._small.place(below, MIDDLE, BALLS_TOP, DIM, CENTRE)]
         return [
             *self._headline(view, 12),
-            *oled.break_balls(self._kit, view.potted, INNER_LEFT, INNER_RIGHT, 23, CENTRE),
+            *oled.break_balls(self._kit, view.potted, INNER_LEFT, INNER_RIGHT, BALLS_TOP, CENTRE),
         ]
 
     def _headline(self, view: View, top: int) -> list[Cell]:
@@ -113,7 +122,7 @@ class WideOled:
         lower = f"+{lead}, {need}" if need else f"Lead {lead}" if lead else "Level"
         return [
             font.place(on, INNER_LEFT, first, BRIGHT),
-            font.place(words.count(view.reds, "red"), INNER_RIGHT, first, DIM, RIGHT),
+            font.place(count(view.reds, "red"), INNER_RIGHT, first, DIM, RIGHT),
             font.place(lower, INNER_LEFT, second, BRIGHT if need else DIM),
             font.place(left, INNER_RIGHT, second, DIM, RIGHT),
         ]
@@ -131,6 +140,6 @@ class WideOled:
                     self._small.place(str(b), INNER_RIGHT - 20, top, BRIGHT),
                 ]
                 top += pitch
-            if is_brief:
-                cells.append(self._small.place(f"{result.minutes} min", MIDDLE, top, DIM, CENTRE))
+            if is_brief and not view.faults:
+                cells.append(self._small.place(f"{result.minutes} min", MIDDLE, MINUTES_TOP, DIM, CENTRE))
         return cells

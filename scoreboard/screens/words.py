@@ -6,6 +6,7 @@ from typing import TypeVar
 from scoreboard.screens.fonts import Font
 from scoreboard.snooker import Side
 from scoreboard.view import Question, View
+from scoreboard.wording import count
 
 T = TypeVar("T")
 
@@ -74,10 +75,6 @@ def fault_lines(faults: tuple[str, ...], font: Font, width: int) -> list[str]:
 
 def batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
 
 
 def in_focus(view: View) -> Side | None:

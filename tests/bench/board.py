@@ -36,7 +36,7 @@ STARTS = 31
 PAUSE = 0.04
 """Seconds between the rig's presses."""
 BARE_IMPORT = """
-import gpiozero, serial, luma.oled.device, PIL.ImageDraw, PIL.ImageFont
+import charset_normalizer, gpiozero, serial, luma.oled.device, PIL.ImageDraw, PIL.ImageFont
 import time
 print(time.monotonic(), open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """

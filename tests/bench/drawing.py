@@ -1,21 +1,20 @@
-"""The CPU and the bus bytes that an update costs, against the usual luma way.
+"""The CPU and the bus bytes that an update costs, against luma. docs/performance.md gives the method.
 
-Both sides show the same views, from seeded frames of snooker. One frame warms them up and different
-ones are timed (twenty on an OLED, one on HDMI), in process CPU time. The sides take turns frame by
-frame, so that a busy machine slows both alike. Each figure is a ratio of means.
-
-The board's side lays out each view, draws it and sends it with its own driver. The baseline draws the
-same picture on luma's `canvas`, with the same font files loaded once, and sends it with the stock
-`display()` and its default diffing. It is spared the layout, and its balls and rounded corners are
-ready-made pictures. The OLEDs' bus only counts bytes, and the framebuffer is a file.
+The board's side lays out each view, draws it and sends it as its panel's thread does. The baseline draws
+the same cells on luma's `canvas` and sends them with `display()`. The OLEDs' bus only counts bytes, and
+the framebuffer is a file in memory.
 """
 
 import io
+import os
+import pickle
 import statistics
+import subprocess
+import sys
 import tempfile
 import warnings
 from functools import cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from time import process_time, sleep
 from typing import NamedTuple
@@ -28,15 +27,20 @@ from luma.oled import device as luma
 from PIL import ImageFont
 
 from scoreboard.config.settings import Panel
+from scoreboard.devices.panels.display import update
 from scoreboard.devices.panels.framebuffer import Framebuffer
 from scoreboard.devices.panels.oled import OLEDS
+from scoreboard.devices.panels.pixels import packer
 from scoreboard.screens import open_screen
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.outline import OutlineFont
+from scoreboard.screens.hdmi.palette import BACKDROP
 from scoreboard.view import View
 from tests.bench import Figure
-from tests.devices.wires import Monitor
-from tests.screens.views import frame_of_play
+from tests.devices.wires import RGB565, Monitor
+from tests.screens.views import frame_of_play, opening
+
+OLED_FRAMES, HDMI_FRAMES, STARTS = 20, 2, 10
 
 
 class CountingBus:
@@ -57,10 +61,17 @@ class Cost(NamedTuple):
     sent: int
 
 
-class Update(NamedTuple):
-    is_pot: bool
-    board: Cost
-    baseline: Cost
+class TunedFramebuffer(linux_framebuffer):
+    """luma's device and diffing, with the board's own Pillow packing in place of its loop in Python."""
+
+    pack = staticmethod(packer(RGB565))
+
+    def display(self, image):
+        for part, (left, top, right, bottom) in self.framebuffer.redraw(image):
+            packed, length = memoryview(self.pack(part)), 2 * (right - left)
+            for row in range(bottom - top):
+                place = 2 * ((top + row) * self.width + left)
+                os.pwrite(self.file.fileno(), packed[row * length : (row + 1) * length], place)
 
 
 @cache
@@ -85,49 +96,85 @@ def draw_the_usual_way(device, cells, backdrop=0):
                 draw._image.paste(picture if ink is None else fill, (left, top, right, bottom), picture)
 
 
-def _race(panel, driver, device, frames, buses=None):
-    board_bus, baseline_bus = buses or (CountingBus(), CountingBus())
-    device.persist = True  # Or luma would clear it at exit.
-    screen = open_screen(panel)
-    backdrop = screen.image.getpixel((0, 0))
-    updates = []
-    for seed in range(frames + 1):
-        views = frame_of_play(seed)
-        pictures, board, baseline = [], [], []
+class Race:
+    """The board and its baselines, which take turns frame by frame so that a busy machine slows all alike."""
+
+    def __init__(self, panel, driver, devices, bus=None):
+        self.driver, self.devices, self.bus = driver, devices, bus or CountingBus()
+        self.screen = open_screen(panel)
+        self.backdrop = BACKDROP if panel == "hdmi" else 0
+        for device in devices:
+            device.persist = True  # Or luma would clear it at exit.
+
+    def play(self, views):
+        """For each view, the board's cost and then each baseline's."""
+        pictures, board = [], []
         for view in views:
-            board_bus.sent, start = 0, process_time()
-            driver.send(screen.image, screen.draw(view, 0.0))
-            board.append(Cost(process_time() - start, board_bus.sent))
-            pictures.append(screen.cells)
+            board.append(self._cost(update, self.driver, self.screen, view, 0.0))
+            pictures.append(self.screen.cells)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            for cells in pictures:
-                baseline_bus.sent, start = 0, process_time()
-                draw_the_usual_way(device, cells, backdrop)
-                baseline.append(Cost(process_time() - start, baseline_bus.sent))
-        if seed:
-            pots = [len(new.potted) > len(old.potted) for old, new in pairwise([View(), *views])]
-            updates += map(Update, pots, board, baseline)
+            baselines = [
+                [self._cost(draw_the_usual_way, device, cells, self.backdrop) for cells in pictures]
+                for device in self.devices
+            ]
+        return list(zip(board, *baselines, strict=True))
+
+    def warm(self, frames):
+        self.play(frame_of_play(0))
+        return [costs for seed in range(1, frames + 1) for costs in self.play(frame_of_play(seed))]
+
+    def _cost(self, work, *arguments):
+        self.bus.sent, start = 0, process_time()
+        work(*arguments)
+        return Cost(process_time() - start, self.bus.sent)
+
+
+def _oled_race(panel):
+    bus = CountingBus()
+    return Race(panel, OLEDS[panel](bus, Panel(panel)), [getattr(luma, panel)(bus)], bus)
+
+
+def first_frame():
+    """Runs in a fresh process, where each side has drawn only the picture with which the board starts."""
+    panel, first, views = pickle.load(sys.stdin.buffer)
+    race = _oled_race(panel)
+    race.play([first])
+    pickle.dump(race.play(views), sys.stdout.buffer)
+
+
+def _cold(panel):
+    command = [sys.executable, "-c", f"from {__name__} import first_frame; first_frame()"]
+    updates = []
+    for seed in range(1, STARTS + 1):
+        job = pickle.dumps((panel, opening(seed), frame_of_play(seed)))
+        updates += pickle.loads(subprocess.check_output(command, input=job, cwd=Path(__file__).parents[2]))
     return updates
 
 
-@cache
-def _oled(panel):
-    buses = CountingBus(), CountingBus()
-    return _race(panel, OLEDS[panel](buses[0], Panel(panel)), getattr(luma, panel)(buses[1]), 20, buses)
+def _luma_framebuffer(kind, file):
+    with mock.patch("builtins.open", side_effect=[io.StringIO("1920,1080"), io.StringIO("16"), file]):
+        device = kind("/dev/fb0")
+    device.file = file
+    return device
 
 
 def _hdmi():
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+    with (
+        # A framebuffer is memory, so no side should pay for a disk's file system.
+        tempfile.TemporaryDirectory(dir="/dev/shm") as folder,
+        pytest.MonkeyPatch.context() as patch,
+        Path(folder, "stock").open("w+b") as stock,
+        Path(folder, "tuned").open("w+b") as tuned,
+    ):
         monitor = Monitor(patch, Path(folder, "board"))
         monitor.plug((1920, 1080))
-        sysfs = io.StringIO("1920,1080"), io.StringIO("16")
-        with Path(folder, "baseline").open("wb") as file:
-            with mock.patch("builtins.open", side_effect=[*sysfs, file]):
-                device = linux_framebuffer("/dev/fb0")
-            driver = Framebuffer(str(monitor.path))
-            updates = _race("hdmi", driver, device, 1)
-            driver.close()
-            return updates
+        driver = Framebuffer(str(monitor.path))
+        devices = [_luma_framebuffer(linux_framebuffer, stock), _luma_framebuffer(TunedFramebuffer, tuned)]
+        updates = Race("hdmi", driver, devices).warm(HDMI_FRAMES)
+        driver.close()
+        stock.flush()
+        assert Path(stock.name).read_bytes() == Path(tuned.name).read_bytes(), "the baselines differ"
+        return updates
 
 
 def baseline_redraws(pause):
@@ -143,30 +190,41 @@ def baseline_redraws(pause):
                     sleep(pause)
                 start = process_time()
                 draw_the_usual_way(device, screen.cells)
-                seconds += [process_time() - start] * bool(seed)
+                if seed:
+                    seconds.append(process_time() - start)
     return seconds
 
 
-def _cpu(name, updates, at_least):
-    board = statistics.mean(update.board.seconds for update in updates)
-    baseline = statistics.mean(update.baseline.seconds for update in updates)
-    detail = f"{board * 1e3:.2f} ms against {baseline * 1e3:.2f} ms, mean of {len(updates)}"
-    return Figure(
-        f"CPU for an update, {name}: times less", baseline / board, at_least=at_least, detail=detail
-    )
+def _cpu(name, updates, at_least, against=1):
+    board = statistics.mean(costs[0].seconds for costs in updates)
+    baseline = statistics.mean(costs[against].seconds for costs in updates)
+    detail = f"{board * 1e3:.3f} ms against {baseline * 1e3:.3f} ms, mean of {len(updates)}"
+    return Figure(f"CPU, {name}: times less", baseline / board, at_least=at_least, detail=detail)
 
 
 def _bytes(name, updates, at_most):
-    pots = [update for update in updates if update.is_pot]
-    board = statistics.mean(pot.board.sent for pot in pots)
-    baseline = statistics.mean(pot.baseline.sent for pot in pots)
+    frames = [[View(), *frame_of_play(seed)] for seed in range(1, OLED_FRAMES + 1)]
+    is_pot = [len(new.potted) > len(old.potted) for views in frames for old, new in pairwise(views)]
+    pots = list(compress(updates, is_pot))
+    board, baseline = (statistics.mean(cost.sent for cost in side) for side in zip(*pots, strict=True))
     detail = f"{board:.0f} against {baseline:.0f}, mean of {len(pots)}"
     return Figure(f"Bus bytes for a pot, {name}: share", board / baseline, at_most=at_most, detail=detail)
 
 
+def measure_oleds():
+    for panel, share in (("ssd1322", 0.5), ("ssd1306", 0.35)):
+        name, warm = panel.upper(), _oled_race(panel).warm(OLED_FRAMES)
+        yield _cpu(f"{name}, warm", warm, 6)
+        yield _cpu(f"{name}, first frame after a start", _cold(panel), 6)
+        yield _bytes(name, warm, share)
+
+
+def measure_hdmi():
+    updates = _hdmi()
+    yield _cpu("1080p, against stock luma", updates, 8)
+    yield _cpu("1080p, against luma with Pillow packing", updates, 6, against=2)
+
+
 def measure():
-    yield _cpu("SSD1322", _oled("ssd1322"), 6)
-    yield _cpu("SSD1306", _oled("ssd1306"), 6)
-    yield _cpu("1080p at 16 bits", _hdmi(), 8)
-    yield _bytes("SSD1306", _oled("ssd1306"), 0.35)
-    yield _bytes("SSD1322", _oled("ssd1322"), 1)
+    yield from measure_oleds()
+    yield from measure_hdmi()

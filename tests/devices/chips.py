@@ -85,6 +85,8 @@ class Ssd1306(Sh1106):
             self.page = arguments[0]
 
     def take_data(self, value):
+        if not {0x20, 0x21, 0x22} <= self.registers.keys():
+            return  # The power came back in the middle of a picture.
         assert self.registers[0x20] == [0], "only horizontal addressing is modelled"
         super().take_data(value)
         (left, right), (top, bottom) = self.registers[0x21], self.registers[0x22]
@@ -106,10 +108,14 @@ class Ssd1322(Chip):
         self.registers[value] = []
         if value in (0xAE, 0xAF):
             self.is_on = value == 0xAF
+        elif value == 0x5C and not (self.registers.get(0x15) and self.registers.get(0x75)):
+            self.code = None
         elif value == 0x5C:
             self.place, self.row = 2 * self.registers[0x15][0], self.registers[0x75][0]
 
     def take_data(self, value):
+        if self.code is None:
+            return  # The power came back in the middle of a command.
         if self.code != 0x5C:
             self.registers[self.code].append(value)
             return

@@ -9,7 +9,7 @@ PANELS = ("ssd1322", "ssd1306", "max7219", "hdmi")
 def pages(screen, view):
     """The cells of each page."""
     scene = screen.lay_out(view)
-    return [[*scene.cells, *page.cells] for page in scene.pages] or [scene.cells]
+    return [[*scene.cells, *page.cells] for page in (*scene.pages, *scene.afterwards)] or [scene.cells]
 
 
 def is_text(cell):

@@ -112,6 +112,9 @@ def check_fit(panel, screen, view):
         width, height = width - 2, height - (not view.question)
     for cells in pages(screen, view):
         if panel == "max7219" and not view.question:
+            if any(cell.ink == 0 for cell in cells):
+                # A fault's name comes first, and black plates hide all of it but the part between the scores.
+                cells = [cell for cell in cells[1:] if cell.ink]
             cells = [cell for cell in cells if cell.right - cell.left <= width]
         assert all(within(cell[:4], (0, 0, width, height)) for cell in cells), view
         marks = list(inked(cells))
@@ -171,7 +174,7 @@ def test_the_small_fonts_have_every_letter_asked_of_them(panel):
 def test_the_first_picture_has_both_scores_unless_a_question_needs_the_room(panel):
     screen = open_screen(panel)
     for view in all_views():
-        if view.question is None or (panel == "hdmi" and view.question.name != "message"):
+        if view.question is None or (panel in ("hdmi", "max7219") and view.question.name != "message"):
             shown = "".join(texts(pages(screen, view)[0]))
             assert all(str(score) in shown for score in view.scores), view
 
@@ -204,5 +207,34 @@ def test_the_wide_oled_puts_the_pot_before_a_reminder_but_not_before_an_undo():
 
 def test_a_pair_too_long_for_a_line_parts_between_its_names():
     view = View(question=Question("menu", "Who breaks?", (Answer("1", "Ada/Christopher"),)))
-    shown = [text for cells in pages(open_screen("max7219"), view) for text in texts(cells)]
+    shown = [text for page in open_screen("max7219").lay_out(view).pages for text in texts(page.cells)]
     assert shown[-2:] == ["1:Ada/", "Christopher"]
+
+
+def test_the_matrix_has_both_scores_on_every_page_of_a_question():
+    screen = open_screen("max7219")
+    for view in screens().values():
+        if view.question and view.question.name != "message":
+            for cells in pages(screen, view._replace(scores=(104, 57))):
+                assert {"104", "57"} <= set(texts(cells)), view
+
+
+def tallest_text(cells):
+    return max(cell.bottom - cell.top for cell in cells if is_text(cell))
+
+
+@pytest.mark.parametrize("panel", PANELS)
+@pytest.mark.parametrize("faults", [FAULTS[:1], FAULTS])
+def test_a_lasting_fault_stays_in_sight_and_leaves_the_digits_their_height(panel, faults):
+    well, failing = open_screen(panel), open_screen(panel)
+    for view in (view for view in screens().values() if not view.question):
+        heights = set()
+        for screen, shown in ((well, view._replace(faults=())), (failing, view._replace(faults=faults))):
+            screen.arrange(shown, 0.0)
+            seen = set()
+            for second in range(300, 340):
+                screen.arrange(shown, second)
+                heights.add(tallest_text(screen.cells))
+                seen.update(texts(screen.cells))
+        assert len(heights) == 1, view
+        assert any("NOT SAVING" in text for text in seen)

@@ -23,7 +23,8 @@ def test_every_screen_matches_its_reference(panel):
     changed = []
     for name, view in screens().items():
         with Image.open(PICTURES / panel / f"{name}.png") as stored:
-            changed += [name] * differs(picture(panel, view), stored)
+            if differs(picture(panel, view), stored):
+                changed.append(name)
     assert not changed, STALE
 
 

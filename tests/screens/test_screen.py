@@ -47,6 +47,16 @@ def test_drawing_by_changes_equals_drawing_afresh_and_the_boxes_cover_them(panel
             now += rng.uniform(0, 6)
 
 
+def test_a_monitors_tiles_make_the_same_picture_as_drawing():
+    tiled, drawn = open_screen("hdmi", (1280, 720)), open_screen("hdmi", (1280, 720))
+    copy = Image.new("RGB", (1280, 720), "white")
+    for view in [*random_play(4, 60), screens()["break"]._replace(pattern="odd"), screens()["break"]]:
+        for left, top, tile in tiled.tiles(view, 0.0):
+            copy.paste(tile.draw(), (left, top))
+        drawn.draw(view, 0.0)
+        assert copy.tobytes() == drawn.image.tobytes(), view
+
+
 @pytest.mark.parametrize("panel", PANELS)
 def test_the_same_view_changes_nothing(panel):
     screen = open_screen(panel)

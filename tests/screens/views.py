@@ -28,11 +28,21 @@ def table(rules, **tags):
         yield opened
 
 
+def _club_table(seed):
+    return table(("international", "american")[seed % 2], A="Ada", B="Ben", Miss="off")
+
+
+def opening(seed):
+    """The view before the first key of that frame of play."""
+    with _club_table(seed) as board:
+        return board.view
+
+
 @cache
 def frame_of_play(seed):
     """The view after each key of one club frame: pots, turns, and fouls with their questions."""
     rng, views = random.Random(seed), []
-    with table(("international", "american")[seed % 2], A="Ada", B="Ben", Miss="off") as board:
+    with _club_table(seed) as board:
         while board.view.winner is None:
             view, luck = board.view, rng.random()
             if view.question:

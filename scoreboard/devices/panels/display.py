@@ -3,17 +3,30 @@
 import contextlib
 import threading
 import time
+from typing import Any
 
 from scoreboard.config.settings import Panel
 from scoreboard.devices.panels import Driver, open_panel
 from scoreboard.devices.pins import Pins
 from scoreboard.devices.worker import Worker
 from scoreboard.inputs import Post
-from scoreboard.screens import open_screen
+from scoreboard.screens import Screen, open_screen
 from scoreboard.view import View
 
 REFRESH = 3.0
 """Seconds between calls of a driver's `refresh`, if it has one."""
+PAUSE = 0.25
+"""Seconds that a refresh waits after a new view, so that it holds up none of a quick run of them."""
+
+
+def update(driver: Any, screen: Screen, view: View, now: float) -> None:
+    """Shows the view, by the quickest way that the driver has."""
+    if hasattr(driver, "send_columns"):
+        driver.send_columns(screen.columns(view, now))
+    elif hasattr(driver, "send_tiles"):
+        driver.send_tiles(screen.tiles(view, now, driver.needs_whole))
+    else:
+        driver.send(screen.image, screen.draw(view, now))
 
 
 class Display:
@@ -58,6 +71,7 @@ class Display:
         sleep = getattr(driver, "sleep", None)
         refresh = getattr(driver, "refresh", None)
         refreshes_at = time.monotonic() + REFRESH
+        shown = None
         while True:
             self._changed.clear()
             if worker.stopping.is_set():
@@ -67,13 +81,15 @@ class Display:
             if view and view.is_asleep and sleep:
                 sleep()
             elif view:
-                driver.send(screen.image, screen.draw(view, now))
+                if view != shown:
+                    shown, refreshes_at = view, max(refreshes_at, now + PAUSE)
+                if refresh and now >= refreshes_at:
+                    refresh()
+                    refreshes_at = now + REFRESH
+                update(driver, screen, view, now)
                 worker.is_well()
                 if screen.wakes_at is not None:
                     deadlines.append(screen.wakes_at)
                 if refresh:
-                    if now >= refreshes_at:
-                        refresh()
-                        refreshes_at = now + REFRESH
                     deadlines.append(refreshes_at)
             self._changed.wait(min(deadlines) - time.monotonic() if deadlines else None)

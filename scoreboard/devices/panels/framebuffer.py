@@ -9,6 +9,7 @@ import fcntl
 import os
 import stat
 import struct
+from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from PIL.Image import Image
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.panels import Box
 from scoreboard.devices.panels.pixels import Field, PixelFormat, packer
+from scoreboard.screens.painters import Tile
 
 GET_VARIABLE_INFO = 0x4600
 GET_FIXED_INFO = 0x4602
@@ -25,11 +27,16 @@ FIXED_INFO = struct.Struct("16sL4I3HI")
 INFO_SIZE = 160
 
 CONSOLE = "/dev/tty0"
+ACTIVE_TERMINAL = "/sys/class/tty/tty0/active"
+BOARDS_TERMINAL = "tty8"
+"""The installed board's. Nobody logs in there."""
 HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
 
 STRIP = 1 << 17
 """Pixels packed at a time: few enough to stay in the cache, and to let the other threads in."""
+KEPT_BYTES = 8 << 20
+"""The room for packed tiles. Digits, name plates and prompts come round again and again."""
 
 
 class Geometry(NamedTuple):
@@ -69,28 +76,46 @@ class Framebuffer:
                 f"HDMI: {path} is not a framebuffer of 16 or 32 bits ({error}). Check `device` in the config."
             ) from None
         self.size = self._geometry.size
+        self.needs_whole = True
+        """The monitor has had no picture yet, or the console has drawn over it."""
         self._has_picture = False
         self._has_console = False
+        self._corner = b""
+        self._first_terminal = self._last_terminal = _active_terminal()
+        self._kept: OrderedDict[Tile, bytes | bytearray] = OrderedDict()
+        self._kept_bytes = 0
+
+    def send_tiles(self, tiles: Sequence[tuple[int, int, Tile]]) -> None:
+        """Shows each tile at its left and top. With `needs_whole`, they must cover the screen."""
+        self._take_over()
+        for left, top, tile in tiles:
+            self._write(self._packed(tile), left, top, tile.size[0])
 
     def send(self, image: Image, boxes: Sequence[Box]) -> None:
         width, height = self.size
-        if not self._has_picture:
-            self._has_picture = True
-            self._has_console = stat.S_ISCHR(os.fstat(self._file).st_mode)
-            if self._has_console:
-                _tell_console(HIDE_CURSOR)
+        if self.needs_whole:
             boxes = [(0, 0, width, height)]
+        self._take_over()
         for left, top, right, bottom in boxes:
             left, right, bottom = max(left, 0), min(right, width), min(bottom, height)
             if left < right:
                 rows = max(STRIP // (right - left), 1)
                 for y in range(max(top, 0), bottom, rows):
-                    self._write(image.crop((left, y, right, min(y + rows, bottom))), left, y)
+                    strip = image.crop((left, y, right, min(y + rows, bottom)))
+                    self._write(self._pack(strip), left, y, strip.width)
 
     def refresh(self) -> None:
-        """Raises if the framebuffer has gone or changed its mode, which an idle board would never notice."""
+        """Looks for what an idle board would never notice.
+
+        It raises if the framebuffer has gone or changed its mode. It sets `needs_whole` once a switch of
+        terminal has wiped the picture and the board's terminal is back, so that a login is left in peace.
+        """
         if read_geometry(self._file) != self._geometry:
             raise DeviceError("HDMI: the monitor's mode has changed.")
+        before, active = self._last_terminal, _active_terminal()
+        self._last_terminal = active
+        if active == BOARDS_TERMINAL or before != active == self._first_terminal:
+            self.needs_whole |= os.pread(self._file, len(self._corner), self._geometry.start) != self._corner
 
     def close(self) -> None:
         """Leaves the monitor black, so that a stopped board does not pass for a live one."""
@@ -103,16 +128,46 @@ class Framebuffer:
         if self._has_console:
             _tell_console(SHOW_CURSOR)
 
-    def _write(self, strip: Image, left: int, top: int) -> None:
+    def _take_over(self) -> None:
+        self.needs_whole = False
+        if not self._has_picture:
+            self._has_picture = True
+            self._has_console = stat.S_ISCHR(os.fstat(self._file).st_mode)
+            if self._has_console:
+                _tell_console(HIDE_CURSOR)
+
+    def _packed(self, tile: Tile) -> bytes | bytearray:
+        if tile in self._kept:
+            self._kept.move_to_end(tile)
+            return self._kept[tile]
+        self._kept[tile] = packed = self._pack(tile.draw())
+        self._kept_bytes += len(packed)
+        while self._kept_bytes > KEPT_BYTES:
+            self._kept_bytes -= len(self._kept.popitem(last=False)[1])
+        return packed
+
+    def _write(self, pixels: bytes | bytearray, left: int, top: int, width: int) -> None:
         _, stride, pixel, start = self._geometry
-        packed = memoryview(self._pack(strip))
+        packed = memoryview(pixels)
         place = start + top * stride + left * pixel.bits // 8
-        length = strip.width * pixel.bits // 8
+        length = width * pixel.bits // 8
+        if place == start:
+            # The backdrop is never quite black, so these pixels tell the picture from a cleared console.
+            self._corner = bytes(packed[:length])
         if length == stride:
             length = len(packed)
         for row in range(0, len(packed), length):
             os.pwrite(self._file, packed[row : row + length], place)
             place += stride
+
+
+def _active_terminal() -> str:
+    """A kernel without terminals shows nothing but the board."""
+    try:
+        with open(ACTIVE_TERMINAL) as file:
+            return file.read().strip()
+    except OSError:
+        return BOARDS_TERMINAL
 
 
 def _tell_console(escapes: bytes) -> None:

@@ -28,7 +28,7 @@ class Max7219:
 
         # A digit is one line of a module's LEDs. The way the module is turned decides whether that is a
         # row or a column of the picture, and which end each is counted from.
-        angle = (panel.block_orientation + 180 * panel.upside_down) % 360
+        angle = (panel.block_orientation + (180 if panel.upside_down else 0)) % 360
         self._by_columns = angle in (0, 180)
         self._bit_order = "1;R" if angle in (0, 270) else "1"
         lines = range(8) if angle in (0, 90) else range(7, -1, -1)

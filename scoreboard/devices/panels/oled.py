@@ -1,6 +1,5 @@
 """The OLED controllers. Each driver remembers what its chip holds, and sends only what differs."""
 
-import re
 from binascii import unhexlify
 from collections.abc import Iterator, Sequence
 
@@ -19,6 +18,8 @@ class Oled:
     """It stays dark until it has a picture, so that stale memory is never seen."""
 
     size = (128, 64)
+    _BLANKS = DISPLAY_OFF
+    """The command with which luma's set-up darkens the panel."""
 
     def __init__(self, bus: Bus, panel: Panel) -> None:
         self._bus = bus
@@ -26,18 +27,18 @@ class Oled:
         self._is_on = False
 
     def send(self, image: Image, boxes: Sequence[Box]) -> None:
-        if not self._is_on:
-            # Waking starts afresh too, which heals a panel that lost its power unnoticed.
-            start_up_of(getattr(luma, self._panel.type)).play(self._bus)
-            self._set_contrast(self._panel.brightness * 255 // 100)
-            self._send_whole(image)
-            self._bus.command(DISPLAY_ON)
-            self._is_on = True
-        elif boxes:
-            self._send_changes(image, boxes)
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        """Sends the set-up and the picture again, because SPI cannot tell that a panel has been replugged.
+
+        A panel that is well gets only the values that it already has, so nothing should flicker.
+        """
+        if self._is_on and self._panel.bus == "spi":
+            self._start(_Steady(self._bus, self._BLANKS))
 
     def sleep(self) -> None:
-        """Switches off until the next `send`."""
+        """Switches off until the next picture."""
         if self._is_on:
             self._is_on = False
             self._bus.command(DISPLAY_OFF)
@@ -48,16 +49,44 @@ class Oled:
         finally:
             self._bus.cleanup()
 
+    def _start(self, set_up: Bus) -> None:
+        """Waking starts afresh too, which heals a panel that lost its power unnoticed."""
+        start_up_of(getattr(luma, self._panel.type)).play(set_up)
+        self._set_contrast(self._panel.brightness * 255 // 100)
+        self._send_whole()
+        self._bus.command(DISPLAY_ON)
+        self._is_on = True
+
     def _set_contrast(self, level: int) -> None:
         self._bus.command(0x81, level)
 
-    def _send_whole(self, image: Image) -> None:
-        raise NotImplementedError
-
-    def _send_changes(self, image: Image, boxes: Sequence[Box]) -> None:
+    def _send_whole(self) -> None:
         raise NotImplementedError
 
 
+class _Steady:
+    """A bus that drops what would be seen of luma's set-up: its blanking, and the contrast that ends it."""
+
+    def __init__(self, bus: Bus, blanks: int) -> None:
+        self._bus = bus
+        self._blanks = blanks
+        self._has_ended = False
+
+    def command(self, *values: int) -> None:
+        if values[0] in (0x81, 0xC1):
+            self._has_ended = True
+        elif kept := values[1:] if values[0] == self._blanks else values:
+            self._bus.command(*kept)
+
+    def data(self, values: Sequence[int], /) -> None:
+        if not self._has_ended:
+            self._bus.data(values)
+
+    def cleanup(self) -> None:
+        self._bus.cleanup()
+
+
+_BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _IS_CHANGED = bytes([0] + [1] * 255)
 _GAP = bytes(7)
 """Fewer unchanged bytes than this are cheaper to send than a new address."""
@@ -66,14 +95,20 @@ _GAP = bytes(7)
 class Sh1106(Oled):
     """Eight pages of 128 bytes. A byte is a column of eight pixels, with the top one in bit 0."""
 
-    def _send_whole(self, image: Image) -> None:
-        pages = self._pack(image)
-        self._held = int.from_bytes(pages)
-        self._send_pages(pages)
+    _held = 0
 
-    def _send_changes(self, image: Image, boxes: Sequence[Box]) -> None:
-        pages = self._pack(image)
+    def send(self, image: Image, boxes: Sequence[Box]) -> None:
+        self.send_columns(image.transpose(Transpose.TRANSPOSE).tobytes("raw", "1;R"))
+
+    def send_columns(self, columns: bytes) -> None:
+        """Shows a picture that has eight bytes for each column, from the top."""
+        if self._panel.upside_down:
+            columns = columns[::-1].translate(_BITS_REVERSED)
+        self._pages = pages = b"".join([columns[page::8] for page in range(8)])
         held, self._held = self._held, int.from_bytes(pages)
+        if not self._is_on:
+            self._start(self._bus)
+            return
         changed = (held ^ self._held).to_bytes(1024).translate(_IS_CHANGED)
         end = 0
         while (start := changed.find(1, end)) >= 0:
@@ -82,14 +117,9 @@ class Sh1106(Oled):
                 end = changed.rfind(1, start, page_end) + 1
             self._send_span(start >> 7, start & 127, pages[start:end])
 
-    def _pack(self, image: Image) -> bytes:
-        turn = Transpose.TRANSVERSE if self._panel.upside_down else Transpose.TRANSPOSE
-        packed = image.transpose(turn).tobytes("raw", "1;R")
-        return b"".join([packed[page::8] for page in range(8)])
-
-    def _send_pages(self, pages: bytes) -> None:
+    def _send_whole(self) -> None:
         for page in range(8):
-            self._send_span(page, 0, pages[128 * page : 128 * (page + 1)])
+            self._send_span(page, 0, self._pages[128 * page : 128 * (page + 1)])
 
     def _send_span(self, page: int, left: int, columns: bytes) -> None:
         left += 2  # The glass is centred on the chip's 132 columns.
@@ -100,10 +130,10 @@ class Sh1106(Oled):
 class Ssd1306(Sh1106):
     """The same pages, written through a window. The SSD1309 is driven alike."""
 
-    def _send_pages(self, pages: bytes) -> None:
+    def _send_whole(self) -> None:
         self._page = -1
         self._bus.command(0x21, 0, 127, 0x22, 0, 7)
-        self._bus.data(pages)
+        self._bus.data(self._pages)
 
     def _send_span(self, page: int, left: int, columns: bytes) -> None:
         # The window reaches no further than this page, so the chip stays on it for the next span.
@@ -117,7 +147,6 @@ class Ssd1306(Sh1106):
 
 _GREY_AS_HEX = bytes(b"0123456789abcdef"[level >> 4] for level in range(256))
 _ROW = 128
-_ROW_SPAN = re.compile(rb"[^\0]+(?:\0{1,3}[^\0]+)*")
 _FIRST_COLUMN = 28
 
 
@@ -125,66 +154,61 @@ class Ssd1322(Oled):
     """64 rows of 128 bytes, two pixels to a byte. The chip's columns are two bytes wide."""
 
     size = (256, 64)
+    _BLANKS = 0xA4
+    _held = b""
+
+    def send(self, image: Image, boxes: Sequence[Box]) -> None:
+        if self._is_on and not boxes:
+            return
+        digits = image.tobytes().translate(_GREY_AS_HEX)
+        is_turned = self._panel.upside_down
+        old, self._held = self._held, unhexlify(digits[::-1] if is_turned else digits)
+        if not self._is_on:
+            self._start(self._bus)
+            return
+        for left, top, right, bottom in boxes:
+            if is_turned:
+                left, top, right, bottom = 256 - right, 64 - bottom, 256 - left, 64 - top
+            box = max(left // 2, 0), max(top, 0), min((right + 1) // 2, _ROW), min(bottom, 64)
+            for window in _windows(old, self._held, *box):
+                self._send_window(*window)
 
     def _set_contrast(self, level: int) -> None:
         self._bus.command(0xC1)
         self._bus.data((level,))
 
-    def _send_whole(self, image: Image) -> None:
-        self._rows = self._pack(image, 0, 64)
-        self._send_window(0, 64, 0, _ROW)
+    def _send_whole(self) -> None:
+        self._send_window(0, 0, _ROW, 64)
 
-    def _send_changes(self, image: Image, boxes: Sequence[Box]) -> None:
-        _, tops, _, bottoms = zip(*boxes, strict=True)
-        top, bottom = max(min(tops), 0), min(max(bottoms), 64)
-        rows = self._pack(image, top, bottom)
-        if self._panel.upside_down:
-            top, bottom = 64 - bottom, 64 - top
-        changes = [
-            0 if old == new else int.from_bytes(old) ^ int.from_bytes(new)
-            for old, new in zip(self._rows[top:bottom], rows, strict=True)
-        ]
-        self._rows[top:bottom] = rows
-        for window in _windows(changes, top):
-            self._send_window(*window)
-
-    def _pack(self, image: Image, top: int, bottom: int) -> list[bytes]:
-        digits = image.tobytes()[top * 256 : bottom * 256].translate(_GREY_AS_HEX)
-        packed = unhexlify(digits[::-1] if self._panel.upside_down else digits)
-        return [packed[start : start + _ROW] for start in range(0, len(packed), _ROW)]
-
-    def _send_window(self, top: int, bottom: int, left: int, right: int) -> None:
-        bus = self._bus
+    def _send_window(self, left: int, top: int, right: int, bottom: int) -> None:
+        bus, held, width = self._bus, self._held, right - left
         bus.command(0x15)
         bus.data((_FIRST_COLUMN + left // 2, _FIRST_COLUMN + right // 2 - 1))
         bus.command(0x75)
         bus.data((top, bottom - 1))
         bus.command(0x5C)
-        bus.data(b"".join([row[left:right] for row in self._rows[top:bottom]]))
+        bus.data(b"".join([held[at : at + width] for at in range(top * _ROW + left, bottom * _ROW, _ROW)]))
 
 
-def _windows(changes: list[int], first_row: int) -> Iterator[tuple[int, int, int, int]]:
-    """Covers the rows' changed bits with windows: top, bottom, and left and right in bytes.
-
-    It cuts at unchanged rows, then at unchanged columns, and then trims each piece's top and bottom.
-    """
-    band = start = 0
-    for end, change in enumerate([*changes, 0]):
-        if change:
-            if not band:
-                start = end
-            band |= change
-        elif band:
-            for span in _ROW_SPAN.finditer(band.to_bytes(_ROW)):
-                left, right = span.start() & ~1, span.end() + 1 & ~1
-                columns = (1 << 8 * (right - left)) - 1 << 8 * (_ROW - right)
-                top, bottom = start, end
-                while not changes[top] & columns:
-                    top += 1
-                while not changes[bottom - 1] & columns:
-                    bottom -= 1
-                yield first_row + top, first_row + bottom, left, right
-            band = 0
+def _windows(old: bytes, new: bytes, left: int, top: int, right: int, bottom: int) -> Iterator[Box]:
+    """Covers the changes in a box, whose sides are in bytes, by trimming its unchanged edges."""
+    if right - left == _ROW and bottom - top > 16:
+        # So large a box holds several things, so each band of it is trimmed by itself.
+        for y in range(top, bottom, 8):
+            yield from _windows(old, new, left, y, right, min(y + 8, bottom))
+        return
+    start, end = top * _ROW, bottom * _ROW
+    while start < end and old[start + left : start + right] == new[start + left : start + right]:
+        start += _ROW
+    if start >= end:
+        return
+    while old[end - _ROW + left : end - _ROW + right] == new[end - _ROW + left : end - _ROW + right]:
+        end -= _ROW
+    while old[start + left : end : _ROW] == new[start + left : end : _ROW]:
+        left += 1
+    while old[start + right - 1 : end : _ROW] == new[start + right - 1 : end : _ROW]:
+        right -= 1
+    yield left - left % 2, start // _ROW, right + right % 2, end // _ROW
 
 
 OLEDS: dict[str, type[Oled]] = {"ssd1322": Ssd1322, "ssd1306": Ssd1306, "ssd1309": Ssd1306, "sh1106": Sh1106}

@@ -17,6 +17,9 @@ from scoreboard.screens.fonts.fallback import Fallback, runs
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
 
+_HEX_AS_GREY = bytes.maketrans(b"0123456789ABCDEF", bytes(range(0, 256, 17)))
+_BIT_AS_GREY = bytes.maketrans(b"01", b"\x00\xff")
+
 
 class BitmapFont:
     def __init__(self, name: str, fallback: Fallback | None = None) -> None:
@@ -25,8 +28,8 @@ class BitmapFont:
         self.height = int(name.split("-")[1])
         self._fallback = fallback
         self._glyphs: dict[str, bytes] = {}
-        self.columns = lru_cache(128)(self._set)
-        self._mask = lru_cache(48)(self._draw)
+        self.columns = lru_cache(256)(self._set)
+        self._mask = lru_cache(256)(self._draw)
         self.place = lru_cache(512)(self._place)
 
     def __call__(self, text: str) -> Image.Image:
@@ -49,14 +52,19 @@ class BitmapFont:
 
     def _set(self, text: str) -> bytes:
         """The text's pixels column by column, so that setting a line is joining bytes."""
-        gap = bytes(self.height)
+        return bytes(self.height).join(self.glyphs(text))
+
+    def glyphs(self, text: str) -> list[bytes]:
+        """Each glyph's pixels, column by column. One blank column belongs between two glyphs."""
         try:
-            return gap.join([self._glyphs[letter] for letter in text])
+            return [self._glyphs[letter] for letter in text]
         except KeyError:
-            return gap.join(
-                gap.join(self._glyphs[letter] for letter in run) if is_bundled else self._foreign(run)
-                for run, is_bundled in runs(text, self._load, self._fallback is not None)
-            )
+            if all(map(self._load, set(text).difference(self._glyphs))):
+                return self.glyphs(text)
+        glyphs: list[bytes] = []
+        for run, is_bundled in runs(text, self._load, self._fallback is not None):
+            glyphs += self.glyphs(run) if is_bundled else [self._foreign(run)]
+        return glyphs
 
     @cached_property
     def _source(self) -> bytes:
@@ -70,13 +78,13 @@ class BitmapFont:
         if start < 0:
             return False
         head, rows = self._source[start : self._source.index(b"ENDCHAR", start)].split(b"BITMAP")
-        size = int(head.split()[-4]), self.height
-        bits = bytes.fromhex(rows.decode())
+        digits = rows.replace(b"\n", b"")
         if self._source.startswith(b"STARTFONT 2.3"):  # The version that has shades of grey.
-            glyph = Image.frombytes("L", size, bits, "raw", "L;4")
+            pixels = digits.upper().translate(_HEX_AS_GREY)
         else:
-            glyph = Image.frombytes("1", size, bits).convert("L")
-        self._glyphs[letter] = glyph.transpose(Image.Transpose.TRANSPOSE).tobytes()
+            pixels = f"{int(digits, 16):0{4 * len(digits)}b}".encode().translate(_BIT_AS_GREY)
+        width, stride = int(head.split()[-4]), len(pixels) // self.height
+        self._glyphs[letter] = b"".join([pixels[x::stride] for x in range(width)])
         return True
 
     @cached_property
@@ -95,4 +103,5 @@ class BitmapFont:
         image = Image.new("1", (max(right - left, 1), height))
         ImageDraw.Draw(image).text((-left, baseline), run, 255, font, "ls")
         fitted = image.convert("L").resize((image.width, self.height), Image.Resampling.BOX)
-        return fitted.point(lambda level: 255 * (level > 0)).transpose(Image.Transpose.TRANSPOSE).tobytes()
+        solid = fitted.point(lambda level: 255 if level else 0)
+        return solid.transpose(Image.Transpose.TRANSPOSE).tobytes()

@@ -53,4 +53,4 @@ def _stand_in(letter: str, has: Callable[[str], bool]) -> str:
     if unicodedata.category(letter) in ("Mn", "Cf"):
         return ""
     bare = "".join(part for part in unicodedata.normalize("NFKD", letter) if has(part))
-    return bare or MISSING * has(MISSING)
+    return bare or (MISSING if has(MISSING) else "")

@@ -37,7 +37,7 @@ def _ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
     elif view.on:
         cells.append(stage.ball(Ball[view.on.upper()], 190, MIDDLE, y))
     cells.append(stage.text((view.on or "").upper(), stage.font(48), MIDDLE, y + 136, WHITE, CENTRE))
-    tags = ["FREE BALL"] * view.free_ball + ["IN HAND"] * view.in_hand
+    tags = [tag for tag, applies in (("FREE BALL", view.free_ball), ("IN HAND", view.in_hand)) if applies]
     cells.append(stage.text(" · ".join(tags), stage.font(30), MIDDLE, y + 196, GOLD, CENTRE))
     return cells
 

@@ -55,7 +55,7 @@ def _disc(size: int, inset: float) -> Image.Image:
 def plate_end(radius: int, height: int, is_right: bool) -> Image.Image:
     """One end of a rounded plate. The middle is a plain fill, which is far quicker than a mask."""
     disc = _disc(2 * radius, 0)
-    left = radius * is_right
+    left = radius if is_right else 0
     mask = Image.new("L", (radius, height), 255)
     mask.paste(disc.crop((left, 0, left + radius, radius)))
     mask.paste(disc.crop((left, radius, left + radius, 2 * radius)), (0, height - radius))

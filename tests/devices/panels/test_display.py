@@ -2,9 +2,10 @@ import threading
 import time
 
 import pytest
+from gpiozero.pins.mock import MockFactory
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.panels import display
+from scoreboard.devices.panels import display, framebuffer
 from scoreboard.devices.panels.display import Display
 from scoreboard.devices.panels.pixels import packer
 from scoreboard.devices.pins import Pins
@@ -41,8 +42,9 @@ def faults():
 def start(faults):
     started = []
 
-    def start(panel):
-        started.append(Display(panel.type, panel, "", Pins(), lambda fault: faults.append(fault.text)))
+    def start(panel, pins=None):
+        pins = pins or Pins()
+        started.append(Display(panel.type, panel, "", pins, lambda fault: faults.append(fault.text)))
         return started[-1]
 
     yield start
@@ -50,7 +52,7 @@ def start(faults):
         each.close()
 
 
-def test_an_oled_is_silent_when_idle_and_off_when_asleep(monkeypatch, start):
+def test_an_i2c_oled_is_silent_when_idle_and_off_when_asleep(monkeypatch, start):
     monkeypatch.setattr(display, "REFRESH", 0.001)
     chip = chips.Ssd1306()
     attach_i2c(monkeypatch, {0x3C: chip})
@@ -85,6 +87,47 @@ def test_a_panel_that_comes_back_is_set_up_and_redrawn(monkeypatch, start, fault
     plugged[0x3C] = first
     wait_for(first, "ssd1306", view(8))
     wait_until(lambda: faults == ["ssd1306 failed", ""])
+
+
+@pytest.mark.parametrize("name", ["ssd1322", "ssd1306", "sh1106"])
+def test_a_replugged_spi_oled_comes_back_by_itself_but_not_while_asleep(monkeypatch, start, name):
+    monkeypatch.setattr(display, "REFRESH", 0.02)
+    chip, pins = chips.CHIPS[name](), Pins(MockFactory())
+    attach_spi(monkeypatch, {(0, 0): (chip, pins.factory().pin(24))})
+    oled = start(Panel(name), pins)
+    oled.show(view(57))
+    wait_for(chip, name, view(57))
+    with chip.lock:
+        chip.power_on()
+    wait_for(chip, name, view(57))
+    oled.show(view(57, is_asleep=True))
+    wait_until(lambda: not chip.is_on)
+    received = chip.received
+    time.sleep(0.1)
+    assert chip.received == received
+
+
+@pytest.mark.parametrize("ours", ["tty8", "tty2"])
+def test_the_monitor_is_repainted_after_alt_f1_and_back(monkeypatch, tmp_path, start, ours):
+    monkeypatch.setattr(display, "REFRESH", 0.02)
+    terminal, looks = [ours], []
+    monkeypatch.setattr(framebuffer, "_active_terminal", lambda: looks.append(1) or terminal[0])
+    monitor = Monitor(monkeypatch, tmp_path / "fb0")
+    monitor.plug()
+    start(Panel("hdmi", device=str(monitor.path))).show(view(57))
+    expected = packer(RGB565)(picture("hdmi", view(57), monitor.size))
+    wait_until(lambda: monitor.pixels() == expected)
+
+    terminal[0] = "tty1"
+    looks.clear()
+    wait_until(lambda: looks)
+    with monitor.path.open("r+b") as memory:
+        memory.write(bytes(len(expected)))
+    looks.clear()
+    wait_until(lambda: len(looks) > 2)
+    assert monitor.pixels() == bytes(len(expected)), "the login was painted over"
+    terminal[0] = ours
+    wait_until(lambda: monitor.pixels() == expected)
 
 
 def test_a_stalled_panel_holds_nobody_up_and_skips_to_the_newest_view(monkeypatch, start):

@@ -103,7 +103,7 @@ def test_an_oleds_start_up_and_whole_frame_are_stock_lumas(name, upside_down):
         def cleanup(self):
             pass
 
-    Stock(theirs, rotate=2 * upside_down)
+    Stock(theirs, rotate=2 if upside_down else 0)
     assert ours.transfers == theirs.transfers
 
 
@@ -122,7 +122,7 @@ def test_the_matrixs_start_up_and_whole_frame_are_stock_lumas(angle, upside_down
         def cleanup(self):
             pass
 
-    Stock(theirs, width=64, height=16, rotate=2 * upside_down, block_orientation=angle, contrast=255)
+    Stock(theirs, width=64, height=16, rotate=2 if upside_down else 0, block_orientation=angle, contrast=255)
     assert ours.transfers == theirs.transfers
 
 
@@ -141,6 +141,32 @@ def test_only_what_changed_is_sent(name, most):
     driver.send(image, whole)
     assert shows(chip, image)
     assert chip.received - before == most
+
+
+@pytest.mark.parametrize("name", OLEDS)
+def test_a_refresh_never_darkens_an_oled_or_changes_its_brightness_or_picture(name):
+    chip, panel, seen = CHIPS[name](), Panel(name, brightness=20), set()
+    driver = OLEDS[name](chip, panel)
+    image = first_picture(random.Random(1), panel, driver)
+    driver.send(image, [])
+    contrast = 0xC1 if name == "ssd1322" else 0x81
+    take_command, set_up = chip.take_command, set(chip.registers)
+
+    def watch(value):
+        take_command(value)
+        seen.add((chip.is_on, *(chip.registers[contrast] or [51])))
+
+    def watch_data(value, take_data=chip.take_data):
+        take_data(value)
+        seen.add((chip.is_on, *(chip.registers[contrast] or [51])))
+
+    chip.take_command, chip.take_data = watch, watch_data
+    chip.registers = {contrast: [51]}
+    driver.refresh()
+    assert seen == {(True, 51)}
+    # On the SSD1322, 0xA4 turns every pixel off.
+    assert set_up - set(chip.registers) == {0xA4 if name == "ssd1322" else 0xAE}
+    assert shows(chip, image)
 
 
 def test_two_panels_share_dc_and_reset(monkeypatch):

@@ -9,8 +9,10 @@ from PIL import Image
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.panels import framebuffer
 from scoreboard.devices.panels.framebuffer import Framebuffer
-from scoreboard.devices.panels.pixels import Field, PixelFormat
+from scoreboard.devices.panels.pixels import Field, PixelFormat, packer
+from scoreboard.screens import open_screen
 from tests.devices.wires import RGB565, Monitor
+from tests.screens.views import frame_of_play
 
 
 def pixel_format(bits, *fields):
@@ -70,6 +72,20 @@ def test_a_whole_frame_is_stock_lumas(monitor):
     assert monitor.pixels() == bytes(linux_framebuffer._linux_framebuffer__toRGB565(None, image))
     driver.close()
     assert not any(monitor.pixels())
+
+
+@pytest.mark.parametrize("room", [1000, 1 << 20])
+def test_kept_tiles_make_the_same_picture_and_stay_within_their_room(monkeypatch, monitor, room):
+    monkeypatch.setattr(framebuffer, "KEPT_BYTES", room)
+    monitor.plug((640, 360), padding=6)
+    driver = Framebuffer(str(monitor.path))
+    tiled, drawn = open_screen("hdmi", driver.size), open_screen("hdmi", driver.size)
+    for view in frame_of_play(1):
+        driver.send_tiles(tiled.tiles(view, 0.0, driver.needs_whole))
+        drawn.draw(view, 0.0)
+        assert monitor.pixels() == packer(RGB565)(drawn.image)
+        assert sum(map(len, driver._kept.values())) <= room
+    driver.close()
 
 
 def test_only_the_boxes_are_written(monitor):
