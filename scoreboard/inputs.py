@@ -8,11 +8,11 @@ from enum import Enum
 from typing import Literal, NamedTuple
 
 from scoreboard.member import Member
-from scoreboard.snooker import Ball, Correction, Rules
+from scoreboard.snooker import Ball, Correction, Rules, Side
 
 
 class Key(Enum):
-    """The sixteen keys, in reading order on the 4 by 4 panel. A ball key's value is its ball's."""
+    """The keys in reading order, four to a row. A board may lack the fifth. A ball key equals its ball."""
 
     RED = 1
     YELLOW = 2
@@ -30,10 +30,18 @@ class Key(Enum):
     REPLACE = 14
     UNDO = 15
     MENU = 16
+    A = 17
+    BREAK = 18
+    CLOCK = 19
+    B = 20
 
     @property
     def ball(self) -> Ball | None:
         return Ball(self.value) if self.value <= Ball.BLACK else None
+
+    @property
+    def side(self) -> Side | None:
+        return Side[self.name] if self in (Key.A, Key.B) else None
 
 
 POCKETS = {
@@ -58,6 +66,8 @@ class Press(NamedTuple):
     at: float
     key: Key
     source: Source = "key"
+    digit: int | None = None
+    """The digit on the key of a numpad or keyboard, which counts while a number is being keyed."""
 
 
 class Report(NamedTuple):

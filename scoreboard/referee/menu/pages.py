@@ -36,8 +36,7 @@ def pick(ctx: Context, title: str, labels: Sequence[str], near: int = 0) -> Dial
     """The index of the label that is chosen. It opens on the page that holds `near`."""
     pages = ceil(len(labels) / PAGE)
     if pages == 1:
-        key = yield from page(ctx, title, numbered(labels))
-        return key.value - 1
+        return int((yield from page(ctx, title, numbered(labels))).value) - 1
     at = min(near // PAGE, pages - 1)
     while True:
         heading, answers = f"{title} {at + 1}/{pages}", numbered(labels[at * PAGE : (at + 1) * PAGE])
