@@ -88,8 +88,10 @@ class Numpad:
                 if (event.type, event.code) == SYN_DROPPED:
                     # If Alt's release was lost, every later key would be taken for part of a code.
                     self._readers[path] = KeyReader(self._map)
-                elif event.type == EV_KEY and (key := self._readers[path].read(event.code, event.value)):
-                    self._post(Press(time.monotonic(), key))
+                elif event.type == EV_KEY:
+                    meaning = self._readers[path].read(event.code, event.value, event.timestamp())
+                    if meaning:
+                        self._post(Press(time.monotonic(), meaning.key, digit=meaning.digit))
         except BlockingIOError:
             pass
         except OSError:

@@ -1,5 +1,7 @@
 """Which board key each key of a numpad is, however the pad chooses to send it."""
 
+from typing import NamedTuple
+
 from scoreboard.config.settings import Numpad
 from scoreboard.devices.errors import DeviceError
 from scoreboard.inputs import Key
@@ -14,7 +16,16 @@ STANDARD_MAP: dict[str, Key] = {
     "KEY_KPASTERISK": Key.NOHIT,
     "KEY_KPPLUS": Key.REPLACE,
     "KEY_BACKSPACE": Key.UNDO,
+    "KEY_KPLEFTPAREN": Key.A,
+    "KEY_KPEQUAL": Key.BREAK,
+    "KEY_EQUAL": Key.BREAK,
+    "KEY_TAB": Key.CLOCK,
+    "KEY_KPRIGHTPAREN": Key.B,
 }
+WHILE_NUMLOCK_IS_HELD = {4: Key.A, 5: Key.BREAK, 8: Key.CLOCK, 6: Key.B}
+"""For a pad with no spare keys. The arrows on 4 and 6 point to the two scores."""
+HOLD = 0.1
+"""The least seconds from NumLock to a digit. Some pads send NumLock themselves, just before each digit."""
 
 _WITH_NUMLOCK_OFF = {
     "KEY_INSERT": "KEY_KP0",
@@ -36,10 +47,16 @@ _WITH_SHIFT = {
     "KEY_0": "KEY_KPRIGHTPAREN",
     "KEY_EQUAL": "KEY_KPPLUS",
 }
+_LARGEST_ALT_CODE = 9999
 _DIGIT_OF = {f"{prefix}{digit}": digit for prefix in _PREFIXES for digit in range(10)}
 
 UP, DOWN = 0, 1
 """An event's value. A held key repeats with 2."""
+
+
+class Meaning(NamedTuple):
+    key: Key
+    digit: int | None = None
 
 
 class KeyMap:
@@ -81,32 +98,46 @@ def _no_such_key(name: str, known: list[str]) -> str:
 
 
 class KeyReader:
-    """One pad's key events, as board keys. It remembers whether Alt or Shift is held."""
+    """One pad's key events, as board keys. It remembers whether Alt, Shift or NumLock is held."""
 
     def __init__(self, key_map: KeyMap) -> None:
         self._map = key_map
         self._alt_code: int | None = None
         """The number typed since Alt went down, or None while Alt is up."""
         self._is_shifted = False
+        self._numlock_since: float | None = None
 
-    def read(self, code: int, value: int) -> Key | None:
-        name = self._map.names.get(code, "")
+    def read(self, code: int, value: int, at: float) -> Meaning | None:
+        """`at` is the kernel's time, which keeps events apart even if they are read in a bunch."""
         if value not in (UP, DOWN):
             return None
-        # The config may make a board key of Alt or Shift, which then changes no other key.
-        if name not in self._map.keys:
-            if name in ("KEY_LEFTALT", "KEY_RIGHTALT"):
-                typed, self._alt_code = self._alt_code, 0 if value == DOWN else None
-                return self._map.keys.get(_WITH_ALT.get(typed or 0, ""))
-            if name in ("KEY_LEFTSHIFT", "KEY_RIGHTSHIFT"):
-                self._is_shifted = value == DOWN
-                return None
-        return self._press(name) if value == DOWN else None
+        name, is_down = self._map.names.get(code, ""), value == DOWN
+        # The config may make a board key of Alt, Shift or NumLock, which then changes no other key.
+        match None if name in self._map.keys else name:
+            case "KEY_LEFTALT" | "KEY_RIGHTALT":
+                typed, self._alt_code = self._alt_code, 0 if is_down else None
+                return self._meaning(_WITH_ALT[typed]) if typed in _WITH_ALT else None
+            case "KEY_LEFTSHIFT" | "KEY_RIGHTSHIFT":
+                self._is_shifted = is_down
+            case "KEY_NUMLOCK":
+                self._numlock_since = at if is_down else None
+            case _ if is_down:
+                return self._press(name, at)
+        return None
 
-    def _press(self, name: str) -> Key | None:
+    def _press(self, name: str, at: float) -> Meaning | None:
         if self._alt_code is not None:
-            self._alt_code = min(10 * self._alt_code + _DIGIT_OF.get(name, 0), 1000)
+            self._alt_code = min(10 * self._alt_code + _DIGIT_OF.get(name, 0), _LARGEST_ALT_CODE)
             return None
         if self._is_shifted:
             name = _WITH_SHIFT.get(name, name)
-        return self._map.keys.get(name)
+        if self._numlock_since is not None:
+            if at - self._numlock_since < HOLD:
+                self._numlock_since = None
+            elif (digit := _DIGIT_OF.get(name)) in WHILE_NUMLOCK_IS_HELD:
+                return Meaning(WHILE_NUMLOCK_IS_HELD[digit])
+        return self._meaning(name)
+
+    def _meaning(self, name: str) -> Meaning | None:
+        key = self._map.keys.get(name)
+        return Meaning(key, _DIGIT_OF.get(name)) if key else None

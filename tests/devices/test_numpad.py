@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.config.load import load
+from scoreboard.config.load import DEFAULT_CONFIG, load
 from scoreboard.config.settings import Keys, Numpad
 from scoreboard.devices import numpad
 from scoreboard.devices.errors import DeviceError
@@ -182,6 +182,47 @@ def test_with_numlock_off_a_key_follows_its_digit_unless_the_map_names_it(typed)
     assert names(typed("INSERT END HOME UP KP7 KP8", **changes)) == "UNDO NEXT BLACK FREE"
 
 
+@pytest.mark.parametrize(
+    "events",
+    [
+        "KPLEFTPAREN KPEQUAL TAB KPRIGHTPAREN",
+        "+LEFTALT KP4 KP0 -LEFTALT EQUAL TAB +LEFTSHIFT 0 -LEFTSHIFT",
+        "+NUMLOCK wait KP4 KP5 KP8 KP6 -NUMLOCK",
+        "+NUMLOCK wait LEFT 5 UP RIGHT -NUMLOCK",
+    ],
+)
+def test_the_fifth_row_is_on_spare_keys_or_under_numlock_and_is_no_digit(typed, events):
+    presses = typed(f"{events} KP4")
+    assert names(presses) == "A BREAK CLOCK B BROWN"
+    assert [press.digit for press in presses] == [None, None, None, None, 4]
+
+
+@pytest.mark.parametrize(
+    "events",
+    ["NUMLOCK KP4 NUMLOCK wait KP6", "+NUMLOCK +KP4 wait KP6 -KP4 -NUMLOCK", "NUMLOCK wait KP4 KP6"],
+)
+def test_a_numlock_that_is_tapped_or_sent_by_the_pad_changes_no_key(typed, events):
+    assert names(typed(events)) == "BROWN PINK"
+
+
+def test_a_map_that_already_uses_the_spare_keys_keeps_them(typed):
+    changes = {"KEY_TAB": "MENU", "KEY_NUMLOCK": "UNDO", "KEY_EQUAL": "none"}
+    assert names(typed("TAB EQUAL +NUMLOCK wait KP4 -NUMLOCK", **changes)) == "MENU UNDO BROWN"
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        "KP0 KP1 KP2 KP3 KP4 KP5 KP6 KP7 KP8 KP9",
+        "0 1 2 3 4 5 6 7 8 9",
+        "INSERT END DOWN PAGEDOWN LEFT KP5 RIGHT HOME UP PAGEUP",
+    ],
+)
+def test_a_digit_key_is_its_own_digit_whatever_board_key_it_is(typed, events):
+    presses = typed(f"{events} KPPLUS KPENTER", KEY_KP9="BREAK", KEY_KP1="BLACK")
+    assert [press.digit for press in presses] == [*range(10), None, None]
+
+
 def test_an_unknown_key_name_comes_with_its_fix(evdev):
     with pytest.raises(DeviceError, match=r"KEY_KPENTRE.*Did you mean KEY_KPENTER\?"):
         open_numpad(Numpad(enabled=True, map=(("KEY_KPENTRE", "NEXT"),)), print)
@@ -218,7 +259,8 @@ def test_the_manuals_examples_load(tmp_path):
 def test_the_manual_has_the_panels_layout():
     text, keys = PAGE.read_text(), Keys()
     assert "| | " + " | ".join(f"GPIO {pin}" for pin in keys.columns) + " |" in text
-    for y, pin in enumerate(keys.rows):
+    for y, pin in enumerate(load(DEFAULT_CONFIG).keys.rows):
         row = range(4 * y, 4 * y + 4)
         assert f"| GPIO {pin} | " + " | ".join(f"`{Key(n + 1).name}`" for n in row) + " |" in text
-        assert "| " + " | ".join(f"`{Key(n + 1).name}` {keys.pins[n]}" for n in row) + " |" in text
+    for number, pin in enumerate(keys.pins, 1):
+        assert f"| `{Key(number).name}` {pin} |" in text

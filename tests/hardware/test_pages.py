@@ -57,7 +57,23 @@ def test_the_label_sheet_is_up_to_date():
 
 def test_the_numpads_labels_cover_every_key():
     names = [place[0] for row in LABELS["NUMPAD"] for place in row if place]
-    assert sorted(STANDARD_MAP[f"KEY_KP{name}"].value for name in names) == [key.value for key in Key]
+    assert sorted(STANDARD_MAP[f"KEY_{name}"].value for name in names) == [key.value for key in Key]
+
+
+def words_on(part):
+    return re.findall(r">([^<]+)</text>", "".join(LABELS[part](0, 0)))
+
+
+def test_the_boards_labels_cover_every_key_and_show_the_ten_digits():
+    buttons = words_on("buttons")
+    assert {words.split()[-1] for words in buttons + words_on("fifth_row")} == set(Key.__members__)
+    assert {"1 RED", "7 BLACK", "8 FREE", "9 AGAIN", "0 REPLACE"} <= set(buttons)
+    assert "FREE 8 AGAIN 9 REPLACE 0" in " ".join(words_on("keypad"))
+
+
+def test_a_numpads_labels_show_its_own_digits():
+    assert "MENU 0 on 0" in " ".join(words_on("numpad"))
+    assert "REPLACE on +" in " ".join(words_on("numpad"))
 
 
 def test_the_labels_fit_the_enclosure():

@@ -25,6 +25,8 @@ INPUT, OUTPUT = 0, 1
 # The alternate screen, with no cursor and no wrapping.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"
 LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
+CLEAR = "\x1b[2J"
+BELL = "\a"
 SOUND_SHOWN = 1.0
 
 
@@ -163,7 +165,7 @@ class Terminal:
             changes = [
                 f"\x1b[{y + 1}H\x1b[2K{line}" for y, line in enumerate(lines) if [line] != shown[y : y + 1]
             ]
-            _write("\x1b[2J" * (not shown) + "".join(changes) + "\a" * rings)
+            _write(("" if shown else CLEAR) + "".join(changes) + (BELL if rings else ""))
         return min((max(at - time.monotonic(), 0) for at in (wakes_at, fades_at) if at), default=None)
 
 

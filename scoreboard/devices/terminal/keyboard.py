@@ -17,9 +17,15 @@ LETTERS = {
     "r": Key.REPLACE,
     "u": Key.UNDO,
     "m": Key.MENU,
+    "←": Key.A,
+    "k": Key.BREAK,
+    "c": Key.CLOCK,
+    "→": Key.B,
 }
-NAMED = {**{str(key.value): key for key in Key if key.ball}, **LETTERS}
-KEYS = {**NAMED, **dict.fromkeys(" \r\n", Key.NEXT), **dict.fromkeys("\x7f\b", Key.UNDO)}
+BALLS = {str(key.value): key for key in Key if key.ball}
+DIGITS = {**BALLS, "8": Key.FREE, "9": Key.AGAIN, "0": Key.REPLACE}
+"""As on the board's own labels."""
+KEYS = {**DIGITS, **LETTERS, **dict.fromkeys(" \r\n", Key.NEXT), **dict.fromkeys("\x7f\b", Key.UNDO)}
 
 DROPS: dict[str, Ball | None] = {
     # Shift with 1 to 7, on American and on British keyboards.
@@ -29,23 +35,9 @@ DROPS: dict[str, Ball | None] = {
 }
 QUIT = "q\x04"
 
-MEANINGS = {
-    Key.NEXT: "nothing potted",
-    Key.NOHIT: "no ball on was hit first",
-    Key.REDOFF: "a red left the table",
-    Key.FREE: "free ball, or lift a blocker",
-    Key.AGAIN: "the offender plays on",
-    Key.REPLACE: "the balls go back",
-}
-OTHER_KEYS = (
-    ("Shift+1-7", "a ball drops"),
-    ("w", "the cue ball drops"),
-    ("?", "an unsure drop"),
-    ("q", "quit"),
-)
-
 # Arrows and function keys arrive as escape sequences, full of letters and digits that are keys here.
 _ESCAPE = re.compile(r"\x1b(?:\[\[?+[0-?]*[ -/]*[@-~]|O[@-~])")
+_ARROWS = {"\x1b[D": "←", "\x1bOD": "←", "\x1b[C": "→", "\x1bOC": "→"}
 _UNFINISHED = re.compile(r"\x1b(?:\[\[?[0-?]{0,16}|O)?\Z")
 
 
@@ -56,13 +48,15 @@ class Keyboard:
         self._pockets = itertools.cycle(POCKETS)
 
     def read(self, typed: bytes, at: float) -> list[Input]:
-        text = _ESCAPE.sub("", self._unfinished + self._decoder.decode(typed))
+        text = _ESCAPE.sub(
+            lambda found: _ARROWS.get(found[0], ""), self._unfinished + self._decoder.decode(typed)
+        )
         tail = _UNFINISHED.search(text)
         self._unfinished = tail[0] if tail else ""
         inputs: list[Input] = []
         for letter in text.removesuffix(self._unfinished).lower():
             if letter in KEYS:
-                inputs.append(Press(at, KEYS[letter]))
+                inputs.append(Press(at, KEYS[letter], digit=int(letter) if letter in DIGITS else None))
             elif letter in DROPS:
                 inputs.append(Drop(at, next(self._pockets), DROPS[letter]))
             elif letter in QUIT:

@@ -5,14 +5,12 @@ import textwrap
 from PIL import Image
 
 from scoreboard.config.settings import PanelType
-from scoreboard.devices.terminal.keyboard import MEANINGS, NAMED, OTHER_KEYS
-from scoreboard.devices.terminal.pixels import PLAIN, braille, half_blocks
-from scoreboard.inputs import Key
+from scoreboard.devices.terminal.legend import legend
+from scoreboard.devices.terminal.pixels import braille, half_blocks
 from scoreboard.screens import open_screen
 from scoreboard.snooker.text import printable
 from scoreboard.view import Sound, View
 
-BOLD = "\x1b[1m"
 WIDE_OLED_COLUMNS = 130
 MONITOR = (1280, 720)
 CAPTION_LINES = 3
@@ -34,9 +32,7 @@ class Page:
         self._is_matrix = panel == "max7219"
         self._has_oled = panel not in ("max7219", "hdmi")
         self._screen = open_screen(panel, MONITOR if panel == "hdmi" else None, font)
-        self._legend = _legend(columns, MEANINGS)
-        if OLED_LINES + len(self._legend) > lines:
-            self._legend = _legend(columns, {})
+        self._legend = legend(columns, lines, OLED_LINES)
 
     def draw(self, view: View, now: float, sound: Sound | None) -> tuple[list[str], float | None]:
         """The lines, and when the same view is to be drawn again."""
@@ -71,24 +67,6 @@ class Page:
             *self._legend,
         ]
         return lines[: self._lines], self._screen.wakes_at
-
-
-def _legend(columns: int, meanings: dict[Key, str]) -> list[str]:
-    keys = [
-        (typed, f"{key.name}: {meanings[key]}" if key in meanings else key.name)
-        for typed, key in NAMED.items()
-    ]
-    lines = []
-    for group in (keys[: Key.BLACK.value], keys[Key.BLACK.value :], OTHER_KEYS):
-        used = columns
-        for typed, meaning in group:
-            length = len(f"{typed} {meaning}")
-            if used + length > columns:
-                lines.append("")
-                used = 0
-            lines[-1] += f"{BOLD}{typed}{PLAIN} {meaning}  "
-            used += length + 2
-    return [line.rstrip() for line in lines]
 
 
 def _caption(view: View, columns: int) -> list[str]:

@@ -5,6 +5,7 @@ from PIL import Image
 
 from scoreboard.devices.terminal.page import Page
 from scoreboard.devices.terminal.pixels import braille
+from scoreboard.inputs import Key
 from scoreboard.screens import open_screen
 from scoreboard.view import Answer, Question, Sound, View
 
@@ -41,10 +42,17 @@ def test_the_page_fits_with_its_whole_legend(panel, columns, lines):
 
 @pytest.mark.parametrize("panel", [None, "max7219", "hdmi"])
 def test_the_legend_says_what_the_keys_mean_where_there_is_room(panel):
-    roomy, cramped = ("\n".join(text_of(panel, 80, lines)) for lines in (24, 21))
-    for key in ("NEXT", "NOHIT", "REDOFF", "FREE", "AGAIN", "REPLACE"):
+    roomy, cramped = ("\n".join(text_of(panel, 80, lines)) for lines in (30, 24))
+    for key in ("NEXT", "REDOFF", "FREE", "AGAIN", "REPLACE"):
         assert f"{key}: " in roomy
         assert key in cramped and f"{key}:" not in cramped
+
+
+def test_under_the_smallest_oled_the_legend_says_how_to_score_and_then_names_every_key():
+    text = text_of("ssd1306", 80, 24)
+    assert picture_in(text).size == (128, 64)
+    assert [line.partition(":")[0] for line in text[18:21]] == ["Scored", "Fouled", "Shook hands early"]
+    assert set(Key.__members__) <= set(re.findall(r"\w+", " ".join(text[18:])))
 
 
 @pytest.mark.parametrize("panel", [None, "max7219", "hdmi"])
