@@ -3,14 +3,18 @@
 import pytest
 
 from scoreboard.snooker import (
+    Ball,
     IllegalError,
+    Pot,
     SnookerError,
     UnreadableError,
     describe,
     legal_calls,
+    play,
     read_call,
     read_sheet,
     write_call,
+    write_sheet,
 )
 
 AMERICAN = '[Rules "american"] [A "Ada"] [B "Ben"]\n'
@@ -136,6 +140,23 @@ def test_correcting_the_reds_leaves_the_striker_on_his_colour():
     literal = AMERICAN + '[ColourAfterLastRed "no"] 1 '
     assert board(literal + "set(reds=1)")["on"] == "colour"
     assert board(literal + "set(reds=0)")["on"] == "yellow"
+
+
+def test_the_cue_ball_is_never_a_pot():
+    sheet = read_sheet(INTERNATIONAL)
+    with pytest.raises(IllegalError, match=r"^Potting the cue ball is a foul$"):
+        play(sheet.rules, sheet.position, Pot(Ball.WHITE))
+
+
+def test_a_frame_lost_to_a_third_miss_still_shows_the_warning():
+    shown = board(INTERNATIONAL + "M4 replace M4 replace warn M4")
+    assert (shown["winner"], shown["misses"], shown["warned"]) == ("B", 3, True)
+
+
+def test_a_sheet_spells_its_tags_as_the_manual_does():
+    tags = '[Rules "american"] [A "Ada"] [B "Ben"] [BestOf "0"] [Break "A"] [Reds "15"] [StartA "0"] '
+    tags += '[StartB "0"] [ColourAfterLastRed "yes"] [RatingA "1500"] [RatingB "1500"] Frame 1'
+    assert write_sheet(*read_sheet(AMERICAN)).split() == tags.split()
 
 
 def test_a_frame_that_is_conceded_at_the_break_leaves_nothing_to_play():
