@@ -183,3 +183,7 @@ def test_a_bad_tag_is_refused_by_line_and_name(tag, reason):
     with pytest.raises(SnookerError) as refusal:
         read_sheet(INTERNATIONAL + tag)
     assert str(refusal.value) == f"line 2, '{tag[1:].split()[0]}': {reason}"
+
+
+def test_a_spreadsheets_empty_cells_among_the_tags_are_passed_over():
+    assert board('[Rules "american"],,\n;;\n[StartB "7"]\n1 7')["scores"] == [8, 7]
