@@ -14,9 +14,10 @@ from scoreboard.system.install.machine import InstallError, Machine, run_command
 from scoreboard.system.install.steps import install, uninstall
 
 BOOT_CONFIG = "#dtparam=spi=on\ndtoverlay=vc4-kms-v3d\n\n[cm5]\ndtoverlay=dwc2\n"
-QUESTIONS = ("dpkg-query", "getent", "stat", "systemctl show")
+QUESTIONS = ("dpkg-query", "dpkg --print", "getent", "stat", "systemctl show")
 DATA = Path("/var/lib/scoreboard")
 I2C_PANEL = '[[panel]]\ntype = "ssd1309"\nbus = "i2c"\n'
+LOCKED = "E: Could not get lock /var/lib/apt/lists/lock. It is held by process 812 (apt-get)\n"
 MONITOR = '[[panel]]\ntype = "hdmi"\n'
 
 
@@ -28,6 +29,7 @@ class Pi:
         self.commands, self.packages = [], {"python3-venv"}
         self.accounts = {("group", name) for name in paths.DEVICE_GROUPS}
         self.failing = None
+        self.architecture, self.locked_tries = "arm64", 0
         self.bad_version = self.running = None
         self.at = self.machine().at
         self.write(paths.PI_MODEL, "Raspberry Pi Zero 2 W Rev 1.0\0")
@@ -76,6 +78,11 @@ class Pi:
         match words:
             case ["dpkg-query", *_, name]:
                 return (0, "installed") if name in self.packages else (1, "")
+            case ["dpkg", "--print-architecture"]:
+                return 0, f"{self.architecture}\n"
+            case ["apt-get", *_] if self.locked_tries:
+                self.locked_tries -= 1
+                return 100, LOCKED
             case ["apt-get", *rest]:
                 self.packages.update(rest)
             case ["getent", kind, name]:
@@ -175,7 +182,7 @@ def test_an_upgrade_keeps_the_config_and_the_matches(installed, capsys):
     assert f"sudo cp {installed.folder}/mine.toml {paths.CONFIG}" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("failing", ["-m venv", "pip install", "import gpiozero"])
+@pytest.mark.parametrize("failing", ["-m venv", "pip install", program.IMPORTS])
 def test_an_upgrade_that_cannot_be_built_changes_nothing(installed, failing):
     before = installed.files()
     installed.failing = failing
@@ -292,6 +299,42 @@ def test_a_refusal_comes_before_any_change(board, config, files, message):
         board.install(config)
     assert board.files() == before
     assert all(command.startswith(QUESTIONS) for command in board.commands)
+
+
+def test_a_32_bit_system_is_refused_before_anything_changes(board):
+    board.architecture = "armhf"
+    before = board.files()
+    with pytest.raises(InstallError, match=r"32-bit.*Lite \(64-bit\)"):
+        board.install()
+    assert board.files() == before
+    assert all(command.startswith(QUESTIONS) for command in board.commands)
+
+
+def test_a_board_that_already_runs_on_32_bits_can_be_upgraded(installed):
+    installed.architecture = "armhf"
+    installed.install(version="2")
+    assert installed.running == "2"
+
+
+def test_apts_daily_job_is_waited_for_but_not_for_ever(board, monkeypatch, capsys):
+    waits = []
+    monkeypatch.setattr(program.time, "sleep", waits.append)
+    board.locked_tries = 1000
+    with pytest.raises(InstallError, match="Could not get lock"):
+        board.install()
+    assert sum(waits) == program.APT_PATIENCE
+    assert capsys.readouterr().out.count("waiting for another apt") == 1
+    board.locked_tries = 2
+    board.install()
+    assert len(board.ran(" update")) == 3
+    assert board.version() == "checkout"
+
+
+def test_another_failure_of_apt_is_not_waited_for(board):
+    board.failing = "update"
+    with pytest.raises(InstallError, match="the reason"):
+        board.install()
+    assert len(board.ran("apt-get")) == 1
 
 
 def test_a_folder_of_wheels_must_hold_ours(board, tmp_path):

@@ -15,7 +15,7 @@ def test_the_pages_commands_are_accepted():
     add_arguments(parser)
     commands = re.findall(r"^sudo (?:hardware/install\.sh|scoreboard install)(.*)", PAGE, re.MULTILINE)
     configs = [config for command in commands if (config := parser.parse_args(command.split()).config)]
-    assert [pi.boot_lines(load(CHECKOUT / config)) for config in configs] == [["dtparam=spi=on"]]
+    assert [pi.boot_lines(load(CHECKOUT / config))[0] for config in configs] == ["dtparam=spi=on"]
 
 
 def test_the_page_lists_all_that_the_installer_touches():

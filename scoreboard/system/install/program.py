@@ -1,6 +1,7 @@
 """The program itself: Debian's packages, and a virtual environment for each version."""
 
 import hashlib
+import time
 from pathlib import Path
 
 from scoreboard.config.settings import Settings
@@ -12,8 +13,14 @@ PYTHON = Path("/usr/bin/python3")
 PIP_WHEELS = Path("/usr/share/python-wheels")
 RUNNING_FROM = Path(__file__).resolve().parents[3]
 IMPORTS = (
-    "import gpiozero, luma.led_matrix.device, luma.oled.device, PIL.ImageFont, serial, scoreboard.app.service"
+    "import charset_normalizer, gpiozero, jinja2, luma.led_matrix.device, luma.oled.device, openpyxl, "
+    "PIL.ImageFont, serial, scoreboard.app.service"
 )
+
+APT_PATIENCE = 300
+APT_RETRY = 5
+APT_LOCKS = ("/lists/lock", "/archives/lock")
+"""apt waits for dpkg's lock when it is told to, but never for these. It names them in every language."""
 
 
 def find_source(machine: Machine, wheels: Path | None) -> Path | None:
@@ -48,11 +55,23 @@ def install_packages(machine: Machine, settings: Settings, is_offline: bool) -> 
     missing = [name for name in wanted if machine.ask(*status, name) != "installed"]
     machine.say(f"Packages: installing {', '.join(missing)}" if missing else "Packages: all present")
     if missing:
-        # On a new card, apt's own daily job may hold the lock.
-        apt = ("apt-get", "--yes", "-o", "DPkg::Lock::Timeout=300")
         if not is_offline:
-            machine.run(*apt, "update")
-        machine.run(*apt, "install", "--no-install-recommends", *missing)
+            _apt(machine, "update")
+        _apt(machine, "install", "--no-install-recommends", *missing)
+
+
+def _apt(machine: Machine, *words: str) -> None:
+    """On a new card, apt's own daily job may be running."""
+    for waited in range(0, APT_PATIENCE + 1, APT_RETRY):
+        try:
+            machine.run("apt-get", "--yes", "-o", f"DPkg::Lock::Timeout={APT_PATIENCE}", *words)
+            return
+        except InstallError as error:
+            if waited == APT_PATIENCE or not any(lock in str(error) for lock in APT_LOCKS):
+                raise
+        if not waited:
+            machine.say("    waiting for another apt to finish")
+        time.sleep(APT_RETRY)
 
 
 def build(machine: Machine, source: Path, wheels: Path | None) -> Path:

@@ -63,6 +63,13 @@ def _check_machine(machine: Machine) -> None:
         )
     if machine.is_pi and machine.read(paths.BOOT_CONFIG) is None:
         raise InstallError(f"There is no {paths.BOOT_CONFIG}. Use Raspberry Pi OS Bookworm or Trixie.")
+    # A 32-bit Raspberry Pi OS may run on a 64-bit kernel, so it is dpkg that is asked.
+    is_32_bit = (machine.ask("dpkg", "--print-architecture") or "").strip() in ("armhf", "armel", "i386")
+    if is_32_bit and machine.target_of(paths.CURRENT) is None:
+        raise InstallError(
+            "This system is 32-bit, and some of the board's libraries are not built for it. "
+            "Flash the card with Raspberry Pi OS Lite (64-bit)."
+        )
     _check_root_is_writable(machine)
 
 
