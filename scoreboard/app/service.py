@@ -18,10 +18,10 @@ from scoreboard.app.setup import find_config, read_settings
 from scoreboard.config.settings import Settings
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.hardware import open_displays, open_hardware
-from scoreboard.devices.pins import Pins
+from scoreboard.devices.pins import Pins, has_lost_edges
 from scoreboard.devices.pockets import open_pockets
 from scoreboard.devices.systemd import Systemd
-from scoreboard.inputs import Stop
+from scoreboard.inputs import Fault, Stop
 from scoreboard.loop import Inbox
 from scoreboard.screens import open_screen
 from scoreboard.snooker.text import printable
@@ -33,7 +33,10 @@ LOOK = 0.5
 FIRST_RETRY = 2.0
 SLOWEST_RETRY = 120.0
 """Trying again blanks the panels for a moment, and starts a scrolling message over."""
+WARNING_TIME = 3.0
+"""Seconds for which the screen says that the keys have failed, before the process ends."""
 
+KEYS_FAILED = "Keys failed: restarting"
 ADVICE = "`scoreboard doctor` checks each part. To play with no hardware, run `scoreboard sim`."
 
 
@@ -48,6 +51,7 @@ class Service:
         self._systemd = Systemd()
         self._inbox = Inbox()
         self._is_stopping = False
+        self._gives_up_at = inf
 
     def stop(self) -> None:
         """Any thread or signal handler may call it."""
@@ -65,8 +69,10 @@ class Service:
                     failure = error
                 else:
                     self._systemd.ready(PLAYING)
-                    board.loop.run(self._inbox, self._systemd.feed_watchdog)
+                    board.loop.run(self._inbox, self._heartbeat)
                     self._systemd.stopping()
+                    if self._gives_up_at < inf:
+                        raise CommandError("GPIO: lgpio has stopped reporting the keys and beams.")
                     return
             if not self._systemd.is_present:
                 raise CommandError(f"{failure}\n{ADVICE}") if isinstance(failure, DeviceError) else failure
@@ -82,6 +88,17 @@ class Service:
                 self._explain("Cannot start", told, stamp, time.monotonic() + retry)
                 retry = min(2 * retry, SLOWEST_RETRY)
         self._systemd.stopping()
+
+    def _heartbeat(self) -> None:
+        """A board that cannot hear its keys says so and ends, and systemd starts it afresh."""
+        now = time.monotonic()
+        if not has_lost_edges():
+            self._systemd.feed_watchdog()
+        elif self._gives_up_at == inf:
+            self._gives_up_at = now + WARNING_TIME
+            self._inbox.put(Fault(now, "GPIO", KEYS_FAILED))
+        elif now >= self._gives_up_at:
+            self.stop()
 
     def _start(self, held: ExitStack) -> Board:
         settings, post = self._settings(), self._inbox.put

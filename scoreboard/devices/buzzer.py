@@ -4,10 +4,8 @@ import queue
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from gpiozero import OutputDevice, PWMOutputDevice
-
 from scoreboard.config import settings
-from scoreboard.devices.pins import PinFactory, claiming
+from scoreboard.devices.pins import PinFactory, open_output
 from scoreboard.devices.worker import Worker
 from scoreboard.inputs import Post
 from scoreboard.view import Sound
@@ -29,8 +27,9 @@ BREATH = Note(0, 0.03)
 
 
 class Buzzer:
-    def __init__(self, output: Any, post: Post) -> None:
+    def __init__(self, output: Any, is_passive: bool, post: Post) -> None:
         self._output = output
+        self._is_passive = is_passive
         self._sounds: queue.SimpleQueue[Sound | None] = queue.SimpleQueue()
         self._worker = Worker("Buzzer", self._work, post)
         self._worker.start()
@@ -55,17 +54,18 @@ class Buzzer:
                 worker.is_well()
 
     def _sound(self, hertz: int) -> None:
-        if hertz and isinstance(self._output, PWMOutputDevice):
-            self._output.frequency = hertz
-            self._output.value = 0.5
+        pin = self._output.pin
+        if hertz and self._is_passive:
+            pin.frequency = hertz
+            pin.state = 0.5
         else:
-            self._output.value = bool(hertz)
+            # While a pin has a frequency, lgpio goes on writing to it, even in silence.
+            pin.frequency = None
+            pin.state = bool(hertz)
 
 
 def open_buzzer(buzzer: settings.Buzzer, post: Post, factory: Callable[[], PinFactory]) -> Buzzer | None:
     """Raises DeviceError with the fix."""
     if buzzer.type == "none":
         return None
-    device = PWMOutputDevice if buzzer.type == "passive" else OutputDevice
-    with claiming("Buzzer", buzzer.pin):
-        return Buzzer(device(buzzer.pin, pin_factory=factory()), post)
+    return Buzzer(open_output("Buzzer", buzzer.pin, factory()), buzzer.type == "passive", post)

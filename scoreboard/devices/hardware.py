@@ -1,9 +1,10 @@
 """Opens the parts that a config names, and says at once everything that is missing."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from typing import NamedTuple, Protocol, TypeVar
 
+from scoreboard.config.pins import is_oled
 from scoreboard.config.settings import Panel, Settings
 from scoreboard.devices.buzzer import Buzzer, open_buzzer
 from scoreboard.devices.errors import DeviceError
@@ -58,6 +59,11 @@ def open_displays(
     held: ExitStack, panels: Sequence[Panel], font: str, pins: Pins, post: Post
 ) -> tuple[list[Display], list[str]]:
     """A display for every panel, there or not, and what is wrong with each of those that are not."""
+    for panel in panels:
+        if is_oled(panel) and panel.reset is not None:
+            # The pulse starts now, so that it passes while luma loads. Opening the panel reports a failure.
+            with suppress(DeviceError):
+                pins.reset_line(panel.reset)
     displays, absences = [], []
     types = [panel.type for panel in panels]
     for number, panel in enumerate(panels, 1):

@@ -1,4 +1,4 @@
-"""The sixteen keys, one to a pin or as a matrix.
+"""The keys, one to a pin or as a matrix.
 
 A press counts as soon as it is seen to be more than a spike. It is the release that must settle, so
 debouncing adds nothing to the time that the board takes to answer.
@@ -11,10 +11,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from gpiozero import InputDevice
-
 from scoreboard.config.settings import Keys
-from scoreboard.devices.pins import PinFactory, claiming
+from scoreboard.devices.pins import PinFactory, open_input
 from scoreboard.devices.worker import Worker
 from scoreboard.inputs import Key, Post, Press
 
@@ -31,16 +29,12 @@ def open_keys(keys: Keys, post: Post, factory: Callable[[], PinFactory]) -> cont
     if keys.wiring == "none":
         return None
     with contextlib.ExitStack() as held:
-
-        def claim(number: int) -> Any:
-            with claiming("Keys", number):
-                return held.enter_context(InputDevice(number, pull_up=True, pin_factory=factory())).pin
-
         if keys.wiring == "direct":
-            for key, number in zip(Key, keys.pins, strict=True):
-                held.callback(_Button(key, claim(number), post).close)
+            for key, number in zip(Key, keys.pins, strict=False):
+                held.callback(_Button(key, open_input(held, "Keys", number, factory()), post).close)
         else:
-            rows, columns = ([claim(number) for number in line] for line in (keys.rows, keys.columns))
+            rows = [open_input(held, "Keys", number, factory()) for number in keys.rows]
+            columns = [open_input(held, "Keys", number, factory()) for number in keys.columns]
             held.callback(_Matrix(rows, columns, post).close)
         return held.pop_all()
 

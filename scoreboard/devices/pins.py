@@ -2,9 +2,9 @@
 
 import contextlib
 import os
+import sys
 import threading
 import time
-from collections.abc import Iterator
 from typing import Any
 
 from scoreboard.devices.errors import DeviceError
@@ -12,7 +12,9 @@ from scoreboard.devices.errors import DeviceError
 PinFactory = Any
 """A gpiozero pin factory. The library has no type annotations."""
 
-RESET_TIME = 0.001
+RESET_TIME = 0.1
+"""The data sheets ask for far less, but some cheap SSD1322 modules need this long."""
+WAKING_TIME = 0.001
 
 
 class CommandLine:
@@ -29,12 +31,31 @@ class CommandLine:
             self._is_data = is_data
 
 
+class ResetLine:
+    """A panel's reset pin, which is low from when it is claimed. The board starts up meanwhile."""
+
+    def __init__(self, output: Any) -> None:
+        self._lock = threading.Lock()
+        self._output = output
+        self._ends_at: float | None = time.monotonic() + RESET_TIME
+
+    def finish(self) -> None:
+        """Ends the pulse. There is only one, because another panel may be running on the same pin."""
+        with self._lock:
+            if self._ends_at is not None:
+                time.sleep(max(0, self._ends_at - time.monotonic()))
+                self._output.on()
+                time.sleep(WAKING_TIME)
+                self._ends_at = None
+
+
 class Pins:
     def __init__(self, factory: PinFactory = None) -> None:
         self._factory = factory
         self._lock = threading.RLock()
         self._outputs: dict[int, Any] = {}
         self._command_lines: dict[int, CommandLine] = {}
+        self._reset_lines: dict[int, ResetLine] = {}
 
     def factory(self) -> PinFactory:
         with self._lock:
@@ -48,14 +69,11 @@ class Pins:
                 self._command_lines[pin] = CommandLine(self._claim(pin))
             return self._command_lines[pin]
 
-    def reset_once(self, pin: int) -> None:
-        """Pulses a reset pin low, but only the first time: another panel may be running on it."""
+    def reset_line(self, pin: int) -> ResetLine:
         with self._lock:
-            if pin not in self._outputs:
-                output = self._claim(pin)
-                time.sleep(RESET_TIME)
-                output.on()
-                time.sleep(RESET_TIME)
+            if pin not in self._reset_lines:
+                self._reset_lines[pin] = ResetLine(self._claim(pin))
+            return self._reset_lines[pin]
 
     def close(self) -> None:
         for output in self._outputs.values():
@@ -64,23 +82,45 @@ class Pins:
             self._factory.close()
 
     def _claim(self, pin: int) -> Any:
-        from gpiozero import OutputDevice
-
-        with claiming("Panel", pin):
-            self._outputs[pin] = OutputDevice(pin, pin_factory=self.factory())
+        self._outputs[pin] = open_output("Panel", pin, self.factory())
         return self._outputs[pin]
 
 
-@contextlib.contextmanager
-def claiming(part: str, pin: int) -> Iterator[None]:
-    """Words a failure to take a pin. Each pin library has errors of its own, with no common base."""
+def open_output(part: str, number: int, factory: PinFactory) -> Any:
+    """A gpiozero device that starts low, or DeviceError with the fix."""
+    from gpiozero import OutputDevice
+
+    return _open(OutputDevice, part, number, factory)
+
+
+def open_input(held: contextlib.ExitStack, part: str, number: int, factory: PinFactory) -> Any:
+    """A gpiozero pin that is pulled up until `held` closes, or DeviceError with the fix."""
+    from gpiozero import InputDevice
+
+    pin = held.enter_context(_open(InputDevice, part, number, factory, pull_up=True)).pin
+    # A closed pin keeps its callback in lgpio, where the next edge would raise and end the thread.
+    held.callback(setattr, pin, "when_changed", None)
+    return pin
+
+
+def has_lost_edges() -> bool:
+    """Whether the one thread on which lgpio reports every key and beam has died.
+
+    Only a new process gets another.
+    """
+    thread = getattr(sys.modules.get("lgpio"), "_notify_thread", None)
+    return thread is not None and not thread.is_alive()
+
+
+def _open(device: Any, part: str, number: int, factory: PinFactory, **options: bool) -> Any:
     try:
-        yield
-    except DeviceError:
-        raise
+        # A device reserves its pin before it asks the kernel, and keeps the reservation if it is refused.
+        factory.pin(number)
+        return device(number, pin_factory=factory, **options)
+    # Each pin library has errors of its own, with no common base.
     except Exception as error:
         raise DeviceError(
-            f"{part}: cannot use GPIO {pin} ({error}). If the board is already running, stop it with "
+            f"{part}: cannot use GPIO {number} ({error}). If the board is already running, stop it with "
             "`sudo systemctl stop scoreboard`. Otherwise choose another pin in the config."
         ) from error
 

@@ -5,10 +5,8 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gpiozero import InputDevice
-
 from scoreboard.config.settings import Keys, Pockets
-from scoreboard.devices.pins import PinFactory, claiming
+from scoreboard.devices.pins import PinFactory, open_input
 from scoreboard.devices.pockets.bus import PATIENCE, REST, open_port
 from scoreboard.devices.pockets.protocol import LONGEST_LINE, Lines, poll_line, read_reply
 from scoreboard.inputs import POCKETS, Key
@@ -21,15 +19,15 @@ TRIES = 3
 def held_keys(keys: Keys, factory: PinFactory) -> list[Key]:
     if keys.wiring == "direct":
         with _pulled_up("Keys", keys.pins, factory) as pins:
-            return [key for key, pin in zip(Key, pins, strict=True) if not pin.state]
+            return [key for key, pin in zip(Key, pins, strict=False) if not pin.state]
     levels = []
     with _pulled_up("Keys", keys.rows + keys.columns, factory) as pins:
-        for row in pins[:4]:
+        for row in pins[: len(keys.rows)]:
             row.output_with_state(False)
             time.sleep(RISE)
-            levels += [column.state for column in pins[4:]]
+            levels += [column.state for column in pins[len(keys.rows) :]]
             row.function = "input"
-    return [key for key, level in zip(Key, levels, strict=True) if not level]
+    return [key for key, level in zip(Key, levels, strict=False) if not level]
 
 
 def beam_healths(pockets: Pockets, factory: PinFactory) -> dict[int, str]:
@@ -62,9 +60,6 @@ def node_healths(pockets: Pockets) -> dict[int, str]:
 @contextlib.contextmanager
 def _pulled_up(part: str, numbers: Sequence[int], factory: PinFactory) -> Iterator[list[Any]]:
     with contextlib.ExitStack() as held:
-        pins = []
-        for number in numbers:
-            with claiming(part, number):
-                pins.append(held.enter_context(InputDevice(number, pull_up=True, pin_factory=factory)).pin)
+        pins = [open_input(held, part, number, factory) for number in numbers]
         time.sleep(RISE)
         yield pins

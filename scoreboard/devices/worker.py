@@ -48,7 +48,8 @@ class Worker:
         while not self.stopping.is_set():
             try:
                 self._work(self)
-            except Exception:
+            # A library that calls sys.exit() would otherwise end the thread without a word.
+            except BaseException:
                 if not self._has_failed:
                     self._has_failed = True
                     log.exception("%s failed", self._part)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 from gpiozero.pins.mock import MockFactory
@@ -179,6 +180,18 @@ def test_the_service_can_be_stopped_while_it_shows_an_error(hear, chip, start):
     hear("Config error")
     service.stop()
     hear("STOPPING=1")
+
+
+def test_a_board_that_cannot_hear_its_keys_says_so_and_ends_unfed(monkeypatch, tmp_path, hear, chip, views):
+    dead = SimpleNamespace(_notify_thread=threading.Thread())
+    monkeypatch.setitem(sys.modules, "lgpio", dead)
+    monkeypatch.setattr("scoreboard.loop.HEARTBEAT", 0.01)
+    monkeypatch.setattr("scoreboard.app.service.WARNING_TIME", 0.05)
+    service = service_for(tmp_path, NO_PINS + OLED)
+    monkeypatch.setattr(service._systemd, "feed_watchdog", lambda: pytest.fail("It looks healthy"))
+    with pytest.raises(CommandError, match="lgpio has stopped"):
+        service.run()
+    assert views[-1].faults == ("Keys failed: restarting",)
 
 
 def test_a_beam_reaches_the_screen(monkeypatch, chip, views, start):

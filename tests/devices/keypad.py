@@ -9,11 +9,13 @@ from scoreboard.config.settings import Keys
 from scoreboard.devices.keys import SETTLE
 from tests.devices.wires import wait_until
 
+FIVE_ROWS = Keys("matrix", rows=(*Keys().rows, 26))
+TWENTY_PINS = Keys("direct", pins=(*Keys().pins, 7, 8, 9, 10))
+
 
 class DirectKeypad:
-    settings = Keys("direct")
-
-    def __init__(self):
+    def __init__(self, settings=None):
+        self.settings = settings or Keys("direct")
         self.factory = MockFactory()
 
     def down(self, key):
@@ -29,9 +31,8 @@ class DirectKeypad:
 class MatrixKeypad:
     """Plain switches with no diodes, so current finds its way round three corners as it really does."""
 
-    settings = Keys("matrix")
-
-    def __init__(self):
+    def __init__(self, settings=None):
+        self.settings = settings or Keys("matrix")
         self.factory = MockFactory()
         self.closed = set()
         self.changes = 0

@@ -7,9 +7,11 @@ from scoreboard.config.settings import Keys
 from scoreboard.devices import keys
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.keys import open_keys
+from scoreboard.devices.probes import held_keys
 from scoreboard.inputs import Key
-from tests.devices.keypad import DirectKeypad, MatrixKeypad
+from tests.devices.keypad import FIVE_ROWS, TWENTY_PINS, DirectKeypad, MatrixKeypad
 from tests.devices.wires import wait_until
+from tests.system.doctor_pi import Grounded
 
 
 def listen(keypad, heard):
@@ -21,11 +23,19 @@ def let_it_scan(keypad):
     wait_until(lambda: keypad.changes > changes + 40)
 
 
-@pytest.mark.parametrize("wiring", [DirectKeypad, MatrixKeypad])
-def test_each_key_is_heard_once_a_press(wiring):
-    keypad, heard, pressed = wiring(), [], []
+@pytest.mark.parametrize(
+    ("wiring", "settings", "count"),
+    [
+        (DirectKeypad, None, 16),
+        (MatrixKeypad, None, 16),
+        (DirectKeypad, TWENTY_PINS, 20),
+        (MatrixKeypad, FIVE_ROWS, 20),
+    ],
+)
+def test_each_key_is_heard_once_a_press(wiring, settings, count):
+    keypad, heard, pressed = wiring(settings), [], []
     with listen(keypad, heard):
-        for key in [*Key, Key.MENU]:
+        for key in [*list(Key)[:count], Key.MENU]:
             pressed.append(key)
             keypad.down(key)
             wait_until(lambda: heard == pressed)
@@ -88,6 +98,14 @@ def test_a_pin_in_use_is_named_and_the_others_are_given_back():
     with OutputDevice(21, pin_factory=keypad.factory), pytest.raises(DeviceError, match=r"Keys: .* GPIO 21"):
         listen(keypad, [])
     listen(keypad, []).close()
+
+
+def test_the_doctor_finds_a_stuck_key_in_the_fifth_row():
+    matrix, direct = MatrixKeypad(FIVE_ROWS), DirectKeypad(TWENTY_PINS)
+    matrix.down(Key.CLOCK)
+    direct.factory.pin(TWENTY_PINS.pins[-1], pin_class=Grounded)
+    assert held_keys(FIVE_ROWS, matrix.factory) == [Key.CLOCK]
+    assert held_keys(TWENTY_PINS, direct.factory) == [Key.B]
 
 
 def test_no_keys_need_no_pins():

@@ -9,9 +9,11 @@ from luma.core.interface.serial import i2c, noop, spi
 
 from scoreboard.config.settings import Panel
 from scoreboard.devices.errors import DeviceError
-from scoreboard.devices.pins import CommandLine, Pins
+from scoreboard.devices.pins import CommandLine, Pins, ResetLine
 
 OLED_HZ = 8_000_000
+SH1106_HZ = 4_000_000
+"""Its data sheet asks for a clock cycle of 250 ns."""
 MATRIX_HZ = 1_000_000
 """Sixteen chips on long wires glitch at luma's 8 MHz, and a whole frame is only 256 bytes."""
 
@@ -31,11 +33,15 @@ class Bus(Protocol):
 class _FourWireSpi:
     """SPI with a DC pin. luma would drive that through RPi.GPIO, and could not share it."""
 
-    def __init__(self, bus: Bus, line: CommandLine) -> None:
+    def __init__(self, bus: Bus, line: CommandLine, reset: ResetLine | None) -> None:
         self._bus = bus
         self._line = line
+        self._reset = reset
 
     def command(self, *values: int) -> None:
+        if self._reset:
+            self._reset.finish()
+            self._reset = None
         with self._line.lock:
             self._line.select(False)
             self._bus.command(*values)
@@ -53,12 +59,13 @@ def open_bus(panel: Panel, pins: Pins) -> Bus:
     if panel.type == "max7219":
         return _open_spi(panel, MATRIX_HZ)
     if panel.bus == "i2c":
-        return _open_i2c(panel)
-    bus = _open_spi(panel, OLED_HZ)
-    try:
         if panel.reset is not None:
-            pins.reset_once(panel.reset)
-        return _FourWireSpi(bus, pins.command_line(panel.dc))
+            pins.reset_line(panel.reset).finish()
+        return _open_i2c(panel)
+    bus = _open_spi(panel, SH1106_HZ if panel.type == "sh1106" else OLED_HZ)
+    try:
+        reset = None if panel.reset is None else pins.reset_line(panel.reset)
+        return _FourWireSpi(bus, pins.command_line(panel.dc), reset)
     except DeviceError:
         bus.cleanup()
         raise

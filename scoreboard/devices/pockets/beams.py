@@ -2,13 +2,13 @@
 
 import queue
 import time
+from contextlib import ExitStack
 from functools import partial
 from math import inf
-
-from gpiozero import DigitalInputDevice
+from typing import Any, NamedTuple
 
 from scoreboard.config.settings import Pockets
-from scoreboard.devices.pins import PinFactory, claiming
+from scoreboard.devices.pins import PinFactory, open_input
 from scoreboard.devices.pockets.faults import Faults
 from scoreboard.devices.worker import Worker
 from scoreboard.inputs import POCKETS, Drop, Post
@@ -53,41 +53,76 @@ class Beam:
         return last / 2 < length < 2 * last
 
 
+class _Edge(NamedTuple):
+    receiver: "_Receiver"
+    heard_at: float
+    ticks: float
+    level: int
+
+
+class _Receiver:
+    """One beam's pin. Its edges are timed by the kernel, because a busy Python hears them in a bunch."""
+
+    def __init__(
+        self, pocket: int, pin: Any, blocked_level: bool, edges: "queue.SimpleQueue[_Edge | None]"
+    ) -> None:
+        self.pocket = pocket
+        self._pin = pin
+        self._blocked_level = blocked_level
+        self._edges = edges
+        pin.bounce = BOUNCE
+        pin.edges = "both"
+        pin.when_changed = self._on_edge
+        self._level = bool(pin.state)
+        self._ticks: float | None = None
+        self._at = self._heard_at = time.monotonic()
+        self._beam = Beam(self._level == blocked_level, self._at)
+
+    @property
+    def stuck_at(self) -> float:
+        return self._heard_at + self._beam.stuck_at - self._at
+
+    def is_ball(self, edge: _Edge) -> bool:
+        if bool(edge.level) == self._level:
+            return False
+        # Ticks may count from any moment, so only the time between two is used.
+        if self._ticks is None:
+            self._at = edge.heard_at
+        else:
+            self._at += self._pin.factory.ticks_diff(edge.ticks, self._ticks)
+        self._heard_at, self._ticks, self._level = edge.heard_at, edge.ticks, bool(edge.level)
+        return (
+            self._beam.block(self._at) if self._level == self._blocked_level else self._beam.clear(self._at)
+        )
+
+    def _on_edge(self, ticks: float, level: int) -> None:
+        self._edges.put(_Edge(self, time.monotonic(), ticks, level))
+
+
 class Beams:
     def __init__(self, settings: Pockets, post: Post, factory: PinFactory) -> None:
         self._post = post
         self._faults = Faults(post)
-        self._edges: queue.SimpleQueue[tuple[float, int, bool] | None] = queue.SimpleQueue()
+        self._edges: queue.SimpleQueue[_Edge | None] = queue.SimpleQueue()
+        self._receivers: list[_Receiver] = []
+        with ExitStack() as held:
+            for pocket, number in zip(POCKETS, settings.pins, strict=True):
+                # Receivers of either sense have an open collector, so the pin is always pulled up.
+                pin = open_input(held, f"{POCKETS[pocket]} beam", number, factory)
+                self._receivers.append(_Receiver(pocket, pin, settings.blocked == "high", self._edges))
+            self._pins = held.pop_all()
         self._worker = Worker("Pocket beams", self._work, post)
-        self._inputs: list[DigitalInputDevice] = []
-        self._beams: dict[int, Beam] = {}
-        try:
-            for pocket, pin in zip(POCKETS, settings.pins, strict=True):
-                with claiming(f"{POCKETS[pocket]} beam", pin):
-                    self._watch(pocket, pin, settings.blocked == "low", factory)
-        except BaseException:
-            self.close()
-            raise
         self._worker.start()
 
     def close(self) -> None:
-        for each in self._inputs:
-            each.close()
+        self._pins.close()
         self._worker.close(wake=partial(self._edges.put, None))
-
-    def _watch(self, pocket: int, pin: int, low_is_blocked: bool, factory: PinFactory) -> None:
-        # Receivers of either sense have an open collector, so the pin is always pulled up.
-        receiver = DigitalInputDevice(pin, pull_up=True, bounce_time=BOUNCE, pin_factory=factory)
-        self._inputs.append(receiver)
-        receiver.when_activated = lambda: self._edges.put((time.monotonic(), pocket, low_is_blocked))
-        receiver.when_deactivated = lambda: self._edges.put((time.monotonic(), pocket, not low_is_blocked))
-        self._beams[pocket] = Beam(receiver.is_active == low_is_blocked, time.monotonic())
 
     def _work(self, worker: Worker) -> None:
         worker.is_well()
         while not worker.stopping.is_set():
             now = time.monotonic()
-            stuck_at = {pocket: beam.stuck_at for pocket, beam in self._beams.items()}
+            stuck_at = {receiver.pocket: receiver.stuck_at for receiver in self._receivers}
             self._faults.show_pockets(
                 {pocket: "blocked" for pocket, at in stuck_at.items() if at <= now}, now
             )
@@ -96,10 +131,5 @@ class Beams:
                 edge = self._edges.get(timeout=wait)
             except queue.Empty:
                 continue
-            if edge:
-                self._see(*edge)
-
-    def _see(self, at: float, pocket: int, is_blocked: bool) -> None:
-        beam = self._beams[pocket]
-        if beam.block(at) if is_blocked else beam.clear(at):
-            self._post(Drop(at, pocket))
+            if edge and edge.receiver.is_ball(edge):
+                self._post(Drop(edge.heard_at, edge.receiver.pocket))
