@@ -5,6 +5,7 @@ Each also has a quicker way for a panel's driver, which leaves that image alone.
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ Shift = tuple[int, int]
 COLUMN = 64
 """The bits that a BitPainter keeps for each column of pixels."""
 TILE = 1 << 17
-"""The most pixels in a tile: few enough to stay in the cache, and to let the other threads in."""
+"""The most pixels in a tile that has cells: few enough to let the other threads in."""
 
 _LEFT = itemgetter(0)
 _AS_DIGITS = b"0" * 128 + b"1" * 128
@@ -65,7 +66,8 @@ def _layer(cell: Cell) -> int:
     left, top, right, bottom, _, stencil, arguments = cell
     height = bottom - top
     if isinstance(stencil, BitmapFont):
-        columns = _BLANK_COLUMN.join([_packed(glyph, height) for glyph in stencil.glyphs(str(arguments[0]))])
+        _, glyphs = stencil.glyphs(*arguments)
+        columns = _BLANK_COLUMN.join(map(_packed, glyphs, repeat(height)))
     elif stencil:
         columns = _packed(stencil(*arguments).transpose(Image.Transpose.TRANSPOSE).tobytes(), height)
     else:
@@ -118,13 +120,27 @@ class BoxPainter:
         return boxes
 
     def tiles(self, cells: Sequence[Cell], is_whole: bool) -> list[tuple[int, int, Tile]]:
-        """What has changed, or else the whole picture. Each tile comes after its left and top."""
+        """What has changed, or else the whole picture. Each tile comes after its left and top.
+
+        Plain tiles come first. Over them goes a tile for each text or shape, which is the same every time.
+        """
         boxes = self._changes(cells, (0, 0))
-        tiles = []
-        for left, top, right, bottom in [(0, 0, *self.size)] if is_whole else boxes:
-            rows = max(TILE // (right - left), 1)
-            for y in range(top, bottom, rows):
-                tiles.append((left, y, self._tile(cells, left, y, right, min(y + rows, bottom))))
+        tiles, shapes = [], dict[Box, None]()
+        for x0, y0, x1, y1 in [(0, 0, *self.size)] if is_whole else boxes:
+            plain = [(x0, y0, x1, y1, self._backdrop)]
+            for left, top, right, bottom, ink, stencil, _ in _touching(cells, x0, y0, x1, y1):
+                if stencil or ink is None:
+                    shapes[left, top, right, bottom] = None
+                    continue
+                plate = max(left, x0), max(top, y0), min(right, x1), min(bottom, y1), ink
+                plain = [plate] if plate[:4] == (x0, y0, x1, y1) else [*plain, plate]
+            for left, top, right, bottom, colour in plain:
+                tiles.append((left, top, Tile(self.mode, (right - left, bottom - top), colour, ())))
+        for left, top, right, bottom in shapes:
+            if left < right:
+                rows = max(TILE // (right - left), 1)
+                for y in range(top, bottom, rows):
+                    tiles.append((left, y, self._tile(cells, left, y, right, min(y + rows, bottom))))
         return tiles
 
     def _tile(self, cells: Sequence[Cell], x0: int, y0: int, x1: int, y1: int) -> Tile:

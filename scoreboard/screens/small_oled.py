@@ -5,6 +5,7 @@ to one such band, with or without the burn-in shift, and a change to it sends on
 """
 
 from functools import lru_cache
+from string import ascii_letters, ascii_lowercase, digits
 
 from scoreboard.screens import oled, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, in_step, rounds_for
@@ -31,6 +32,10 @@ class SmallOled:
         self._kit = oled.Kit(WIDTH, tiny, self._small, large, figures, LIT, LIT, LIT, 0)
         self._wide, self._narrow = BitmapFont("score-27"), BitmapFont("score-27-narrow")
         self._news = lru_cache(64)(self._lay_out_news)
+        # Any frame needs these glyphs. Reading them now spares its first keys the wait.
+        self._small.glyphs(f"{ascii_letters}{digits}+-:,.❶❷❸❹❺❻❼")
+        large.glyphs(ascii_lowercase)
+        self._wide.glyphs(digits)
 
     def lay_out(self, view: View) -> Scene:
         kit = self._kit

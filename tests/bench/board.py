@@ -17,7 +17,7 @@ whichever is greater. To save time, fsync is skipped and the panel is left to sk
 
 Idle: the bytes sent to an SSD1322, an SSD1306 and a MAX7219 from 1 to 14 minutes after a pot, and
 asleep from 16 to 25 minutes, on a clock that runs 200 times too fast. The burn-in shift is turned off,
-and the matrix's refreshes are subtracted.
+and the panels' refreshes are counted apart.
 """
 
 import os
@@ -68,13 +68,15 @@ def _answer(folder, wiring):
     return Figure(f"Key to last byte at p99, {wiring}: redraws", slow / baseline, at_most=1, detail=detail)
 
 
-def _start(folder):
+def _start(folder, panel):
+    Path(folder, "config.toml").write_text(f'[[panel]]\ntype = "{panel}"\n')
     _rig("enter", folder, 150)
     turns = [(_rig("start", folder), _python(BARE_IMPORT)) for _ in range(STARTS)]
     pairs = [[ended - launched for launched, ended, _ in turn] for turn in turns]
     board, bare = sorted(pairs, key=lambda pair: pair[0] / pair[1])[STARTS // 2]
     detail = f"{board * 1e3:.0f} ms against {bare * 1e3:.0f} ms"
-    return Figure("Start to first picture: bare imports", board / bare, at_most=1.5, detail=detail)
+    name = f"Start to first picture, {panel.upper()}: bare imports"
+    return Figure(name, board / bare, at_most=1.5, detail=detail)
 
 
 def _memory(folder):
@@ -90,13 +92,15 @@ def _memory(folder):
 
 
 def _idle(folder):
-    _, sent, refreshed = _rig("idle", folder)
-    detail = f"and {refreshed:.0f} in the matrix's refreshes"
-    return Figure("Bus bytes while idle", sent - refreshed, at_most=0, detail=detail)
+    _, sent, matrix, oleds = _rig("idle", folder)
+    detail = f"and in refreshes {matrix:.0f} to the matrix and {oleds:.0f} to the SPI OLEDs"
+    return Figure("Bus bytes while idle, but for refreshes", sent - matrix - oleds, at_most=0, detail=detail)
 
 
 def measure():
-    for figure, *arguments in [(_answer, "matrix"), (_answer, "direct"), (_start,), (_memory,), (_idle,)]:
+    answers = [(_answer, "matrix"), (_answer, "direct")]
+    starts = [(_start, "ssd1322"), (_start, "ssd1306")]
+    for figure, *arguments in [*answers, *starts, (_memory,), (_idle,)]:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "config.toml").touch()
             result = figure(folder, *arguments)

@@ -150,7 +150,7 @@ def time_presses(folder, wiring, count):
         seconds = SpiDev.last_sent_at - pressed_at - sum(syncs)
         keypad.up(key)
         keypad.settle()
-        return seconds + SPIKE * (wiring == "direct")
+        return seconds + (SPIKE if wiring == "direct" else 0)
 
     warm_up = len(FRAME.split())
     _run(folder, lambda: [press(key) for key in _keys(warm_up + count)][warm_up:], keypad.factory)
@@ -160,27 +160,33 @@ def idle(folder):
     import queue
 
     from scoreboard.devices.panels.max7219 import Max7219
+    from scoreboard.devices.panels.oled import Oled
     from scoreboard.inputs import Key, Press
     from scoreboard.screens import screen
 
-    haste, monotonic, wait, refresh = 200, time.monotonic, threading.Event.wait, Max7219.refresh
-    sent = {"refreshes": 0}
+    haste, monotonic, wait = 200, time.monotonic, threading.Event.wait
+    refreshed = {Max7219: 0, Oled: 0}
     counting = threading.RLock()
 
     class HastyInbox(queue.SimpleQueue):
         def get(self, timeout):
             return super().get(timeout=timeout / haste)
 
-    def counted_refresh(matrix):
-        with counting:
-            before = SpiDev.sent
-            refresh(matrix)
-            sent["refreshes"] += SpiDev.sent - before
+    def count_refreshes(driver):
+        refresh = driver.refresh
+
+        def counted_refresh(panel):
+            with counting:
+                before = SpiDev.sent
+                refresh(panel)
+                refreshed[driver] += SpiDev.sent - before
+
+        driver.refresh = counted_refresh
 
     def count_at(minute, began):
         time.sleep(max(began + 60 * minute - time.monotonic(), 0) / haste)
         with counting:
-            return SpiDev.sent, sent["refreshes"]
+            return SpiDev.sent, *refreshed.values()
 
     def act():
         origin = monotonic()
@@ -193,7 +199,9 @@ def idle(folder):
         return [b - a + d - c for a, b, c, d in zip(*counts, strict=True)]
 
     inbox = _inbox(HastyInbox())
-    Max7219.refresh, screen.SHIFT_SECONDS = counted_refresh, 1e6
+    screen.SHIFT_SECONDS = 1e6
+    for driver in refreshed:
+        count_refreshes(driver)
     panels = ['type = "ssd1322"', 'type = "ssd1306"\nchip_select = 1', 'type = "max7219"\nport = 1']
     _configure(
         folder, '[keys]\nwiring = "none"\n[buzzer]\npin = 4\n[[panel]]\n' + "\n[[panel]]\n".join(panels)

@@ -137,7 +137,11 @@ def test_the_broadcast_fits_any_monitor(size):
     screen = open_screen("hdmi", size)
     for view in hard_views():
         check_fit("hdmi", screen, view)
+        for left, top, tile in screen.tiles(view, 0.0):
+            assert min(tile.size) > 0
+            assert within((left, top, left + tile.size[0], top + tile.size[1]), (0, 0, *size))
     ink_of.cache_clear()
+    screen = open_screen("hdmi", size)
     assert screen.draw(view, 0.0) == [(0, 0, *size)]
 
 

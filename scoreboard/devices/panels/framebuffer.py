@@ -10,7 +10,7 @@ import os
 import stat
 import struct
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from PIL.Image import Image
@@ -34,9 +34,12 @@ HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
 
 STRIP = 1 << 17
-"""Pixels packed at a time: few enough to stay in the cache, and to let the other threads in."""
+"""Pixels packed or written at a time: few enough to stay in the cache, and to let the other threads in."""
 KEPT_BYTES = 8 << 20
 """The room for packed tiles. Digits, name plates and prompts come round again and again."""
+
+
+Rows = Sequence[bytes | bytearray]
 
 
 class Geometry(NamedTuple):
@@ -80,29 +83,20 @@ class Framebuffer:
         """The monitor has had no picture yet, or the console has drawn over it."""
         self._has_picture = False
         self._has_console = False
-        self._corner = b""
+        self._pixel_bytes = self._geometry.pixel.bits // 8
+        self._row_bytes = self.size[0] * self._pixel_bytes
+        # Changes gather in this copy of the picture, because one write of many rows beats a write for each.
+        self._copy = memoryview(bytearray(self._row_bytes * self.size[1]))
         self._first_terminal = self._last_terminal = _active_terminal()
-        self._kept: OrderedDict[Tile, bytes | bytearray] = OrderedDict()
+        self._kept: OrderedDict[Tile, Rows] = OrderedDict()
         self._kept_bytes = 0
 
     def send_tiles(self, tiles: Sequence[tuple[int, int, Tile]]) -> None:
         """Shows each tile at its left and top. With `needs_whole`, they must cover the screen."""
-        self._take_over()
-        for left, top, tile in tiles:
-            self._write(self._packed(tile), left, top, tile.size[0])
+        self._show((left, top, self._rows_of(tile)) for left, top, tile in tiles)
 
     def send(self, image: Image, boxes: Sequence[Box]) -> None:
-        width, height = self.size
-        if self.needs_whole:
-            boxes = [(0, 0, width, height)]
-        self._take_over()
-        for left, top, right, bottom in boxes:
-            left, right, bottom = max(left, 0), min(right, width), min(bottom, height)
-            if left < right:
-                rows = max(STRIP // (right - left), 1)
-                for y in range(max(top, 0), bottom, rows):
-                    strip = image.crop((left, y, right, min(y + rows, bottom)))
-                    self._write(self._pack(strip), left, y, strip.width)
+        self._show(self._strips(image, [(0, 0, *self.size)] if self.needs_whole else boxes))
 
     def refresh(self) -> None:
         """Looks for what an idle board would never notice.
@@ -115,7 +109,9 @@ class Framebuffer:
         before, active = self._last_terminal, _active_terminal()
         self._last_terminal = active
         if active == BOARDS_TERMINAL or before != active == self._first_terminal:
-            self.needs_whole |= os.pread(self._file, len(self._corner), self._geometry.start) != self._corner
+            # The backdrop is not quite black, so the top row tells the picture from a cleared console.
+            top_row = os.pread(self._file, self._row_bytes, self._geometry.start)
+            self.needs_whole |= top_row != self._copy[: self._row_bytes]
 
     def close(self) -> None:
         """Leaves the monitor black, so that a stopped board does not pass for a live one."""
@@ -128,37 +124,62 @@ class Framebuffer:
         if self._has_console:
             _tell_console(SHOW_CURSOR)
 
-    def _take_over(self) -> None:
-        self.needs_whole = False
+    def _strips(self, image: Image, boxes: Sequence[Box]) -> Iterator[tuple[int, int, Rows]]:
+        width, height = self.size
+        for left, top, right, bottom in boxes:
+            left, right, bottom = max(left, 0), min(right, width), min(bottom, height)
+            if left < right:
+                rows = max(STRIP // (right - left), 1)
+                for y in range(max(top, 0), bottom, rows):
+                    yield left, y, self._pack_rows(image.crop((left, y, right, min(y + rows, bottom))))
+
+    def _rows_of(self, tile: Tile) -> Rows:
+        width, height = tile.size
+        if not tile.cells and tile.size != (1, 1):
+            [pixel] = self._rows_of(tile._replace(size=(1, 1)))
+            return [pixel * width] * height
+        if tile in self._kept:
+            self._kept.move_to_end(tile)
+            return self._kept[tile]
+        self._kept[tile] = rows = self._pack_rows(tile.draw())
+        self._kept_bytes += sum(map(len, rows))
+        while self._kept_bytes > KEPT_BYTES:
+            self._kept_bytes -= sum(map(len, self._kept.popitem(last=False)[1]))
+        return rows
+
+    def _pack_rows(self, image: Image) -> Rows:
+        packed, length = self._pack(image), image.width * self._pixel_bytes
+        return [packed[start : start + length] for start in range(0, len(packed), length)]
+
+    def _show(self, parts: Iterable[tuple[int, int, Rows]]) -> None:
         if not self._has_picture:
             self._has_picture = True
             self._has_console = stat.S_ISCHR(os.fstat(self._file).st_mode)
             if self._has_console:
                 _tell_console(HIDE_CURSOR)
+        self.needs_whole = False
+        copy, step, bands = self._copy, self._row_bytes, []
+        for left, top, rows in parts:
+            place, length = top * step + left * self._pixel_bytes, len(rows[0])
+            for row in rows:
+                copy[place : place + length] = row
+                place += step
+            bands.append((top, top + len(rows)))
+        start = end = 0
+        for top, bottom in sorted(bands):
+            if top > end:
+                self._write(start, end)
+                start = top
+            end = max(end, bottom)
+        self._write(start, end)
 
-    def _packed(self, tile: Tile) -> bytes | bytearray:
-        if tile in self._kept:
-            self._kept.move_to_end(tile)
-            return self._kept[tile]
-        self._kept[tile] = packed = self._pack(tile.draw())
-        self._kept_bytes += len(packed)
-        while self._kept_bytes > KEPT_BYTES:
-            self._kept_bytes -= len(self._kept.popitem(last=False)[1])
-        return packed
-
-    def _write(self, pixels: bytes | bytearray, left: int, top: int, width: int) -> None:
-        _, stride, pixel, start = self._geometry
-        packed = memoryview(pixels)
-        place = start + top * stride + left * pixel.bits // 8
-        length = width * pixel.bits // 8
-        if place == start:
-            # The backdrop is never quite black, so these pixels tell the picture from a cleared console.
-            self._corner = bytes(packed[:length])
-        if length == stride:
-            length = len(packed)
-        for row in range(0, len(packed), length):
-            os.pwrite(self._file, packed[row : row + length], place)
-            place += stride
+    def _write(self, top: int, bottom: int) -> None:
+        _, stride, _, start = self._geometry
+        step = self._row_bytes
+        # Whatever lies between the rows is not the board's to overwrite.
+        at_once = max(STRIP // self.size[0], 1) if stride == step else 1
+        for y in range(top, bottom, at_once):
+            os.pwrite(self._file, self._copy[y * step : min(y + at_once, bottom) * step], start + y * stride)
 
 
 def _active_terminal() -> str:

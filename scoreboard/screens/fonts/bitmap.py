@@ -28,7 +28,7 @@ class BitmapFont:
         self.height = int(name.split("-")[1])
         self._fallback = fallback
         self._glyphs: dict[str, bytes] = {}
-        self.columns = lru_cache(256)(self._set)
+        self.glyphs = lru_cache(256)(self._look_up)
         self._mask = lru_cache(256)(self._draw)
         self.place = lru_cache(512)(self._place)
 
@@ -37,10 +37,10 @@ class BitmapFont:
         return self._mask(text)
 
     def width(self, text: str) -> int:
-        return len(self.columns(text)) // self.height
+        return self.glyphs(text)[0]
 
     def _place(self, text: str, x: int, top: int, ink: Ink, align: int = LEFT) -> Cell:
-        width = len(self.columns(text)) // self.height
+        width = self.glyphs(text)[0]
         left = x - width * align // 2
         return Cell(left, top, left + width, top + self.height, ink, self, (text,))
 
@@ -50,21 +50,19 @@ class BitmapFont:
         )
         return sideways.transpose(Image.Transpose.TRANSPOSE)
 
-    def _set(self, text: str) -> bytes:
+    def columns(self, text: str) -> bytes:
         """The text's pixels column by column, so that setting a line is joining bytes."""
-        return bytes(self.height).join(self.glyphs(text))
+        return bytes(self.height).join(self.glyphs(text)[1])
 
-    def glyphs(self, text: str) -> list[bytes]:
-        """Each glyph's pixels, column by column. One blank column belongs between two glyphs."""
-        try:
-            return [self._glyphs[letter] for letter in text]
-        except KeyError:
-            if all(map(self._load, set(text).difference(self._glyphs))):
-                return self.glyphs(text)
-        glyphs: list[bytes] = []
-        for run, is_bundled in runs(text, self._load, self._fallback is not None):
-            glyphs += self.glyphs(run) if is_bundled else [self._foreign(run)]
-        return glyphs
+    def _look_up(self, text: str) -> tuple[int, list[bytes]]:
+        """The text's width, and each glyph's pixels. One blank column belongs between two glyphs."""
+        known = self._glyphs
+        glyphs = [known[letter] for letter in text if letter in known or self._load(letter)]
+        if len(glyphs) < len(text):
+            glyphs = []
+            for run, is_bundled in runs(text, self._load, self._fallback is not None):
+                glyphs += [known[letter] for letter in run] if is_bundled else [self._foreign(run)]
+        return max(sum(map(len, glyphs)) // self.height + len(glyphs) - 1, 0), glyphs
 
     @cached_property
     def _source(self) -> bytes:
@@ -74,7 +72,9 @@ class BitmapFont:
     def _load(self, letter: str) -> bool:
         if letter in self._glyphs:
             return True
-        start = self._source.find(b"\nENCODING %d\n" % ord(letter))
+        # Glyphs are in order, and the balls and arrows are near the end.
+        find = self._source.find if ord(letter) < 0x2000 else self._source.rfind
+        start = find(b"\nENCODING %d\n" % ord(letter))
         if start < 0:
             return False
         head, rows = self._source[start : self._source.index(b"ENDCHAR", start)].split(b"BITMAP")

@@ -84,7 +84,7 @@ def test_kept_tiles_make_the_same_picture_and_stay_within_their_room(monkeypatch
         driver.send_tiles(tiled.tiles(view, 0.0, driver.needs_whole))
         drawn.draw(view, 0.0)
         assert monitor.pixels() == packer(RGB565)(drawn.image)
-        assert sum(map(len, driver._kept.values())) <= room
+        assert sum(len(row) for rows in driver._kept.values() for row in rows) <= room
     driver.close()
 
 
