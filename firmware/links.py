@@ -33,8 +33,8 @@ class Bus:
         self._drive = Pin(pins.DRIVE, Pin.OUT, value=0)
         # The transceiver lets RX float while it sends.
         rx = Pin(pins.RX, Pin.IN, Pin.PULL_UP)
-        # The buffer holds the longest line, so that a write never waits.
-        self._uart = UART(0, BAUD, tx=Pin(pins.TX), rx=rx, txbuf=512, rxbuf=1024, timeout=0)
+        # The buffer holds the longest answer, so that a write never waits.
+        self._uart = UART(0, BAUD, tx=Pin(pins.TX), rx=rx, txbuf=640, rxbuf=1024, timeout=0)
         self._listener = Listener()
         self._is_sending = False
 

@@ -8,6 +8,7 @@ from machine import Pin
 import pins
 import protocol
 from beam import Beam
+from lamp import Lamp
 from links import Bus, Usb
 from outbox import Outbox
 from pocket import Pocket
@@ -30,21 +31,26 @@ class Node:
         address = read_address()
         self.bus = Bus(address)
         self._usb = Usb(address or 1)
-        Pin(pins.LAMP, Pin.OUT, value=1)
         self._light = Pin("LED", Pin.OUT, value=0)
         self._sensor = Sensor()
+        self._lamp = Lamp(self._sensor, time.ticks_ms())
         self._beam = Beam()
         self._outbox = Outbox(new_boot_id())
-        self._pocket = Pocket(self._outbox, self._beam.is_blocked, time.ticks_ms())
+        self._pocket = Pocket(self._outbox, self._lamp, self._beam.is_blocked, time.ticks_ms())
 
     def step(self) -> None:
         now = time.ticks_ms()
         while edge := self._beam.next_edge():
             self._pocket.see_edge(*edge)
             self._light.value(edge[1])
+            self._lamp.interrupt(now)
+        if self._beam.is_blocked:
+            self._lamp.interrupt(now)
         if sample := self._sensor.read(now):
-            self._pocket.see_light(now, sample)
+            if not self._lamp.take(now, sample):
+                self._pocket.see_light(now, sample)
         elif not self._sensor.is_working:
+            self._lamp.go_blind(now)
             self._pocket.go_blind()
         self._pocket.tick(now)
         self._outbox.tick(now)
@@ -58,7 +64,9 @@ class Node:
         now = time.ticks_ms()
         health = "blocked" if self._pocket.is_blocked else "ok" if self._sensor.is_working else "blind"
         if not outbox.reports:
-            return protocol.idle_line(address, tag, outbox.boot, outbox.sequence, health)
+            light = protocol.light_line(address, tag, protocol.write_samples(self._lamp.reading))
+            return light + protocol.idle_line(address, tag, outbox.boot, outbox.sequence, health)
         report = outbox.reports[0]
         age = time.ticks_diff(now, report.at)
-        return protocol.drop_line(address, tag, outbox.boot, report.sequence, health, age, report.samples)
+        drop = protocol.drop_line(address, tag, outbox.boot, report.sequence, health, age, report.samples)
+        return protocol.light_line(address, tag, report.lighting) + drop

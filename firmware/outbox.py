@@ -10,10 +10,11 @@ OLDEST_MS = 86_400_000
 
 
 class Report:
-    def __init__(self, sequence: int, at: Ticks, samples: str) -> None:
+    def __init__(self, sequence: int, at: Ticks, samples: str, lighting: str) -> None:
         self.sequence = sequence
         self.at = at
         self.samples = samples
+        self.lighting = lighting
 
 
 class Outbox:
@@ -22,11 +23,11 @@ class Outbox:
         self.sequence = 0
         self.reports: list[Report] = []
 
-    def add(self, at: Ticks, samples: list[tuple[int, ...]]) -> None:
+    def add(self, at: Ticks, samples: list[tuple[int, ...]], lighting: list[tuple[int, ...]]) -> None:
         """A drop that finds no room still takes a number, and the gap tells the Pi."""
         self.sequence += 1
         if len(self.reports) < CAPACITY:
-            self.reports.append(Report(self.sequence, at, write_samples(samples)))
+            self.reports.append(Report(self.sequence, at, write_samples(samples), write_samples(lighting)))
 
     def acknowledge(self, boot: int, sequence: int) -> None:
         while boot == self.boot and self.reports and self.reports[0].sequence <= sequence:

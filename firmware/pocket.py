@@ -2,6 +2,7 @@
 
 from time import ticks_diff
 
+from lamp import Lamp
 from outbox import Outbox
 from ticks import Ticks
 
@@ -71,9 +72,10 @@ class Passage:
 
 
 class Pocket:
-    def __init__(self, outbox: Outbox, is_blocked: bool, now: Ticks) -> None:
+    def __init__(self, outbox: Outbox, lamp: Lamp, is_blocked: bool, now: Ticks) -> None:
         self.is_blocked = False
         self._outbox = outbox
+        self._lamp = lamp
         self._passage: Passage | None = None
         self._empty = Empty(now)
         if is_blocked:
@@ -105,7 +107,7 @@ class Pocket:
             length = ticks_diff(now, passage.at)
             if length >= STUCK and not passage.is_stuck:
                 passage.is_stuck = True
-                self._outbox.add(passage.at, [])
+                self._outbox.add(passage.at, [], self._lamp.reading)
             if length >= BLOCKED:
                 self.is_blocked = True
 
@@ -115,7 +117,7 @@ class Pocket:
             return
         if not passage.is_stuck and ticks_diff(passage.cleared_at, passage.at) >= SHORTEST_BALL:
             empty = self._empty.light
-            self._outbox.add(passage.at, [empty] + passage.samples if empty else [])
+            self._outbox.add(passage.at, [empty] + passage.samples if empty else [], self._lamp.reading)
         self._passage = None
         self._empty.start_again(now)
         self.is_blocked = False

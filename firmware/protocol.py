@@ -22,6 +22,10 @@ def drop_line(address: int, tag: int, boot: int, sequence: int, health: str, age
     return _line(f"D {address} {tag} {boot} {sequence} {health} {age}{samples}")
 
 
+def light_line(address: int, tag: int, lighting: str) -> bytes:
+    return _line(f"L {address} {tag}{lighting}") if lighting else b""
+
+
 def write_samples(samples: list[tuple[int, ...]]) -> str:
     return "".join(f" {clear},{red},{green},{blue}" for clear, red, green, blue in samples)
 

@@ -17,7 +17,10 @@ CLEAR_AINT = b"\xe6"
 IDS = (0x44, 0x4D, 0x10)  # The data sheet gives the first two. Adafruit's driver also accepts the third.
 
 INTEGRATION = 0xFE  # 4.8 ms, and 2,048 counts at full scale.
-GAIN = 1  # 0 to 3, for 1, 4, 16 and 60 times.
+GAINS = (1, 4, 16, 60)
+GAIN = 1  # Which of those is used for the balls: 0 to 3.
+HIGHEST_GAIN = 3
+NEARLY_FULL = 1700
 PATIENCE_MS = 500
 
 
@@ -27,6 +30,7 @@ class Sensor:
     def __init__(self) -> None:
         self.is_working = False
         self._i2c: I2C | None = None
+        self._is_skipping = False
         self._heard_at = time.ticks_ms()
         self._start()
 
@@ -38,14 +42,47 @@ class Sensor:
                 self._i2c.writeto(ADDRESS, CLEAR_AINT)
                 self.is_working = True
                 self._heard_at = now
-                return struct.unpack("<4H", counts)
+                was_skipping, self._is_skipping = self._is_skipping, False
+                return None if was_skipping else struct.unpack("<4H", counts)
         except OSError:
-            self.is_working = False
-            self._i2c = None
+            self._give_up()
         if time.ticks_diff(now, self._heard_at) > PATIENCE_MS:
             self.is_working = False
             self._start()
         return None
+
+    def raise_gain(self, sample: tuple[int, ...]) -> float:
+        """Goes to the highest gain, unless light like this would overflow it. Returns the factor."""
+        factor = GAINS[HIGHEST_GAIN] / GAINS[GAIN]
+        if max(sample[1:]) * factor > NEARLY_FULL:
+            return 1
+        self._set_gain(HIGHEST_GAIN)
+        return factor
+
+    def restore_gain(self) -> None:
+        self._set_gain(GAIN)
+
+    def skip_sample(self) -> None:
+        """Drops a sample that is waiting and the one in progress, because the light or gain has changed."""
+        self._is_skipping = True
+        self._heard_at = time.ticks_ms()
+        try:
+            if self._i2c:
+                self._i2c.writeto(ADDRESS, CLEAR_AINT)
+        except OSError:
+            self._give_up()
+
+    def _set_gain(self, gain: int) -> None:
+        try:
+            if self._i2c:
+                self._i2c.writeto_mem(ADDRESS, COMMAND | CONTROL, bytes((gain,)))
+        except OSError:
+            self._give_up()
+        self.skip_sample()
+
+    def _give_up(self) -> None:
+        self.is_working = False
+        self._i2c = None
 
     def _start(self) -> None:
         self._heard_at = time.ticks_ms()
@@ -63,6 +100,8 @@ class Sensor:
         except OSError:
             return
         self._i2c = i2c
+        # If only the Pico was reset, the chip still holds a sample from before.
+        self.skip_sample()
 
 
 def _free_bus() -> None:

@@ -70,12 +70,48 @@ class Press(NamedTuple):
     """The digit on the key of a numpad or keyboard, which counts while a number is being keyed."""
 
 
+class Lighting(NamedTuple):
+    """An empty pocket with its lamp on and with it off, in sixteenths of a count."""
+
+    lit: Sample
+    unlit: Sample
+
+    @property
+    def lamp(self) -> tuple[float, ...]:
+        """The lamp's own red, green and blue, as the shroud and its white strip return them, in counts."""
+        return tuple((on - off) / 16 for on, off in zip(self.lit[1:], self.unlit[1:], strict=True))
+
+    @property
+    def room(self) -> tuple[float, ...]:
+        """The red, green and blue that get in from the room, in counts."""
+        return tuple(off / 16 for off in self.unlit[1:])
+
+    @property
+    def is_lamp_dead(self) -> bool:
+        """Whether the lamp makes no more difference than noise would. Noise grows with the room's light."""
+        return sum(self.lamp) < 0.5 + 0.02 * sum(self.room)
+
+
+class Roll(NamedTuple):
+    """What a colour sensor saw of one ball."""
+
+    samples: tuple[Sample, ...] = ()
+    """The empty pocket, and then the ball at even steps of its passage."""
+    lighting: Lighting | None = None
+    """Older firmware does not measure this."""
+
+
 class Report(NamedTuple):
     """What a pocket node said about one drop."""
 
     boot: int
     sequence: int
     samples: tuple[Sample, ...] = ()
+    lighting: Lighting | None = None
+
+    @property
+    def roll(self) -> Roll:
+        return Roll(self.samples, self.lighting)
 
 
 class Drop(NamedTuple):

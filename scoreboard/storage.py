@@ -8,15 +8,15 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, Protocol
 
-from scoreboard.inputs import Drop, Sample, Source
+from scoreboard.inputs import Drop, Roll, Source
 from scoreboard.member import Member
 from scoreboard.snooker import Ball, Call, Player, Position, Rules
 from scoreboard.snooker.miss import Route
 
 Citation = tuple[int, Ball | None]
 """A drop's number, and the ball that it was finally taken for."""
-Taught = Mapping[int, Mapping[Ball, Sequence[tuple[Sample, ...]]]]
-"""For each pocket and ball, the samples of the rolls that calibrated it."""
+Taught = Mapping[int, Mapping[Ball, Sequence[Roll]]]
+"""For each pocket and ball, the rolls that calibrated it."""
 
 
 class Tally(NamedTuple):

@@ -83,7 +83,7 @@ def watch(pockets: Pockets, known: dict[int, BallRolls]) -> None:
         samples = drop.report.samples
         verdict = "not calibrated"
         if drop.pocket in calibrations:
-            ball = name_ball(calibrations[drop.pocket], samples)
+            ball = name_ball(calibrations[drop.pocket], drop.report.roll)
             verdict = "unsure" if ball is None else ball.word
         print(f"\n{POCKETS[drop.pocket]}, drop {drop.report.sequence}, {drop.age:.1f} s ago: {verdict}")
         print("        clear    red  green   blue" if samples else "no readings")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
+from scoreboard.inputs import Roll
 from scoreboard.member import Member
 from scoreboard.records import calibration, disk, roster
 from scoreboard.snooker import Ball
@@ -19,7 +20,7 @@ def old(tmp_path):
     store(data)
     store(data, TAGS + "1 7")
     roster.save(data, [Member("Ada", 1650)])
-    calibration.save(data, {1: {Ball.RED: [((9, 5, 2, 2),)]}})
+    calibration.save(data, {1: {Ball.RED: [Roll(((9, 5, 2, 2),))]}})
     download(data, tmp_path / "stick")
     return data
 

@@ -5,19 +5,19 @@ import random
 from functools import cache
 from types import ModuleType
 
-from scoreboard.devices.pockets.protocol import poll_line, read_reply
-from tests.firmware.optics import EMPTY
+from scoreboard.devices.pockets.protocol import Replies, poll_line
+from tests.firmware.optics import EMPTY, UNLIT
 from tests.firmware.pico import Module, Pico
 from tests.firmware.processes import FIRMWARE, timeline
 
 
 @cache
-def _compiled(name):
-    path = FIRMWARE / f"{name}.py"
+def _compiled(firmware, name):
+    path = firmware / f"{name}.py"
     return compile(path.read_text(), path, "exec") if path.exists() else None
 
 
-def load(name, pico, chance=None, sleep_us=None):
+def load(name, pico, chance=None, sleep_us=None, firmware=FIRMWARE):
     """Imports a module of the firmware afresh, with nothing on its USB port."""
     nothing = Module(register=lambda *_: None, poll=lambda _: ())
     modules = pico.modules(sleep_us) | {
@@ -29,23 +29,23 @@ def load(name, pico, chance=None, sleep_us=None):
     }
 
     def find(name, *_):
-        if name not in modules and _compiled(name):
+        if name not in modules and _compiled(firmware, name):
             modules[name] = ModuleType(name)
             modules[name].__builtins__ = vars(builtins) | {"__import__": find}
-            exec(_compiled(name), vars(modules[name]))
+            exec(_compiled(firmware, name), vars(modules[name]))
         return modules.get(name) or __import__(name)
 
     return find(name)
 
 
 class Bench:
-    def __init__(self, address=1, ticks=0, chance=None, prepare=lambda pico: None):
+    def __init__(self, address=1, ticks=0, chance=None, prepare=lambda pico: None, firmware=FIRMWARE):
         self.address = address
         self.chance = chance or random.Random(0)
-        self.pico = Pico(address, lambda us: EMPTY, ticks)
+        self.pico = Pico(address, lambda us: EMPTY, ticks, UNLIT)
         prepare(self.pico)
-        self.node = load("node", self.pico, self.chance).Node()
-        self.run(600, step=50)
+        self.node = load("node", self.pico, self.chance, firmware=firmware).Node()
+        self.run(650, step=15)
 
     def run(self, ms, step=1):
         end = self.pico.us + 1000 * ms
@@ -60,8 +60,8 @@ class Bench:
             at += int(1000 * length)
             self.pico.edges.append((at, index % 2 == 0))
 
-    def roll(self, ball, speed=0.5):
-        lights, *blocked = timeline(ball, speed, self.chance)
+    def roll(self, ball, speed=0.5, **changes):
+        lights, *blocked = timeline(ball, speed, self.chance, **changes)
         self.pico.roll(lights, *blocked)
         return len(lights)
 
@@ -76,7 +76,7 @@ class Bench:
         return uart.sent.pop() if uart.sent else b""
 
     def ask(self, boot=0, sequence=0):
-        return read_reply(self.exchange(poll_line(self.address, 1, boot, sequence)).strip())
+        return next(iter(Replies().feed(self.exchange(poll_line(self.address, 1, boot, sequence)))), None)
 
     def collect(self):
         """Every waiting report, each acknowledged."""

@@ -49,7 +49,8 @@ def main(firmware, address, world, bus):
                 busy_until = pico.us + 2000
             elif kind == "light":
                 pico.light = lambda us, light=details[0]: light
-                busy_until = pico.us + 600_000
+                pico.room_light = details[1]
+                busy_until = pico.us + 1_000_000
                 return
             else:
                 pico.roll(*details)

@@ -16,7 +16,7 @@ class Module:
 
 
 class Tcs34725:
-    """The chip's registers. `light(us)` gives its counts at 4.8 ms and a gain of 4."""
+    """The chip's registers. The Pico's `light(us)` and `room_light` are counts at 4.8 ms and a gain of 4."""
 
     def __init__(self, pico):
         self.pico = pico
@@ -28,6 +28,8 @@ class Tcs34725:
         self.registers[0x01] = 0xFF
         self.registers[0x12] = 0x44
         self.powered_at = self.cycle_start = 0
+        self.began_with = None
+        """The lamp and the gain when this cycle began. A sample in which either changes is nonsense."""
 
     def writeto(self, address, data):
         self._transfer(address, len(data))
@@ -45,6 +47,7 @@ class Tcs34725:
             if rising & 0x02:
                 assert self.pico.us - self.powered_at >= 2400, "AEN came too soon after PON"
                 self.cycle_start = self.pico.us
+                self.began_with = self._conditions()
         self.registers[register] = data[0]
 
     def readfrom_mem(self, address, command, size):
@@ -59,15 +62,23 @@ class Tcs34725:
         self.pico.wait(23 * (1 + size))
         if address != 0x29 or not self.is_connected:
             raise OSError(EIO)
+        self.catch_up()
+
+    def _conditions(self):
+        return self.pico.levels.get(LAMP), (1, 4, 16, 60)[self.registers[0x0F] & 3]
+
+    def catch_up(self):
         enable, steps = self.registers[0x00], 256 - self.registers[0x01]
         cycle = 2400 * (1 + steps)
         if enable & 0x03 == 0x03 and self.pico.us - self.cycle_start >= cycle:
-            self.cycle_start = self.pico.us - (self.pico.us - self.cycle_start) % cycle
-            gain = (1, 4, 16, 60)[self.registers[0x0F] & 3]
-            light = (
-                self.pico.light(self.cycle_start - 1200 * steps) if self.pico.levels.get(LAMP) else (0,) * 4
-            )
-            counts = [min(count * gain * steps // 8, 1024 * steps, 0xFFFF) for count in light]
+            cycles = (self.pico.us - self.cycle_start) // cycle
+            self.cycle_start += cycles * cycle
+            is_lit, gain = self._conditions()
+            light = self.pico.light(self.cycle_start - 1200 * steps) if is_lit else self.pico.room_light
+            if cycles == 1 and self.began_with != (is_lit, gain):
+                light = (999, 999, 0, 999)
+            self.began_with = is_lit, gain
+            counts = [min(round(count * gain * steps / 8), 1024 * steps, 0xFFFF) for count in light]
             self.registers[0x14:0x1C] = struct.pack("<4H", *counts)
             self.registers[0x13] |= 0x11 if enable & 0x10 and not self.registers[0x0C] else 0x01
 
@@ -126,6 +137,8 @@ class Pin:
     def value(self, level=None):
         if level is None:
             return 0 if self.number in self.pico.grounded or self.pull != Pin.PULL_UP else 1
+        if self.number == LAMP:
+            self.pico.sensor.catch_up()
         self.pico.levels[self.number] = int(level)
         if self.number == DRIVE and not level:
             self.pico.uart.release()
@@ -137,8 +150,10 @@ class Pin:
 
 
 class Pico:
-    def __init__(self, address, light, ticks=0):
+    def __init__(self, address, light, ticks=0, room_light=(0, 0, 0, 0)):
         self.light = light
+        self.room_light = room_light
+        """What the sensor sees with the lamp off."""
         self.us = 0
         self.ticks = ticks
         self.grounded = {pin for pin, worth in JUMPERS.items() if address & worth}

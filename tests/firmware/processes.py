@@ -15,7 +15,7 @@ import time
 import tty
 from pathlib import Path
 
-from tests.firmware.optics import CHORD, EMPTY, POCKET, REFLECTS, Passage
+from tests.firmware.optics import CHORD, EMPTY, POCKET, REFLECTS, UNLIT, Passage
 
 FIRMWARE = Path(__file__).parents[2] / "firmware"
 LAUNCH = Path(__file__).with_name("launch.py")
@@ -49,7 +49,7 @@ class NodeProcess:
         self._process = subprocess.Popen(command, stdin=usb, stdout=usb, pass_fds=(world_in, bus_out))
         os.close(world_in)
         os.close(bus_out)
-        self.tell("light", EMPTY)
+        self.tell("light", EMPTY, UNLIT)
 
     def tell(self, *message):
         with self._lock:
@@ -65,11 +65,11 @@ class NodeProcess:
         assert self._process.returncode == 0, (self._process.returncode, console)
 
 
-def timeline(ball, speed, chance):
+def timeline(ball, speed, chance, **changes):
     """The arguments of `Pico.roll`."""
-    passage = Passage(POCKET, REFLECTS[ball])
+    passage = Passage(POCKET, REFLECTS[ball])._replace(**changes)
     lights = [passage.read(speed * ms - 40, chance) for ms in range(round(80 / speed) + 10)]
-    return [*lights, EMPTY], (40 - CHORD / 2) / speed, (40 + CHORD / 2) / speed
+    return [*lights, passage.empty()], (40 - CHORD / 2) / speed, (40 + CHORD / 2) / speed
 
 
 class Adapter:

@@ -4,18 +4,19 @@ import tracemalloc
 import pytest
 
 from scoreboard.devices.pockets.protocol import poll_line
+from scoreboard.inputs import Roll
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.firmware.bench import Bench, load
-from tests.firmware.optics import EMPTY, taught
-from tests.firmware.pico import BEAM, DRIVE, TICKS, Pico
+from tests.firmware.optics import EMPTY, UNLIT, taught
+from tests.firmware.pico import BEAM, DRIVE, LAMP, TICKS, Pico
 
 CALIBRATION = calibrate(taught())
 DAY = 86_400_000
 
 
 def named(bench):
-    return [name_ball(CALIBRATION, report.samples) for report in bench.collect()]
+    return [name_ball(CALIBRATION, Roll(report.samples, report.lighting)) for report in bench.collect()]
 
 
 @pytest.mark.parametrize("address", range(1, 7))
@@ -53,9 +54,49 @@ def test_a_ball_is_sampled_well_enough_to_be_named(ball, speed):
     bench = Bench()
     bench.run(bench.roll(ball, speed))
     (report,) = bench.collect()
-    assert report.samples[0] == EMPTY
+    assert report.samples[0] == tuple(map(round, EMPTY))
     assert 6 <= len(report.samples) - 1 <= 16
-    assert name_ball(CALIBRATION, report.samples) is ball
+    assert name_ball(CALIBRATION, Roll(report.samples, report.lighting)) is ball
+
+
+@pytest.mark.parametrize(
+    "brightness", [0.1, 1, 20], ids=["a count or two", "usual", "too bright for high gain"]
+)
+def test_the_empty_pocket_is_measured_with_the_lamp_on_and_off(brightness):
+    lit, unlit = ([brightness * count for count in light] for light in (EMPTY, UNLIT))
+
+    def prepare(pico):
+        pico.light, pico.room_light = lambda us: lit, unlit
+
+    lighting = Bench(prepare=prepare).ask().lighting
+    assert lighting.room == pytest.approx(unlit[1:], abs=0.07, rel=0.01)
+    lamp = [on - off for on, off in zip(lit[1:], unlit[1:], strict=True)]
+    assert lighting.lamp == pytest.approx(lamp, abs=0.13, rel=0.01)
+
+
+@pytest.mark.parametrize("ms", range(-100, 60, 8))
+def test_a_ball_at_any_moment_of_a_check_is_named_and_does_not_spoil_the_reading(ms):
+    bench = Bench()
+    before = bench.ask().lighting
+    # The second check comes two seconds after the first has ended, and its lamp goes off half way through.
+    twin = Bench()
+    while twin.pico.levels[LAMP]:
+        twin.run(2, step=2)
+    bench.run((twin.pico.us - bench.pico.us) / 1000 + ms - 16, step=2)
+    bench.run(bench.roll(Ball.BROWN, 1.0) + 300)
+    assert named(bench) == [Ball.BROWN]
+    assert bench.ask().lighting == before
+    assert bench.pico.levels[LAMP]
+
+
+def test_a_sensor_that_is_lost_during_a_check_leaves_the_lamp_on():
+    bench = Bench()
+    while bench.pico.levels[LAMP]:
+        bench.run(2, step=2)
+    bench.pico.sensor.is_connected = False
+    bench.run(10)
+    assert bench.pico.levels[LAMP]
+    assert bench.ask().lighting is None
 
 
 def test_sampling_goes_on_while_a_long_report_is_sent():

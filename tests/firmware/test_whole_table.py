@@ -1,8 +1,10 @@
 """From light on the sensor's registers to the score."""
 
+import shutil
 import threading
 import time
 from contextlib import closing
+from pathlib import Path
 from queue import SimpleQueue
 
 import pytest
@@ -16,11 +18,13 @@ from scoreboard.records import calibration
 from scoreboard.snooker import INTERNATIONAL, Ball
 from scoreboard.snooker.table import COLOURS
 from tests.firmware.bench import Bench
-from tests.firmware.optics import taught
-from tests.firmware.processes import SimulatedBus, until
+from tests.firmware.optics import POCKET, REFLECTS, Passage, roll, taught
+from tests.firmware.processes import FIRMWARE, SimulatedBus, until
 from tests.table import Table
 
 MAXIMUM = (*(Ball.RED, Ball.BLACK) * 15, *COLOURS)
+FIRST_FIRMWARE = Path(__file__).with_name("fixtures") / "firmware-1"
+FIRST_CALIBRATION = Path(__file__).parents[1] / "records/fixtures/calibration-1/calibration.json"
 
 
 def test_six_nodes_score_a_147_with_no_presses(tmp_path):
@@ -57,19 +61,21 @@ def test_six_nodes_score_a_147_with_no_presses(tmp_path):
 class Pocket:
     """One node, polled by hand for a `Table`."""
 
-    def __init__(self, table):
+    def __init__(self, table, firmware=FIRMWARE):
         self.table = table
-        self.bench = Bench()
+        self.bench = Bench(firmware=firmware)
         self.connect()
 
     def connect(self):
         self.inbox = []
         self.poller = Poller([1], self.table.board.matches.marks, self.inbox.append)
 
-    def roll(self, ball):
+    def roll(self, ball, **changes):
         self.table.now += 10
-        self.bench.run(600, step=7)
-        self.bench.run(self.bench.roll(ball))
+        passage = Passage(POCKET, REFLECTS[ball])._replace(**changes)
+        self.bench.pico.light, self.bench.pico.room_light = lambda us: passage.empty(), passage.unlit()
+        self.bench.run(2600, step=7)
+        self.bench.run(self.bench.roll(ball, **changes))
         return self
 
     def poll(self):
@@ -110,6 +116,47 @@ def test_an_unsaved_drop_is_asked_about_after_a_power_cut(table):
     pocket.roll(Ball.RED).poll().cut_power(30)
     pocket.deliver()
     table.has(scores=[0, 0], asking="ball").play("RED").has(scores=[1, 0], asking=None)
+
+
+def test_a_dirty_window_is_shown_and_asked_about_until_it_is_cleaned(table):
+    calibration.save(table.data, {1: taught()})
+    pocket = Pocket(table)
+    pocket.roll(Ball.RED, window=0.4).deliver()
+    assert table.view.faults == ("Top left window dirty",)
+    table.has(scores=[0, 0], asking="ball").play("RED")
+    pocket.roll(Ball.PINK).deliver()
+    assert table.view.faults == ()
+    table.has(scores=[7, 0], asking=None)
+
+
+def test_a_bright_room_changes_nothing(table):
+    calibration.save(table.data, {1: taught()})
+    pocket = Pocket(table)
+    for ball in (Ball.RED, Ball.BLACK):
+        pocket.roll(ball, room=4).deliver()
+    table.has(scores=[8, 0], asking=None)
+
+
+@pytest.mark.parametrize(
+    ("firmware", "is_calibration_old"),
+    [(FIRST_FIRMWARE, True), (FIRST_FIRMWARE, False), (FIRMWARE, True)],
+    ids=["both old", "old node", "old calibration"],
+)
+def test_the_first_releases_nodes_and_calibration_still_score(table, firmware, is_calibration_old):
+    # This is the pocket whose rolls are in the old file.
+    built = POCKET._replace(shroud=0.04, strip=0)
+    if is_calibration_old:
+        shutil.copy(FIRST_CALIBRATION, table.data)
+    else:
+        calibration.save(table.data, {1: {ball: [roll(ball, pocket=built)] for ball in Ball}})
+    pocket = Pocket(table, firmware)
+    for colour in COLOURS:
+        pocket.roll(Ball.RED, pocket=built).deliver()
+        pocket.roll(colour, pocket=built).deliver()
+    table.has(scores=[33, 0], asking=None)
+    assert table.view.faults == ()
+    pocket.roll(Ball.RED, pocket=built, lamp=(0, 0, 0)).deliver()
+    table.has(scores=[33, 0], asking="ball")
 
 
 def test_a_pocket_is_a_beam_until_it_is_calibrated_from_the_menu(table):

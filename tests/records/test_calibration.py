@@ -1,10 +1,18 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
+from scoreboard.inputs import Lighting, Roll
 from scoreboard.records.calibration import load, save
 from scoreboard.snooker import Ball
 from tests.firmware.optics import taught
 
 FORMAT_1 = '{"format":1,"pockets":{"3":{"white":[[[90,31,30,28],[1500,520,500,430]]],"red":[]}}}\n'
+FORMAT_2 = (
+    '{"format":2,"pockets":{"3":{"white":[{"samples":[[90,31,30,28]],"lighting":[[9,8,7,6],[4,3,2,1]]}]}}}\n'
+)
+FIXTURES = Path(__file__).with_name("fixtures")
 
 
 def test_no_file_means_nothing_is_taught(tmp_path):
@@ -16,14 +24,31 @@ def test_what_is_saved_loads(tmp_path):
     assert load(tmp_path) == {1: taught(), 6: taught()}
 
 
-def test_format_1_is_read_and_written(tmp_path):
-    path = tmp_path / "calibration.json"
-    path.write_text(FORMAT_1)
-    stored = load(tmp_path)
-    assert stored == {3: {Ball.WHITE: [((90, 31, 30, 28), (1500, 520, 500, 430))], Ball.RED: []}}
-    path.unlink()
-    save(tmp_path, stored)
-    assert path.read_text() == FORMAT_1
+@pytest.mark.parametrize(
+    ("text", "balls"),
+    [
+        (FORMAT_1, {Ball.WHITE: [Roll(((90, 31, 30, 28), (1500, 520, 500, 430)))], Ball.RED: []}),
+        (FORMAT_2, {Ball.WHITE: [Roll(((90, 31, 30, 28),), Lighting((9, 8, 7, 6), (4, 3, 2, 1)))]}),
+    ],
+)
+def test_each_format_is_read(tmp_path, text, balls):
+    (tmp_path / "calibration.json").write_text(text)
+    assert load(tmp_path) == {3: balls}
+
+
+def test_format_2_is_written_byte_for_byte(tmp_path):
+    save(tmp_path, load(FIXTURES / "calibration-2"))
+    assert (tmp_path / "calibration.json").read_bytes() == (
+        FIXTURES / "calibration-2/calibration.json"
+    ).read_bytes()
+
+
+def test_a_pocket_from_format_1_stays_whole_when_another_is_calibrated(tmp_path):
+    shutil.copy(FIXTURES / "calibration-1/calibration.json", tmp_path)
+    old = load(tmp_path)
+    assert [len(old[1][ball]) for ball in Ball] == [2] * len(Ball)
+    save(tmp_path, old | {2: taught()})
+    assert load(tmp_path) == {1: old[1], 2: taught()}
 
 
 @pytest.mark.parametrize(
@@ -38,6 +63,9 @@ def test_format_1_is_read_and_written(tmp_path):
         FORMAT_1.replace("90,", ""),
         FORMAT_1.replace("90", "-1"),
         FORMAT_1.replace("90", "NaN"),
+        FORMAT_1.replace(":1,", ":2,"),
+        FORMAT_2.replace(",[4,3,2,1]", ""),
+        FORMAT_2.replace("9,8", "9,-8"),
     ],
 )
 def test_damage_is_named(tmp_path, text):
@@ -47,6 +75,6 @@ def test_damage_is_named(tmp_path, text):
 
 
 def test_a_later_format_is_not_guessed_at(tmp_path):
-    (tmp_path / "calibration.json").write_text('{"format":2}')
+    (tmp_path / "calibration.json").write_text('{"format":3}')
     with pytest.raises(ValueError, match="another version"):
         load(tmp_path)

@@ -1,6 +1,6 @@
 import pytest
 
-from scoreboard.inputs import POCKETS, Key
+from scoreboard.inputs import POCKETS, Key, Roll
 from scoreboard.referee.sensing.calibration import Guide
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
@@ -70,9 +70,10 @@ def test_what_means_nothing_changes_nothing():
     ("pocket", "samples", "remark"),
     [
         (2, roll(Ball.WHITE), "That was the top right pocket."),
-        (1, (), "No reading"),
+        (1, Roll(), "No reading"),
         (1, roll(Ball.WHITE, speed=3), "Too fast"),
-        (1, roll(Ball.WHITE, lamp=(0, 0, 0)), "Too dark"),
+        (1, roll(Ball.WHITE, lamp=(0, 0, 0)), "The lamp is dead"),
+        (1, roll(Ball.WHITE, lamp=(0.1, 0.1, 0.1)), "Too dark"),
         (1, roll(Ball.WHITE, lamp=(8, 8, 8)), "Too bright"),
     ],
 )

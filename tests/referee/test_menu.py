@@ -159,7 +159,7 @@ def test_a_pocket_is_a_beam_until_it_is_calibrated_on_the_board(open_table):
     table = open_table(settings=Settings(pockets=Pockets("nodes")))
 
     def roll(ball):
-        return table.post(Drop, 2, report=Report(1, len(table.views), optics.roll(ball)))
+        return table.post(Drop, 2, report=Report(1, len(table.views), *optics.roll(ball)))
 
     roll(Ball.RED).has(asking="ball").play("UNDO MENU").pick("Calibrate", "Top right")
     for _ in range(40):

@@ -5,7 +5,12 @@ from collections.abc import Mapping
 from scoreboard.inputs import POCKETS, Fault, Post
 
 ALL = "Pockets"
-TROUBLES = {"silent": "pocket silent", "blocked": "pocket blocked", "blind": "colour sensor dead"}
+TROUBLES = {
+    "silent": "pocket silent",
+    "blocked": "pocket blocked",
+    "blind": "colour sensor dead",
+    "unlit": "lamp dead",
+}
 
 
 class Faults:

@@ -9,7 +9,7 @@ from functools import partial
 from math import inf
 
 from scoreboard.devices.pockets.faults import Faults
-from scoreboard.devices.pockets.protocol import Lines, Reply, poll_line, read_reply
+from scoreboard.devices.pockets.protocol import Replies, Reply, poll_line
 from scoreboard.inputs import POCKETS, Drop, Notice, Post, Report
 
 TAGS = 10_000
@@ -17,6 +17,8 @@ SILENT_POLLS = 8
 SILENT_SECONDS = 3.0
 SILENT_RETRY = 1.0
 """A silent node is polled seldom, because each wait for it delays the others."""
+UNLIT_SECONDS = 5.0
+"""A lamp is called dead after this long, which is more than two of a node's checks."""
 SAME_START = 2.0
 """Nodes that are first heard within this many seconds share one notice."""
 
@@ -37,6 +39,13 @@ class Node:
         self.polled_at = -inf
         self.unanswered = 0
         self.unanswered_since = 0.0
+        self.unlit_since = inf
+
+    def health_in(self, reply: Reply, now: float) -> str:
+        """What the node says of itself, or "unlit" if all else is well but its lamp gives no light."""
+        if reply.lighting:
+            self.unlit_since = min(self.unlit_since, now) if reply.lighting.is_lamp_dead else inf
+        return "unlit" if reply.health == "ok" and now - self.unlit_since >= UNLIT_SECONDS else reply.health
 
     def acknowledge(self, report: Report) -> None:
         if self.is_saving and (report.boot, report.sequence - 1) == self.mark:
@@ -50,7 +59,7 @@ class Poller:
         self._turns = list(self._nodes.values())
         self._post = post
         self._faults = Faults(post)
-        self._lines = Lines()
+        self._replies = Replies()
         self._tag = 0
         self._doubted_at = -inf
 
@@ -78,12 +87,11 @@ class Poller:
         return poll_line(node.pocket, node.tag, *node.mark)
 
     def hear(self, data: bytes, now: float) -> None:
-        for line in self._lines.feed(data):
-            reply = read_reply(line)
-            if reply and (node := self._nodes.get(reply.node)) and reply.tag == node.tag:
+        for reply in self._replies.feed(data):
+            if (node := self._nodes.get(reply.node)) and reply.tag == node.tag:
                 node.tag = None
                 node.unanswered = 0
-                self._set_health(node, reply.health, now)
+                self._set_health(node, node.health_in(reply, now), now)
                 if not node.is_saving:
                     self._catch_up(node, reply, now)
                     self._post_drop(node, reply, now)
@@ -107,6 +115,7 @@ class Poller:
         boot, sequence = node.mark
         news = ""
         if reply.boot != boot:
+            node.unlit_since = inf
             # Even a node with no drop in the journal may have restarted and forgotten one.
             news = "restarted"
             # Two nodes with the same jumpers can answer by turns, and neither may be counted afresh.
@@ -128,7 +137,7 @@ class Poller:
     def _post_drop(self, node: Node, reply: Reply, now: float) -> None:
         if reply.age is not None and reply.sequence > node.mark[1]:
             node.is_saving = True
-            report = Report(reply.boot, reply.sequence, reply.samples)
+            report = Report(reply.boot, reply.sequence, reply.samples, reply.lighting)
             # The reply may have lain in a buffer, so its age is counted from the poll.
             age = reply.age + now - node.polled_at
             self._post(Drop(now, node.pocket, None, age, report, partial(node.acknowledge, report)))

@@ -4,7 +4,7 @@ import re
 from binascii import crc32
 from typing import NamedTuple
 
-from scoreboard.inputs import Sample
+from scoreboard.inputs import Lighting, Sample
 
 BAUD = 115_200
 LONGEST_LINE = 512
@@ -13,6 +13,7 @@ _REPLY = re.compile(
     rb"([ID]) (\d) (\d{1,9}) (\d{1,9}) (\d{1,9}) (ok|blocked|blind)"
     rb"(?: (\d{1,9})((?: \d{1,5},\d{1,5},\d{1,5},\d{1,5})*))?"
 )
+_LIGHT = re.compile(rb"L (\d) (\d{1,9})((?: \d{1,5},\d{1,5},\d{1,5},\d{1,5}){2})")
 
 
 class Reply(NamedTuple):
@@ -24,6 +25,8 @@ class Reply(NamedTuple):
     age: float | None = None
     """In seconds, or `None` if the node has no drop to report."""
     samples: tuple[Sample, ...] = ()
+    lighting: Lighting | None = None
+    """From the line before the reply. Older firmware sends none."""
 
 
 def poll_line(node: int, tag: int, boot: int, sequence: int) -> bytes:
@@ -33,8 +36,7 @@ def poll_line(node: int, tag: int, boot: int, sequence: int) -> bytes:
 
 def read_reply(line: bytes) -> Reply | None:
     """`None` for anything but an intact reply."""
-    text = line[:-9]
-    if line[-9:] != _check(text) or not (match := _REPLY.fullmatch(text)):
+    if not (match := _match(_REPLY, line)):
         return None
     kind, node, tag, boot, sequence, health, age, samples = match.groups()
     if (kind == b"D") != (age is not None):
@@ -55,6 +57,29 @@ class Lines:
         *lines, rest = (self._rest + data).split(b"\n")
         self._rest = rest[-LONGEST_LINE:]
         return [line for line in lines if 0 < len(line) < LONGEST_LINE]
+
+
+class Replies:
+    """Finds the replies in a stream of bytes, and joins each to the lighting that was sent with it."""
+
+    def __init__(self) -> None:
+        self._lines = Lines()
+        self._lighting: dict[tuple[int, int], Lighting] = {}
+
+    def feed(self, data: bytes) -> list[Reply]:
+        replies = []
+        for line in self._lines.feed(data):
+            if match := _match(_LIGHT, line):
+                node, tag, samples = match.groups()
+                self._lighting = {(int(node), int(tag)): Lighting(*map(_sample, samples.split()))}
+            elif reply := read_reply(line):
+                replies.append(reply._replace(lighting=self._lighting.pop((reply.node, reply.tag), None)))
+        return replies
+
+
+def _match(pattern: re.Pattern[bytes], line: bytes) -> re.Match[bytes] | None:
+    text = line[:-9]
+    return pattern.fullmatch(text) if line[-9:] == _check(text) else None
 
 
 def _check(text: bytes) -> bytes:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from scoreboard.inputs import POCKETS, Drop, Key, Press
-from scoreboard.referee.sensing.colours import Roll, are_alike, colour, is_readable
+from scoreboard.inputs import POCKETS, Drop, Key, Press, Roll
+from scoreboard.referee.sensing.colours import are_alike, colour, is_readable
 from scoreboard.snooker import Ball
 from scoreboard.view import Answer, Question
 
@@ -14,8 +14,9 @@ BallRolls = dict[Ball, list[Roll]]
 NAME = "calibrate"
 ALL_POCKETS = Key.BLACK
 DIMMEST_WHITE = 120
-"""Counts above the empty pocket, in each channel. Any less, and the dark balls drown in noise."""
+"""The white must add this many counts to each channel. With less, noise hides the dark balls' colours."""
 FULL_SCALE = 2048
+"""The sensor counts no higher."""
 RED, GREEN, BLUE = range(3)
 STRONGER = {
     Ball.RED: (RED, GREEN),
@@ -25,7 +26,7 @@ STRONGER = {
     Ball.BLUE: (BLUE, GREEN),
     Ball.PINK: (RED, GREEN),
 }
-"""Of two channels, the one that each ball must reflect more of. This catches most balls out of order."""
+"""Each ball reflects more of the first channel than of the second. This catches most balls out of order."""
 
 
 class Step(NamedTuple):
@@ -43,6 +44,8 @@ class Step(NamedTuple):
 
 
 class Doubt(NamedTuple):
+    """A reason to think that these balls were taught wrongly."""
+
     title: str
     balls: tuple[Ball, ...]
 
@@ -74,7 +77,7 @@ class Guide:
     def take(self, event: Press | Drop) -> bool:
         if isinstance(event, Press):
             return self.press(event.key)
-        return self.drop(event.pocket, event.report.samples if event.report else ())
+        return self.drop(event.pocket, event.report.roll if event.report else Roll())
 
     def press(self, key: Key) -> bool:
         """False if the key means nothing now."""
@@ -96,20 +99,20 @@ class Guide:
         self._remark = ""
         return True
 
-    def drop(self, pocket: int, samples: Roll) -> bool:
+    def drop(self, pocket: int, roll: Roll) -> bool:
         """False if the roll was of no use. The question then says why."""
         step = self._steps[-1]
         if not self._to_do or (ball := step.wanted) is None:
             return False
-        self._remark = _flaw(ball, samples) if pocket == self._to_do[0] else f"That was {_name(pocket)}."
+        self._remark = _flaw(ball, roll) if pocket == self._to_do[0] else f"That was {_name(pocket)}."
         if self._remark:
             return False
-        twin = next((roll for roll in step.unmatched if are_alike([roll], [samples])), None)
+        twin = next((earlier for earlier in step.unmatched if are_alike([earlier], [roll])), None)
         if twin is None:
             self._remark = "The rolls differ: once more." if step.unmatched else ""
-            self._steps.append(Step(step.taught, (*step.unmatched, samples)))
+            self._steps.append(Step(step.taught, (*step.unmatched, roll)))
             return not step.unmatched
-        self._advance(Step({**step.taught, ball: [twin, samples]}))
+        self._advance(Step({**step.taught, ball: [twin, roll]}))
         return True
 
     def _which_pocket(self) -> Question:
@@ -144,20 +147,25 @@ def _name(pocket: int) -> str:
 
 
 def _flaw(ball: Ball, roll: Roll) -> str:
-    if not roll:
+    """Why this roll cannot be learnt from, or nothing if it can."""
+    if not roll.samples:
         return "No reading: let it roll right through."
     if not is_readable(roll):
         return "Too fast: roll it gently."
+    if roll.lighting and roll.lighting.is_lamp_dead:
+        return "The lamp is dead: check the LED."
     if ball is Ball.WHITE and min(colour([roll])) < DIMMEST_WHITE:
         return "Too dark for the white: check the LED."
-    if sum(max(sample[1:]) >= FULL_SCALE for sample in roll) > len(roll) // 3:
+    if sum(max(sample[1:]) >= FULL_SCALE for sample in roll.samples) > len(roll.samples) // 3:
         return "Too bright: move the LED back."
     return ""
 
 
 def _doubts(step: Step) -> list[Doubt]:
+    """Looks for balls that are too alike, or whose colours do not fit their names, once all are taught."""
     taught = step.taught
     white = colour(taught[Ball.WHITE])
+    # Dividing by the white takes out the colour of the lamp and the sensor.
     share = {ball: [c / w for c, w in zip(colour(taught[ball]), white, strict=True)] for ball in Ball}
     alike = [
         Doubt(f"{one.word.capitalize()} and {other.word} look alike", (one, other))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from scoreboard.inputs import Drop
+from scoreboard.inputs import POCKETS, Drop
 from scoreboard.snooker import Ball
 from scoreboard.storage import Club, Taught
 
@@ -17,25 +17,36 @@ class Sensors:
     def __init__(self, club: Club, pockets: Sequence[int]) -> None:
         self.pockets = pockets
         """Those that can be calibrated."""
-        self.trouble = ""
         self._club = club
+        self._file_trouble = ""
+        self._pocket_troubles: dict[int, str] = {}
         self._calibrations: Mapping[int, Calibration] | None = None
+
+    @property
+    def trouble(self) -> str:
+        """A fault for the screen, if there is one. A pocket's stays until its next drop shows it mended."""
+        faults = (f"{POCKETS[pocket]} {words}" for pocket, words in self._pocket_troubles.items() if words)
+        return self._file_trouble or next(faults, "")
 
     def name(self, drop: Drop) -> Ball | None:
         """`None` is unsure, as it always is for a beam or an uncalibrated pocket."""
         if drop.report is None or not drop.report.samples:
             return drop.ball
-        from scoreboard.referee.sensing import colours
+        from scoreboard.referee.sensing import colours, light
 
         if self._calibrations is None:
             try:
-                taught, self.trouble = self._club.taught(), ""
+                taught, self._file_trouble = self._club.taught(), ""
             except (OSError, ValueError):
-                taught, self.trouble = {}, "Calibrate the pockets again"
+                taught, self._file_trouble = {}, "Calibrate the pockets again"
             self._calibrations = {pocket: colours.calibrate(rolls) for pocket, rolls in taught.items()}
-        calibration = self._calibrations.get(drop.pocket)
-        return None if calibration is None else colours.name_ball(calibration, drop.report.samples)
+        if (calibration := self._calibrations.get(drop.pocket)) is None:
+            return None
+        if drop.report.lighting:
+            self._pocket_troubles[drop.pocket] = light.light_trouble(calibration.usual, drop.report.lighting)
+        return colours.name_ball(calibration, drop.report.roll)
 
     def teach(self, taught: Taught) -> None:
         self._club.teach(taught)
         self._calibrations = None
+        self._pocket_troubles.update(dict.fromkeys(taught, ""))

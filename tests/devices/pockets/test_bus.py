@@ -42,7 +42,7 @@ def test_a_node_with_no_jumpers_works_alone_over_usb(tmp_path, keep):
     keep(heard.open(adapter.port))
     node.roll(Ball.GREEN)
     (drop,) = until(lambda: heard.drops)
-    assert (drop.pocket, name_ball(calibrate(taught()), drop.report.samples)) == (1, Ball.GREEN)
+    assert (drop.pocket, name_ball(calibrate(taught()), drop.report.roll)) == (1, Ball.GREEN)
 
 
 def test_a_drop_outlasts_an_unplugged_adapter(tmp_path, keep):

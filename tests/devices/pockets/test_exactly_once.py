@@ -53,8 +53,8 @@ class Club:
         bench, serial = self.node(pocket), len(self.rolled) + 1
         self.rolled[serial] = Rolled(pocket, self.now)
         bench.pico.light = lambda us: (0, serial // 1000, serial % 1000, 0)
-        bench.block(25)
-        bench.run(28, step=14)
+        bench.block(35)
+        bench.run(40, step=10)
         self.now += 0.05
 
     def damage(self, line):

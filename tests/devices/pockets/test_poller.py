@@ -7,6 +7,7 @@ from scoreboard.devices.pockets.bus import REST
 from scoreboard.devices.pockets.poller import Poller
 from scoreboard.inputs import Drop, Fault, Notice
 from tests.firmware.bench import Bench
+from tests.firmware.optics import EMPTY, UNLIT
 from tests.firmware.pico import DRIVE
 
 SLOWEST_LOOP_MS = 15
@@ -147,6 +148,16 @@ def test_a_dead_sensor_and_a_blocked_beam_are_named():
     bench.block(9000)
     bench.run(3100, step=50)
     assert rig.run().texts(Fault) == ["Baulk left colour sensor dead", "Baulk left pocket blocked"]
+
+
+def test_a_dead_lamp_is_named_with_no_ball_and_no_calibration():
+    rig = Rig((5,))
+    bench = rig.benches[5]
+    for light, faults in ((UNLIT, ["Baulk left lamp dead"]), (EMPTY, ["Baulk left lamp dead", ""])):
+        bench.pico.light = lambda us, light=light: light
+        bench.run(2600, step=5)
+        assert rig.run(4).texts(Fault) == (faults[:-1] if light is UNLIT else faults)
+        assert rig.run(2).texts(Fault) == faults
 
 
 def test_endless_noise_takes_no_memory():
