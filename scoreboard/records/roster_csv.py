@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from scoreboard.member import Member
 from scoreboard.records import csv_format
 from scoreboard.records.csv_format import text_cell
-from scoreboard.records.roster_file import NoPlayersError, read_file
-
-__all__ = ["FILE", "NoPlayersError", "read_roster", "write_roster"]
+from scoreboard.records.roster_file import read_file
 
 FILE = "players.csv"
 

@@ -16,13 +16,16 @@ from scoreboard.records import roster, roster_csv
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.folder_update import FolderUpdate
 from scoreboard.records.download.manifest import TOP, Manifest, read_manifest
-from scoreboard.records.roster_csv import NoPlayersError, read_roster, write_roster
+from scoreboard.records.roster_csv import write_roster
+from scoreboard.records.roster_file import NoPlayersError, Reading, read_file, summary
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import LARGEST_FILE
 
 Seen = dict[str, list[str | None]]
 
-_NAME = re.compile(r"players( \([0-9]+\))?\.csv", re.IGNORECASE)
+# Windows hides a file's ending, so people type it again and get "players.csv.xlsx".
+_NAME = re.compile(r"players( \([0-9]+\))?(\.csv|\.xlsx)?\.(csv|xlsx|xls|ods|numbers)", re.IGNORECASE)
+_READABLE = (".csv", ".xlsx")
 
 
 class Proposal(NamedTuple):
@@ -30,14 +33,15 @@ class Proposal(NamedTuple):
     """Empty if there is nothing to offer."""
     problem: str
     seen: Seen
+    remarks: str = ""
+    """Which of the file's columns were used, and which were left."""
 
 
 def propose(stick: Folder, name: str, data: Path) -> Proposal:
     """Looks at the top of the stick and in the board's folder. The newest edit wins. Nothing is written."""
     history = roster.history(data)
-    current = roster.fingerprint(())
-    with suppress(ValueError):
-        current = roster.fingerprint(roster.load(data))
+    old = roster.load_or_empty(data)
+    current = roster.fingerprint(old)
     with ExitStack() as opened:
         files = [(stick, file, f"/{file}") for file in _rosters_in(stick)]
         manifest = Manifest({}, [], {})
@@ -50,24 +54,27 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
                 if not manifest.owns(board_folder, file)
             ]
         seen: Seen = dict(manifest.notes.get("seen", {}))
-        verdicts: list[tuple[tuple[Member, ...], str]] = []
-        for folder, file, place in sorted(files, key=lambda one: _age(*one[:2])):
+        verdicts: list[Proposal] = []
+        files.sort(key=lambda one: _age(*one[:2]))
+        # A club may keep an .ods beside the CSV that it saves from it. So a kind of file that cannot be
+        # read is mentioned only if it is the newest, and it never stands in the way of an offer.
+        readable = [one for one in files if one[1].lower().endswith(_READABLE)]
+        for folder, file, place in readable + [one for one in files[:1] if one not in readable]:
             try:
-                members = _read(folder, file)
+                reading = _read(folder, file)
             except NoPlayersError:
                 continue
             except UnreadableError as error:
-                verdicts.append(((), f"{file}{', ' if error.line else ': '}{error}"))
+                verdicts.append(Proposal((), f"{file}{', ' if error.line else ': '}{error}", seen))
                 continue
-            held = roster.fingerprint(members)
+            held = roster.fingerprint(reading.members)
             last_held, offered_to = seen.get(place, (None, None))
             is_news = offered_to == current if held == last_held else bool(last_held) or held not in history
             is_news = is_news and held != current
             seen[place] = [held, current if is_news else None]
             if is_news:
-                verdicts.append((members, ""))
-    members, problem = verdicts[0] if verdicts else ((), "")
-    return Proposal(members, problem, seen)
+                verdicts.append(Proposal(reading.members, "", seen, summary.in_brief(reading, old)))
+    return verdicts[0] if verdicts else Proposal((), "", seen)
 
 
 def put_roster(update: FolderUpdate, members: tuple[Member, ...], notes: dict[str, Any]) -> str:
@@ -77,8 +84,9 @@ def put_roster(update: FolderUpdate, members: tuple[Member, ...], notes: dict[st
     for file in _rosters_in(update.folder):
         with suppress(UnreadableError):
             if (
-                not update.old.owns(update.folder, file)
-                and roster.fingerprint(_read(update.folder, file)) == held
+                file.lower().endswith(".csv")
+                and not update.old.owns(update.folder, file)
+                and roster.fingerprint(_read(update.folder, file).members) == held
             ):
                 return file
     file = update.put(roster_csv.FILE, write_roster(members), is_editable=True)
@@ -95,7 +103,7 @@ def _age(folder: Folder, name: str) -> float:
     return -found.st_mtime if found else 0
 
 
-def _read(folder: Folder, name: str) -> tuple[Member, ...]:
+def _read(folder: Folder, name: str) -> Reading:
     if (content := folder.read(name, LARGEST_FILE + 1)) is None:
         raise UnreadableError("The board is not allowed to read it")
-    return read_roster(content)
+    return read_file(content)

@@ -47,7 +47,7 @@ def download(point: Path, data: Path, board: str) -> Result:
                 outcome = export(data, stick, name, board, progress, proposal.seen)
             finally:
                 if proposal.members:
-                    send(data, RosterOffer(time.monotonic(), proposal.members))
+                    send(data, RosterOffer(time.monotonic(), proposal.members, proposal.remarks))
     except OSError as error:
         log.exception("The download failed")
         return Result(_FAILURES.get(error.errno or 0, FAILED))

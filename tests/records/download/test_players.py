@@ -1,4 +1,6 @@
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,7 @@ from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.roster_edits import propose
 from scoreboard.records.roster_csv import read_roster
+from tests.records.workbooks import workbook, zipped
 
 ADA, BEN, CY = Member("Ada", 1650, -7), Member("Ben"), Member("Cy")
 
@@ -27,7 +30,7 @@ class Club:
     def insert(self):
         with Folder.at(self.stick) as stick:
             name = find_destination(stick, "Snooker", self.data)
-            members, problem, seen = propose(stick, name, self.data)
+            members, problem, seen, self.remarks = propose(stick, name, self.data)
             export(self.data, stick, name, "Snooker", seen=seen)
         return problem or members
 
@@ -93,6 +96,35 @@ def test_an_empty_file_loses_nothing(club, text):
 def test_a_bad_file_is_named_with_its_line(club):
     club.file.write_text("name,rating\nAda,1500\n,1600")
     assert club.insert() == "players.csv, line 3: The name is missing"
+
+
+@pytest.mark.parametrize("name", ["players.xlsx", "Snooker/Players.XLSX", "players.csv.xlsx"])
+def test_a_workbook_is_offered_with_its_columns_until_it_is_confirmed(club, name):
+    (club.stick / name).write_bytes(
+        content := workbook([["Player", "Team", "Phone"], ["Cy", "Crown", "0123"]])
+    )
+    cy = Member("Cy", team="Crown")
+    assert (club.insert(), club.remarks) == ((cy,), "Used Player, Team. Left Phone")
+    club.confirm(cy)
+    assert club.insert() == ()
+    assert (read_roster(club.file.read_bytes()), (club.stick / name).read_bytes()) == ((cy,), content)
+
+
+def test_a_kind_of_file_that_cannot_be_read_is_named_but_hides_no_csv(club):
+    (club.stick / "players.ods").write_bytes(zipped({"content.xml": ""}))
+    assert "players.ods: The board cannot read this kind of file: save it as .xlsx" in club.insert()
+    (club.stick / "players.csv").write_text("Cy")
+    os.utime(club.stick / "players.csv", (0, 0))
+    assert club.insert() == (CY,)
+
+
+def test_the_first_releases_copies_are_not_offered(club):
+    first = Path(__file__).parents[1] / "fixtures/roster-1"
+    shutil.copy(first / roster.FILE, club.data)
+    shutil.copy(first / "earlier.csv", club.stick / "players (2).csv")
+    shutil.copy(first / "players.csv", club.stick)
+    club.confirm(Member("Cy", team="Crown"))
+    assert club.insert() == ()
 
 
 def test_a_link_is_not_read(club, tmp_path):
