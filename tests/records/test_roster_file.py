@@ -20,7 +20,7 @@ HANDICAPS = {
         "7 (prov)",
         "7.0",
     ],
-    -14: ["- 14", "owe 14", "Owes 14", "O14", "owe -14", "14 owe", "gives 14", "minus 14"],
+    -14: ["- 14", "14-", "owe 14", "Owes 14", "O14", "owe -14", "14 owe", "gives 14", "minus 14"],
     0: ["0", "scr", "Scr.", "SCRATCH", "sc", "level"],
     None: ["", "-", "?", "TBC", "n/a", "new"],
 }

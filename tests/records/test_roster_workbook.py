@@ -10,7 +10,7 @@ import pytest
 from scoreboard.member import Member
 from scoreboard.records.roster_file import NoPlayersError, read_file
 from scoreboard.snooker import UnreadableError
-from tests.records.workbooks import with_sheet_text, workbook, zipped
+from tests.records.workbooks import with_xml, workbook, zipped
 
 SAVED = Path(__file__).parent / "fixtures/roster-libreoffice"
 ADA = [["Name", "H/C"], ["Ada", 7]]
@@ -48,7 +48,7 @@ def test_a_hidden_sheet_is_passed_over():
 
 
 def test_a_sheet_that_understates_its_size_is_read_whole():
-    assert read_file(with_sheet_text(PLAIN, b"A1:B2", b"A1:A1")).members == (Member("Ada", None, 7),)
+    assert read_file(with_xml(PLAIN, b"A1:B2", b"A1:A1")).members == (Member("Ada", None, 7),)
 
 
 def test_an_empty_workbook_has_no_players():
@@ -66,17 +66,18 @@ REFUSED = {
     "Start with a header": lambda: workbook([["Ada", 7]]),
     "damaged": lambda: PLAIN[:-40],
     "over 1 MB": lambda: PLAIN + bytes(1_000_000),
-    "over 5 MB": lambda: with_sheet_text(PLAIN, b"<sheetData>", b"<sheetData>" + b" " * 5_000_000),
+    "over 5 MB": lambda: with_xml(PLAIN, b"<sheetData>", b"<sheetData>" + b" " * 5_000_000),
+    "too many styles": lambda: with_xml(
+        PLAIN, b"</cellXfs>", b"<xf/>" * 30_000 + b"</cellXfs>", "xl/styles.xml"
+    ),
     "10,000 rows": lambda: workbook([["Name"]] + [["Ada"]] * 10_000),
     "500 columns": lambda: workbook([["Name"], {501: "Ada"}]),
     "50 sheets": lambda: workbook(**{f"S{number}": [] for number in range(51)}),
     "holds too much": lambda: workbook([["Name"]] + [["x" * 30_000]] * 40),
-    "too much": lambda: with_sheet_text(
-        PLAIN, b"</sheetData>", b'<row><c r="XFD3"/></row>' * 200 + b"</sheetData>"
-    ),
+    "too much": lambda: with_xml(PLAIN, b"</sheetData>", b'<row><c r="XFD3"/></row>' * 200 + b"</sheetData>"),
     "save it as .xlsx": lambda: (SAVED / "players.xls").read_bytes(),
     "cannot read this kind": lambda: zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
-    "this kind": lambda: with_sheet_text(PLAIN, b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet'),
+    "this kind": lambda: with_xml(PLAIN, b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet'),
 }
 
 

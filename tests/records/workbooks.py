@@ -25,10 +25,8 @@ def zipped(parts):
     return saved.getvalue()
 
 
-def with_sheet_text(data, old, new):
-    """The workbook with a change to its first sheet's XML."""
+def with_xml(data, old, new, part="xl/worksheets/sheet1.xml"):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
-    sheet = "xl/worksheets/sheet1.xml"
-    assert old in parts[sheet]
-    return zipped(parts | {sheet: parts[sheet].replace(old, new)})
+    assert old in parts[part]
+    return zipped(parts | {part: parts[part].replace(old, new)})

@@ -41,6 +41,17 @@ def choose_columns(header: Row, rows: list[Row]) -> Columns:
     return columns
 
 
+def check_row_above(above: Row, header: Row, columns: Columns) -> None:
+    """In a header of two rows, only the upper one may say "Handicap"."""
+    names = [columns[part] for part in NAMES if part in columns]
+    for column, heading in enumerate(map(heading_of, above.cells)):
+        is_missed = heading.field in FIGURES and heading.field not in columns and heading.fit > Fit.LOOSE
+        if is_missed and column > min(names) and above.line == header.line - 1:
+            raise UnreadableError(
+                f"Put the heading {heading.field} in the row of the other headings", above.line
+            )
+
+
 def rival_columns(header: Row, columns: Columns) -> dict[int, str]:
     """The columns of figures that lost to one whose heading says "new" or gives a later year."""
     headings = [heading_of(cell) for cell in header.cells]
@@ -135,7 +146,7 @@ def _check_unused(column: int, cells: list[str], header: Row, columns: Columns) 
                 and get_close_matches(word, [field], 1, 0.8)
                 and word != "username"
             )
-            or (field == "handicap" and any(map(is_handicap_in_words, cells)))
+            or (field == "handicap" and any(map(is_handicap_in_words, cells)) and _could_be(field, cells))
         ):
             raise UnreadableError(f"If {name!r} is the {field}, head it {field}", header.line)
     is_owed = re.fullmatch("owes?|gives?", word) and cells

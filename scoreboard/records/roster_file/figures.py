@@ -8,7 +8,7 @@ from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import read_number
 
 _BLANK = r"|-+|\?+|#?n/?a|none|null|nan|t\.?b\.?[acd]\.?|new|unknown|unrated|nr"
-_SCRATCH = r"(?:0 )?\(?(?:scratch|scrat|scr|sc|s|level|lev|nil|zero)\.?\)?(?: 0)?"
+_SCRATCH = r"(?:0 |off )?\(?(?:scratch|scrat|scr|sc|s|level|lev|nil|zero)\.?\)?(?: 0)?"
 _RECEIVES = "receives?|receiving|received|recv|recd|rec'd|recs?|rcv|rx|r|gets?|plus"
 _OWES = "owes?|owing|ow|o|gives?|minus"
 _WAY = rf"(?:({_RECEIVES})|{_OWES})\.?"
@@ -23,7 +23,14 @@ def is_blank(cell: str) -> bool:
 
 
 def is_handicap_in_words(cell: str) -> bool:
-    return bool(re.fullmatch(r"scr(?:atch)?\.?|(?:rec|receives?|owes?)\.? ?[0-9]+", cell.lower()))
+    """The word "owes" is no proof, because it may be money."""
+    return bool(re.fullmatch(r"scr(?:atch)?\.?|(?:rec|receives?)\.? ?[0-9]+", cell.lower()))
+
+
+def ends_in_handicap(name: str) -> bool:
+    return bool(
+        re.search(r"[ (](?:[+-]|rec\.? ?|owes? ?|\()[0-9]+\)?$|[ (]scr(?:atch)?\)?$", name[-40:].lower())
+    )
 
 
 def is_figure(cell: str, field: str) -> bool:
@@ -51,6 +58,9 @@ def read_handicap(cell: str) -> int | None:
         return None
     if re.fullmatch(_SCRATCH, text.lower()):
         return 0
+    if re.fullmatch(r"\([0-9]+\)", text):
+        raise UnreadableError(f"A handicap of {text} could be owed or received: write it with a sign")
+    text = re.sub(r"^([0-9]+) ?([+-])$", r"\2\1", text)
     words = re.sub(r"^([0-9]+) ?([a-z.']+)$", r"\2 \1", text.lower())
     if found := re.fullmatch(rf"{_WAY}:? ?([+-]?) ?([0-9]+)", words):
         sign = "+" if found[1] else "-"

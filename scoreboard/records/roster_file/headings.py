@@ -46,7 +46,7 @@ _WORDS = (
     ("first", Fit.LOOSE, "initials?"),
     ("surname", Fit.PLAIN, f"(?:{_WHO})?{_SURNAME}|[ls]name"),
     ("surname", Fit.LOOSE, "last|family"),
-    ("handicap", Fit.LOOSE, "(?:points?|pts|head)?starts?(?:points|pts)?|allowance|receives?"),
+    ("handicap", Fit.LOOSE, "(?:points?|pts|head)?starts?(?:points|pts)?|allowance|receives?|hand|cap"),
     ("team", Fit.PLAIN, "teams?|teamname"),
     ("team", Fit.QUALIFIED, "(?:league|current|club|pub)team|team(?:club|pub|20[0-9]+)|playsfor"),
     ("team", Fit.LOOSE, "club|clubname|side|squad|pub"),
@@ -61,7 +61,8 @@ _NEW = "new|current|latest|revised|updated|adjusted|now|this(?:season|year)s?"
 _OLD = "old|previous|prev|former|original|last"
 _HARMLESS = (
     f"(?:{_NEW}|snooker|club|league|singles|playing|players?|official|season|score|points|pts|start|value"
-    "|winter|summer|spring|autumn|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}|for|as|at|of)*"
+    "|winter|summer|spring|autumn|starting|for|as|at|of|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may"
+    "|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?){0,5}"
 )
 _OTHER_GAMES = r"\b(?:billiard|pool|darts|golf|chess)"
 
@@ -77,7 +78,7 @@ def heading_of(cell: str) -> Heading:
 
 @lru_cache(maxsize=1024)
 def _heading_of(cell: str) -> Heading:
-    word = letters_of(cell)
+    word = letters_of(re.sub(r"^name ?\((first|given|last|family)\)$", r"\1 name", cell))
     if (found := _any_word().fullmatch(word)) and found.lastindex:
         return Heading(*_WORDS[found.lastindex - 1][:2])
     if not re.search("|".join(_FIGURE_WORDS.values()), word):

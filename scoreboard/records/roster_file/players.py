@@ -7,8 +7,20 @@ from itertools import pairwise
 from scoreboard.member import Member
 from scoreboard.records import csv_format
 from scoreboard.records.roster import MOST_PLAYERS
-from scoreboard.records.roster_file.columns import Columns, choose_columns, label, rival_columns
-from scoreboard.records.roster_file.figures import is_blank, is_figure, read_handicap, read_rating
+from scoreboard.records.roster_file.columns import (
+    Columns,
+    check_row_above,
+    choose_columns,
+    label,
+    rival_columns,
+)
+from scoreboard.records.roster_file.figures import (
+    ends_in_handicap,
+    is_blank,
+    is_figure,
+    read_handicap,
+    read_rating,
+)
 from scoreboard.records.roster_file.headings import FIGURES, NAMES, fields_in, heading_of
 from scoreboard.records.roster_file.table import NoPlayersError, Reading, Row, Table, short
 from scoreboard.records.roster_file.titles import check_lone_names, is_title, is_total
@@ -86,6 +98,8 @@ def _read_list(header: Row, rows: list[Row], table: Table, reading: Reading) -> 
     if table.delimiter:
         _check_commas(header, kept, table.delimiter)
     columns = choose_columns(header, kept)
+    if table.titles:
+        check_row_above(table.titles[-1], header, columns)
     if table.header:
         reading.used |= {label(header, at): _MEANINGS.get(field, field) for field, at in columns.items()}
     players: list[Row] = []
@@ -94,6 +108,12 @@ def _read_list(header: Row, rows: list[Row], table: Table, reading: Reading) -> 
     filled = {column for row in players for column, cell in enumerate(row.cells) if cell}
     reading.left += [label(header, column) for column in sorted(filled - {*columns.values()})]
     lone = {row.line for row in players if sum(map(bool, row.cells)) == 1}
+    if 2 * len(lone) < len(players):
+        reading.notes += [
+            f"Taken as a player, with only a name: {row.text}" for row in players if row.line in lone
+        ]
+    if "handicap" not in columns:
+        _check_no_handicaps_in_names(players, columns)
     others = rival_columns(header, columns)
     check_lone_names(players, lone, table.header is not None)
     for row in players:
@@ -103,6 +123,14 @@ def _read_list(header: Row, rows: list[Row], table: Table, reading: Reading) -> 
         except SnookerError as error:
             raise UnreadableError(error.reason, row.line) from None
         yield row.line, member
+
+
+def _check_no_handicaps_in_names(players: list[Row], columns: Columns) -> None:
+    marked = [row for row in players if ends_in_handicap(_name(row, columns))]
+    if 2 * len(marked) > len(players):
+        raise UnreadableError(
+            "The names end in handicaps: give those a column, headed handicap", marked[0].line
+        )
 
 
 def _check_figures_left(member: Member, row: Row, header: Row, others: dict[int, str]) -> None:

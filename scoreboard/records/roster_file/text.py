@@ -31,7 +31,11 @@ def read_table(data: bytes) -> Table:
         return _plain_list(lines, filled)
     index, way = found
     header, *rows = _rows(lines, top[index].line, DELIMITERS[way])
-    titles = [Row(row.line, [tidy(row.text)]) for row in top[:index] if not row.text.startswith("sep=")]
+    titles = [
+        Row(row.line, _split(lines, row.line, DELIMITERS[way]) or [tidy(row.text)])
+        for row in top[:index]
+        if not row.text.startswith("sep=")
+    ]
     return Table(titles, header, rows, DELIMITERS[way])
 
 

@@ -24,10 +24,12 @@ _FILLERS = (
     "|scratch|social|life|honorary|youth|night|nights|evening"
 )
 _DAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)days?"
-_MARK = r"(?:[a-z]|[0-9][0-9/-]*(?:st|nd|rd|th|s)?|u[0-9]+s?|one|two|three|four|i+|north|south|east|west)"
+_MARK = r"(?:[a-z]|[0-9]+(?:st|nd|rd|th|s)?|u[0-9]+s?|one|two|three|four|i+|north|south|east|west)"
 _TITLE = "|".join(
     (
-        r".*:",
+        r".*:|(?:.* )?(?:secretary|treasurer|chair|chairman|contact|tel|phone|email|date|venue|key): .*",
+        r"(?:.* )?(?:player|member|handicap|rating|reserve|entry|name)s? list|.* snooker|to be confirmed",
+        r"(?:\w+ )?(?:players|members|entries|handicaps|ratings) \w.*",
         r"[\W_]+",
         r"[-=*#_~]{2,}.*[-=*#_~]",
         r"[-=*] .* [-=*]|\[.*\]|\(.*\)|#+ .*|\* ?(?:=|denotes|means).*",
@@ -36,7 +38,7 @@ _TITLE = "|".join(
         rf"lapsed|resigned|retired|inactive|unpaid|snooker|billiards|{_DAY}|page [0-9].*",
         r"(?:division|div|section|group|total|notes?|n\.?b)\b.*",
         r"(?:(?:last )?updated|revised|printed|as (?:at|of))\b.*",
-        r"(?:.*\W)?20[2-9][0-9](?:\W.*)?",
+        r"(?:.*[ (])?20[2-9][0-9](?:\W.*)?",
         r"(?:\S+ ){7}.*",
     )
 )
@@ -55,7 +57,7 @@ def check_lone_names(rows: list[Row], lone: set[int], has_header: bool) -> None:
     """Refuses a name that is laid out like a heading. `lone` has the lines that hold only a name."""
     after_gap = {row.line for above, row in pairwise(rows) if row.line > above.line + 1}
     if not has_header:
-        if len(rows) > 2 and after_gap == {rows[1].line} and " " in rows[0].text:
+        if len(rows) > 2 and _stands_apart(rows, after_gap):
             raise UnreadableError(
                 f"{short(rows[0].text)!r} may be a title: put the heading name above the players",
                 rows[0].line,
@@ -67,12 +69,23 @@ def check_lone_names(rows: list[Row], lone: set[int], has_header: bool) -> None:
         return
     each_starts_a_group = len(heads) > 1 and all(row.line in after_gap or row is rows[0] for row in heads)
     in_capitals = [row for row in rows if _is_in_capitals(row.text)]
-    stand_out = in_capitals == heads or all(row.text.startswith("The ") for row in heads)
-    if each_starts_a_group or stand_out:
+    are_pubs = all(row.text.startswith("The ") for row in heads)
+    are_letters = len(heads) > 1 and all(len(row.text) == 1 for row in heads)
+    if each_starts_a_group or in_capitals == heads or are_pubs or are_letters:
         raise UnreadableError(
             f"{short(heads[0].text)!r} may be a heading: end it with a colon, or give it a handicap",
             heads[0].line,
         )
+
+
+def _stands_apart(rows: list[Row], after_gap: set[int]) -> bool:
+    """Whether the first of a plain list is set off from the rest, as a title would be."""
+    first = rows[0].text
+    return (
+        (after_gap == {rows[1].line} and " " in first)
+        or [row for row in rows if _is_in_capitals(row.text)] == rows[:1]
+        or [row for row in rows if row.text.startswith("The ")] == rows[:1]
+    )
 
 
 def _is_in_capitals(text: str) -> bool:

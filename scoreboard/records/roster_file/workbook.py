@@ -17,6 +17,8 @@ from scoreboard.snooker.text import LARGEST_FILE
 LARGEST_UNPACKED = 5_000_000
 MOST_PARTS = 500
 MOST_SHEETS = 50
+MOST_TAGS = 30_000
+"""In the workbook's styles, or its list of contents, which cost far more to read than cells do."""
 MOST_ROWS = 10_000
 MOST_CELLS = 3_000_000
 """Counting the empty cells and rows that lie before a filled or formatted one."""
@@ -63,6 +65,8 @@ def _unpack(data: bytes) -> zipfile.ZipFile:
             # XML can define text that expands, and no spreadsheet writes that.
             if b"<!ENTITY" in content.replace(b"\0", b""):
                 raise UnreadableError(SAVE_AS)
+            if part.filename in ("xl/styles.xml", "xl/workbook.xml") and content.count(b"<") > MOST_TAGS:
+                raise UnreadableError("The workbook has too many styles: save the players' sheet as .csv")
             unpacked.writestr(part.filename, content)
     return zipfile.ZipFile(copy)
 
