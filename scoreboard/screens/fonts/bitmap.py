@@ -45,10 +45,10 @@ class BitmapFont:
         return Cell(left, top, left + width, top + self.height, ink, self, (text,))
 
     def _draw(self, text: str) -> Image.Image:
-        sideways = Image.frombuffer(
-            "L", (self.height, self.width(text)), self.columns(text), "raw", "L", 0, 1
-        )
-        return sideways.transpose(Image.Transpose.TRANSPOSE)
+        columns, height = self.columns(text), self.height
+        mask = Image.new("L", (len(columns) // height, height), None)
+        mask.putdata(b"".join([columns[row::height] for row in range(height)]))
+        return mask
 
     def columns(self, text: str) -> bytes:
         """The text's pixels column by column, so that setting a line is joining bytes."""
