@@ -17,4 +17,4 @@ class Figure(NamedTuple):
     def __str__(self):
         target = f"at most {self.at_most:g}" if self.at_least is None else f"at least {self.at_least:g}"
         verdict = "ok" if self.holds else "SHORT"
-        return f"{verdict:<5} {self.name:<52} {self.value:7.2f}  {target:<13} {self.detail}"
+        return f"{verdict:<5} {self.name:<56} {self.value:7.2f}  {target:<13} {self.detail}"
