@@ -78,6 +78,7 @@ def test_names_alone(top):
         (HEADER, None, "no players"),
         ("", None, "no players"),
         pytest.param(HEADER + "".join(f"P{n}\n" for n in range(5001)), 5002, "5,000", id="many"),
+        pytest.param(HEADER + "Ada\n" * 10_000, None, "10,000 rows", id="long"),
         pytest.param(HEADER + "\n" * 1_000_000, None, "1 MB", id="large"),
     ],
 )

@@ -7,6 +7,7 @@ from scoreboard.member import Member
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import plain_dashes, printable
 
+MOST_ROWS = 10_000
 MOST_COLUMNS = 500
 STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from scoreboard.records.roster_file.headings import HEADER_WITHIN, find_header
-from scoreboard.records.roster_file.table import MOST_COLUMNS, STRAIGHT_QUOTES, Row, Table, tidy
+from scoreboard.records.roster_file.table import MOST_COLUMNS, MOST_ROWS, STRAIGHT_QUOTES, Row, Table, tidy
 from scoreboard.records.roster_file.titles import is_title
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import decode, plain_dashes
@@ -25,6 +25,8 @@ def read_table(data: bytes) -> Table:
     filled = [
         Row(at, [text]) for at, line in enumerate(lines, 1) if (text := line.strip(DELIMITERS + ' "\xa0'))
     ]
+    if len(filled) > MOST_ROWS:
+        raise UnreadableError(f"A roster has at most {MOST_ROWS:,} rows")
     top = filled[:HEADER_WITHIN]
     found = find_header([[_split(lines, row.line, delimiter) for delimiter in DELIMITERS] for row in top])
     if found is None:

@@ -9,7 +9,7 @@ from datetime import date, time, timedelta
 from typing import Any
 
 from scoreboard.records.roster_file.headings import FIGURES, HEADER_WITHIN, fields_in, find_header
-from scoreboard.records.roster_file.table import MOST_COLUMNS, Row, Table, short, tidy
+from scoreboard.records.roster_file.table import MOST_COLUMNS, MOST_ROWS, Row, Table, short, tidy
 from scoreboard.records.roster_file.titles import is_title
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import LARGEST_FILE
@@ -19,7 +19,6 @@ MOST_PARTS = 500
 MOST_SHEETS = 50
 MOST_TAGS = 30_000
 """In the workbook's styles, or its list of contents, which cost far more to read than cells do."""
-MOST_ROWS = 10_000
 MOST_CELLS = 3_000_000
 """Counting the empty cells and rows that lie before a filled or formatted one."""
 
