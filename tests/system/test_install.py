@@ -1,9 +1,12 @@
 """The installer on a temporary root, with its commands recorded. tests/appliance runs the real ones."""
 
 import os
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
+import charset_normalizer
 import pytest
 
 from scoreboard.cli import main
@@ -335,6 +338,31 @@ def test_another_failure_of_apt_is_not_waited_for(board):
     with pytest.raises(InstallError, match="the reason"):
         board.install()
     assert len(board.ran("apt-get")) == 1
+
+
+def test_a_python_with_no_libraries_can_install_from_wheels(board):
+    board.install(version="1", is_dry=True)
+    wheels, library = board.folder / "wheels-1", Path(charset_normalizer.__file__).parent
+    archive = shutil.make_archive(wheels / "library", "zip", library.parent, library.name)
+    Path(archive).rename(wheels / "charset_normalizer-3-py3-none-any.whl")
+    script = f"""
+from pathlib import Path
+from scoreboard.cli.install import Machine, install
+install(Machine(True, Path("{board.root}"), lambda _: (1, "")), None, Path("{wheels}"))
+"""
+    bare = [sys.executable, "-S", "-c", script]
+    done = subprocess.run(bare, cwd=program.RUNNING_FROM, capture_output=True, text=True)
+    assert "That was a dry run" in done.stdout, done.stderr
+
+
+def test_without_wheels_the_library_that_reads_the_config_comes_from_apt(board, monkeypatch):
+    monkeypatch.setattr(program.importlib.util, "find_spec", lambda _: None)
+    with pytest.raises(InstallError, match=f"sudo apt install {program.DECODER}"):
+        board.install(is_dry=True)
+    with pytest.raises(InstallError, match="no charset_normalizer wheel"):
+        board.install(version="1")
+    board.install()
+    assert program.DECODER in board.packages
 
 
 def test_a_folder_of_wheels_must_hold_ours(board, tmp_path):

@@ -2,5 +2,6 @@
 
 Everything that can be refused is checked before anything changes. Each version of the program gets a
 virtual environment of its own, and one link says which is in use, so an upgrade that fails leaves the
-board as it was. Only the standard library is used: the first install runs on the system's bare Python.
+board as it was. The first install runs on the system's bare Python, so the only library that may be
+imported is the one that `program.provide_decoder` provides.
 """

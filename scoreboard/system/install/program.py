@@ -1,6 +1,9 @@
 """The program itself: Debian's packages, and a virtual environment for each version."""
 
 import hashlib
+import importlib
+import importlib.util
+import sys
 import time
 from pathlib import Path
 
@@ -17,10 +20,30 @@ IMPORTS = (
     "PIL.ImageFont, serial, scoreboard.app.service"
 )
 
+DECODER = "python3-charset-normalizer"
 APT_PATIENCE = 300
 APT_RETRY = 5
 APT_LOCKS = ("/lists/lock", "/archives/lock")
 """apt waits for dpkg's lock when it is told to, but never for these. It names them in every language."""
+
+
+def provide_decoder(machine: Machine, wheels: Path | None) -> None:
+    """Reading the config takes one library, which the system's bare Python may lack."""
+    if importlib.util.find_spec("charset_normalizer"):
+        return
+    if wheels:
+        if (wheel := max(wheels.glob("charset_normalizer-*.whl"), default=None)) is None:
+            raise InstallError(
+                f"--wheels: {wheels} has no charset_normalizer wheel. Gather the wheels again."
+            )
+        sys.path.append(str(wheel))
+    elif machine.is_dry:
+        raise InstallError(f"A dry run cannot read the config until you run: sudo apt install {DECODER}")
+    else:
+        machine.say(f"Packages: installing {DECODER}, to read the config")
+        _apt(machine, "update")
+        _apt(machine, "install", "--no-install-recommends", DECODER)
+        importlib.invalidate_caches()
 
 
 def find_source(machine: Machine, wheels: Path | None) -> Path | None:

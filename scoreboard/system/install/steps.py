@@ -15,10 +15,11 @@ FORGETFUL_FOLDERS = ("/tmp", "/var/tmp", "/run", "/dev", paths.PROGRAM)
 
 def install(machine: Machine, config: Path | None, wheels: Path | None) -> None:
     _check_machine(machine)
+    source = program.find_source(machine, wheels)
+    program.provide_decoder(machine, wheels)
     settings = _settings_in_force(machine, config)
     data = Path(settings.board.data)
     _check_data(machine, data)
-    source = program.find_source(machine, wheels)
 
     if not machine.is_pi:
         machine.say("Not a Raspberry Pi. Skipping lgpio, spidev, SPI, I2C and the hardware watchdog")
