@@ -15,7 +15,7 @@ from tests.devices import chips
 from tests.devices.chips import shows
 from tests.devices.wires import RGB565, Monitor, attach_i2c, attach_spi, wait_until
 
-OLED = Panel("ssd1306", "i2c")
+OLED = Panel("ssd1306", "i2c", reset=None)
 
 
 def view(score, **more):
