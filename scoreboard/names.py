@@ -41,13 +41,13 @@ def _forms(name: str, everyone: list[str]) -> Iterator[str]:
     for length in range(len(name) - 1, 2, -1):
         yield name[:length].rstrip() + "…"
     # Names that begin alike keep the place where they part.
-    shared = max((_shared(name, other) for other in everyone if other != name), default=0)
+    shared = max((shared_letters(name, other) for other in everyone if other != name), default=0)
     for length in range(8, 0, -1):
         if shared > length:
             yield f"{name[:length].rstrip()}…{name[shared : shared + length].strip()}"
 
 
-def _shared(name: str, other: str) -> int:
+def shared_letters(name: str, other: str) -> int:
     """How many letters they begin with alike."""
     length = 0
     while length < len(name) and name[length] == other[length : length + 1]:

@@ -5,8 +5,9 @@ The two differ for an amendment, which is played from its stroke's parent.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from scoreboard.inputs import Drop, Roll, Source
 from scoreboard.member import Member
@@ -19,12 +20,17 @@ Taught = Mapping[int, Mapping[Ball, Sequence[Roll]]]
 """For each pocket and ball, the rolls that calibrated it."""
 
 
+class ClosedError(Exception):
+    """UNDO has reached a match whose result stands."""
+
+
 class Tally(NamedTuple):
     """The frame so far, kept with each entry so that a summary needs no walk."""
 
     last_frame: int = 0
     """The entry that ended the frame before."""
-    racked_at: float = 0.0
+    began_at: float = 0.0
+    """The match's `elapsed` at the frame's first entry."""
     high_breaks: tuple[int, int] = (0, 0)
     fouls: tuple[int, int] = (0, 0)
 
@@ -44,13 +50,15 @@ class Entry(NamedTuple):
     """The verdict came from the rating table and its exceptions, so it follows any change to the foul."""
     source: Source = "key"
     drops: tuple[Citation, ...] = ()
+    is_claimed: bool = False
+    """A side key has said whose pot this is, so no later one can move it."""
     # `Matches.enter` fills in the rest.
     number: int = 0
     parent: int = 0
     undo_to: int = 0
     tally: Tally = Tally()
     elapsed: float = 0.0
-    """Seconds since the match began, by the monotonic clock. Time with the power off is left out."""
+    """Seconds since the match began, by the monotonic clock. Idle spells and power cuts are left out."""
     date: str | None = None
     """Local date and time in ISO form, if the board knew it."""
 
@@ -61,6 +69,17 @@ class Matches(Protocol):
     @property
     def has_match(self) -> bool:
         """Until there is one, `rules` and `head` describe the match that a key would start."""
+
+    @property
+    def match_id(self) -> str: ...
+
+    @property
+    def is_closed(self) -> bool:
+        """The match is over, and the board has been idle since, so its result stands."""
+
+    @property
+    def question(self) -> Mapping[str, Any]:
+        """What `keep_question` last kept, unless the head has moved since."""
 
     @property
     def rules(self) -> Rules: ...
@@ -79,11 +98,37 @@ class Matches(Protocol):
 
     def begin(self, rules: Rules, now: float) -> None: ...
 
-    def enter(self, parent: Entry, calls: Sequence[Entry], now: float) -> None:
-        """Adds calls played on from `parent`, as one entry for UNDO."""
+    def age(self, entry: Entry, now: float) -> float:
+        """Seconds since the entry was made. Infinite if that is unknown."""
+
+    def rename(self, rules: Rules, now: float) -> None:
+        """Changes who is playing. The other settings must be as they were."""
+
+    def recent_players(self) -> list[str]:
+        """The names in the last few matches, latest first."""
+
+    def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
+        """Adds calls played on from `parent`, as one entry. UNDO returns to `undo_to`, or else the head."""
+
+    def branch(self, parent: Entry, calls: Sequence[Entry], now: float) -> Entry:
+        """Adds calls that stand only if an entry is later played on from them, and returns the last."""
+
+    def one_entry(self, parent: Entry, now: float) -> AbstractContextManager[None]:
+        """Play goes on from `parent`, and all that is entered meanwhile is one entry for UNDO."""
+
+    def keep_question(self, question: Mapping[str, Any], now: float) -> None:
+        """Keeps what is needed in order to ask the open question again after a power cut."""
+
+    def rest(self, since: float, now: float) -> None:
+        """The board has been idle. Matches that are not in play close, and playing time stops."""
+
+    def wake(self, now: float) -> None: ...
 
     def undo(self, now: float) -> bool:
-        """Takes back the last entry or, with none left, the match. False if there is nothing before."""
+        """Takes back the last entry or, with none left, the match. False if there is nothing before.
+
+        Raises `ClosedError` at a closed match.
+        """
 
     def redo(self, now: float) -> bool: ...
 

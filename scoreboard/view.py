@@ -62,7 +62,7 @@ class View(NamedTuple):
     potted: tuple[Ball, ...] = ()
     """The balls of the break, which is their sum."""
     on: str | None = None
-    """"red", "colour", or "yellow" to "black". `None` after the frame."""
+    """"red", "colour", or "yellow" to "black". `None` after the frame, or if it is not known."""
     free_ball: bool = False
     in_hand: bool = False
     reds: int = 0
@@ -89,7 +89,13 @@ class View(NamedTuple):
     pattern: Literal["lit", "even", "odd"] | None = None
     """The self-test's picture, in place of all else: every pixel lit, or one half of a chequerboard."""
     is_asleep: bool = False
-    """Nothing has happened for the idle time, so an OLED goes blank."""
+    """Nothing has happened for the idle time, so an OLED rests."""
+    counted: bool = True
+    """False after a numbered break. `reds`, `remaining` and `snookers` are then 0, and must not be shown."""
+    numbered_break: int = 0
+    """The break that the last entry ended with a number. It has no balls to show."""
+    lesson: tuple[tuple[str, str], ...] = ()
+    """The card's lines, as what happened and what to press, while the board is idle or unused."""
 
 
 def message(title: str, text: str) -> View:

@@ -26,7 +26,9 @@ class Table:
             self.play(tags(rules, **others))
 
     def _open(self):
-        self.board = Board(self.settings, self.data, self.now, [self], [_Speaker(self.sounds)])
+        self.board = Board(
+            self.settings, self.data, self.now, [self], [_Speaker(self.sounds)], is_simulated=True
+        )
 
     def show(self, view):
         self.views.append(view)

@@ -55,7 +55,7 @@ def test_the_formats_examples(open_table):
 
 
 def test_the_card_shows_the_keys_in_their_places():
-    assert re.findall("`([A-Z]+)`", page("card.md"))[:16] == list(Key.__members__)[:16]
+    assert re.findall("`([A-Z]+)`", page("card.md"))[: len(Key)] == list(Key.__members__)
 
 
 def test_the_menu_is_as_listed(open_table):

@@ -11,7 +11,7 @@ from scoreboard.records.calendar import Calendar
 from scoreboard.records.club_files import ClubFiles
 from scoreboard.records.disk import BusyError
 from scoreboard.records.match_store import MatchStore
-from scoreboard.referee.referee import Referee
+from scoreboard.referee.referee import Parts, Referee
 from scoreboard.snooker.rules import GAMES
 
 
@@ -28,6 +28,7 @@ class Board:
         now: float,
         displays: Sequence[Display] = (),
         speakers: Sequence[Speaker] = (),
+        is_simulated: bool = False,
     ) -> None:
         calendar = Calendar(data)
         try:
@@ -35,7 +36,12 @@ class Board:
         except BusyError as error:
             raise CommandError(str(error)) from None
         pockets = settings.pockets.nodes if settings.pockets.type == "nodes" else ()
-        self.referee = Referee(self.matches, ClubFiles(data, calendar), settings.limits, pockets, now)
+        has_side_keys = is_simulated or settings.keys.has_fifth_row or settings.numpad.enabled
+        if self.matches.seconds_off >= settings.limits.idle:
+            # The board was off for as long as an idle spell, or has no date and cannot tell.
+            self.matches.rest(now, now)
+        club = ClubFiles(data, calendar)
+        self.referee = Referee(self.matches, club, settings.limits, Parts(has_side_keys, pockets), now)
         if self.matches.damage:
             self.referee.step(Notice(now, self.matches.damage, is_bad=True))
         self.loop = Loop(self.referee, self.matches.sync, displays, speakers, now)

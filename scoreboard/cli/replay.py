@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from scoreboard.cli.common import complain, read_typed_file, refusal
+from scoreboard.cli.common import complain, read_typed_file, refusal, with_fields
 from scoreboard.referee.wording import game_title
 from scoreboard.snooker import (
+    Points,
     Position,
     Rules,
     Sheet,
@@ -61,7 +62,7 @@ def _read(path: Path) -> Sheet:
 def _as_json(sheet: Sheet, trace: bool) -> dict[str, Any]:
     fields = describe(sheet.rules, sheet.position)
     if trace:
-        fields["trace"] = [describe(sheet.rules, step.position) for step in sheet.steps]
+        return with_fields(fields, trace=[describe(sheet.rules, step.position) for step in sheet.steps])
     return fields
 
 
@@ -98,6 +99,8 @@ def _calls(rules: Rules, steps: list[Step], trace: bool) -> str:
     tokens = " ".join(map(write_step, steps))
     if trace:
         return f"{tokens:<8} {_state(rules, steps[0].position)}"
+    if isinstance(steps[-1].call, Points):
+        return tokens
     best = max(steps, key=lambda step: len(step.position.potted)).position
     return f"{tokens}  (break {best.break_points})" if len(best.potted) > 1 else tokens
 
@@ -105,5 +108,7 @@ def _calls(rules: Rules, steps: list[Step], trace: bool) -> str:
 def _state(rules: Rules, position: Position) -> str:
     if position.striker is None:
         return "the black is re-spotted" if position.is_tied else "the frame is over"
+    if not position.counted:
+        return f"{rules.name(position.striker)} to play, break {position.break_points}, table not counted"
     figures = f"break {position.break_points}, {remaining(rules, position)} remaining"
     return f"{rules.name(position.striker)} on {position.on}, {figures}"

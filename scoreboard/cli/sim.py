@@ -12,7 +12,7 @@ from typing import Any, get_args
 from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError
 from scoreboard.app.script import Script, read_script
-from scoreboard.cli.common import add_config, complain, read_typed_file, refusal, settings_of
+from scoreboard.cli.common import add_config, complain, read_typed_file, refusal, settings_of, with_fields
 from scoreboard.config.settings import PanelType, Settings
 from scoreboard.inputs import NewMatch
 from scoreboard.loop import Inbox
@@ -43,7 +43,9 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.rules:
         settings = settings._replace(board=settings.board._replace(game=arguments.rules))
     try:
-        script = arguments.script and read_script(read_typed_file(arguments.script), settings.board.game)
+        script = None
+        if arguments.script:
+            script = read_script(read_typed_file(arguments.script), settings.board.game, complain)
         board = _simulate(arguments, settings, script)
     except SnookerError as error:
         if not arguments.json:
@@ -69,7 +71,7 @@ def _simulate(arguments: argparse.Namespace, settings: Settings, script: Script 
         terminals = [_open_terminal(stack, arguments.panel, settings, inbox)] if is_live else []
         data = arguments.data or _default_data(stack, is_live)
         now = time.monotonic()
-        board = stack.enter_context(Board(settings, data, now, terminals, terminals))
+        board = stack.enter_context(Board(settings, data, now, terminals, terminals, is_simulated=True))
         if arguments.rules and not (script and script.rules) and board.matches.rules.game != arguments.rules:
             board.loop.handle(NewMatch(now, GAMES[arguments.rules]))
         if script:
@@ -103,10 +105,10 @@ def _default_data(stack: ExitStack, is_live: bool) -> Path:
 def report(board: Board) -> dict[str, Any]:
     """The position on the board, with the last call and the open question."""
     entry, question = board.referee.shown, board.referee.question
-    return describe(board.matches.rules, entry.position) | {
-        "last": None if entry.call is None else write_step(Step(entry.call, entry.position)),
-        "asking": question and question.name,
-    }
+    last = None if entry.call is None else write_step(Step(entry.call, entry.position))
+    return with_fields(
+        describe(board.matches.rules, entry.position), last=last, asking=question and question.name
+    )
 
 
 def _in_words(view: View) -> str:
@@ -114,7 +116,9 @@ def _in_words(view: View) -> str:
     lines = ["Frame {}: {} {}-{} {}, frames {}-{}".format(view.frame, a, *view.scores, b, *view.frames)]
     if view.striker is not None:
         striker = view.names[view.striker][view.partner]
-        lines.append(f"{striker} is on {view.on}: break {sum(view.potted)}, {view.remaining} remaining")
+        on = f" {view.on}" if view.on else ""
+        left = f"{view.remaining} remaining" if view.counted else "table not counted"
+        lines.append(f"{striker} is on{on}: break {sum(view.potted)}, {left}")
     if question := view.question:
         lines += [
             question.title,

@@ -89,6 +89,8 @@ class Limits(NamedTuple):
     idle: float = 900.0
     trip: float = 5.0
     """The longest gap between the keys of one visit to the board."""
+    claim: float = 60.0
+    """How long after a frame a side key still claims the pots that ended it."""
 
 
 class Settings(NamedTuple):

@@ -9,7 +9,15 @@ from array import array
 from pathlib import Path
 
 from scoreboard.records import disk
-from scoreboard.records.journal_format import FORMAT, Line, read_citations, read_entry, read_line, salvage
+from scoreboard.records.journal_format import (
+    FORMAT,
+    Fields,
+    Line,
+    read_citations,
+    read_entry,
+    read_line,
+    salvage,
+)
 from scoreboard.snooker import Rules
 from scoreboard.snooker.tags import Tag, read_tags
 from scoreboard.storage import Entry
@@ -54,6 +62,12 @@ class Journal:
         self.path = path
         self.head_number = 0
         self.is_void = False
+        self.is_closed = False
+        """The match was over when the board fell idle, so UNDO may not change it."""
+        self.follows_closed = False
+        """The board has been idle during this match, so UNDO may not go back to the one before."""
+        self.question: Fields = {}
+        """The question that is open, if it must be asked again after a restart."""
         self.undone = array("I")
         """The entries that redo would bring back, the next one last."""
         self.unsettled: dict[int, int] = {}
@@ -139,9 +153,11 @@ class Journal:
         self._sizes.append(size if line.kind in CALL_KINDS else 0)
         self.good_size = offset + size
         self.last_line = line
+        if line.kind in ("call", "head", "undo", "redo", "reopen"):
+            self.question = {}
         match line.kind:
-            case "call":
-                self.head_number = line.number
+            case "call" | "head":
+                self.head_number = line.number if line.kind == "call" else line.fields["to"]
                 self.is_void = False
                 del self.undone[:]
                 # Most calls name no drops, and searching the bytes is far quicker than parsing them.
@@ -160,6 +176,13 @@ class Journal:
                     self.marks[fields["pocket"]] = (fields["boot"], fields["sequence"])
             case "settle":
                 self._cite(line)
+            case "question":
+                self.question = line.fields["open"]
+            case "tags" if self._header:
+                self._take_tags(line)
+            case "idle":
+                self.follows_closed = True
+                self.is_closed = line.fields["closed"]
             case "void":
                 self.is_void = True
             case "reopen":
@@ -177,12 +200,15 @@ class Journal:
     def _take_marks(self, line: Line) -> None:
         self.marks = {int(node): (boot, sequence) for node, (boot, sequence) in line.fields["nodes"].items()}
 
+    def _take_tags(self, line: Line) -> None:
+        self.rules = read_tags((Tag(name, value) for name, value in line.fields["tags"].items()), self.format)
+
     def _take_header(self, line: Line) -> None:
         fields = line.fields
         if fields["format"] > FORMAT:
             raise JournalError(f"{self.path.name} is in format {fields['format']}: upgrade the scoreboard")
         self._header = line
         self.format = fields["format"]
-        self.rules = read_tags((Tag(name, value) for name, value in fields["tags"].items()), self.format)
+        self._take_tags(line)
         self.match_id = fields["id"]
         self._take_marks(line)

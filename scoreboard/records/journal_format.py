@@ -12,7 +12,7 @@ from scoreboard.snooker import Ball, Player, read_call, write_call
 from scoreboard.snooker.miss import Route
 from scoreboard.storage import Citation, Entry, Tally
 
-FORMAT = 1
+FORMAT = 2
 """The format of new journals. Raise it when a position or the tags gain something after a release."""
 
 Fields = dict[str, Any]
@@ -77,6 +77,8 @@ def entry_fields(entry: Entry) -> Fields:
         fields["rated"] = True
     if entry.drops:
         fields["drops"] = entry.drops
+    if entry.is_claimed:
+        fields["claimed"] = True
     return fields | {"from": entry.source, "tally": entry.tally, "position": position_fields(entry.position)}
 
 
@@ -86,7 +88,7 @@ def read_entry(line: Line) -> Entry:
     position = read_position(fields["position"])
     if line.kind == "header":
         return Entry(None, position, date=fields["date"])
-    last_frame, racked_at, high_breaks, fouls = fields["tally"]
+    last_frame, began_at, high_breaks, fouls = fields["tally"]
     return Entry(
         _read_call(fields["call"]),
         position,
@@ -96,10 +98,11 @@ def read_entry(line: Line) -> Entry:
         fields.get("rated", False),
         fields["from"],
         read_citations(fields),
+        fields.get("claimed", False),
         line.number,
         fields["parent"],
         fields["undo"],
-        Tally(last_frame, racked_at, tuple(high_breaks), tuple(fouls)),
+        Tally(last_frame, began_at, tuple(high_breaks), tuple(fouls)),
         fields["t"],
         fields["date"],
     )

@@ -1,24 +1,34 @@
 """The matches in the data folder: the one in play, and the earlier ones that UNDO can return to."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from scoreboard.inputs import Drop
 from scoreboard.records import disk
-from scoreboard.records.journal import MATCHES, JournalError, journal_number, journal_path, newest_number
+from scoreboard.records.journal import (
+    MATCHES,
+    Journal,
+    JournalError,
+    journal_number,
+    journal_path,
+    newest_number,
+)
 from scoreboard.records.journal_format import FORMAT, Fields, entry_fields
+from scoreboard.records.match_clock import MatchClock
 from scoreboard.records.position_format import position_fields
 from scoreboard.records.writer import JournalWriter
-from scoreboard.snooker import Ball, Foul, Rules, Word, start
+from scoreboard.snooker import Ball, Foul, FreeBallPot, Points, Pot, Rules, Word, start
 from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import tags_of
-from scoreboard.storage import Citation, Entry, Tally
+from scoreboard.storage import Citation, ClosedError, Entry, Tally
 
 CACHED_ENTRIES = 64
+RECENT_MATCHES = 10
 
 
 class MatchStore:
@@ -32,14 +42,15 @@ class MatchStore:
         self.damage = ""
         """What was wrong with the stored match, for the screen."""
         self._data = data
-        self._date = date
+        self._clock = MatchClock(date)
         self._journal: JournalWriter | None = None
         self._unsaved: list[JournalWriter] = []
         self._voided: list[JournalWriter] = []
         """The matches that UNDO took back and redo would bring back, the next one last."""
         self._read_entry: Callable[[int], Entry] = lambda number: self.head
-        self._began = now
-        self._last_elapsed = 0.0
+        self._undo_to: Entry | None = None
+        """Set only inside `one_entry`."""
+        self._cited: list[Citation] = []
         self._lock: disk.Lock | None = None
         try:
             self._lock = disk.Lock(data)
@@ -57,6 +68,23 @@ class MatchStore:
         return self._journal is not None
 
     @property
+    def match_id(self) -> str:
+        return self._journal.match_id if self._journal else ""
+
+    @property
+    def is_closed(self) -> bool:
+        return self._journal is not None and self._journal.is_closed
+
+    @property
+    def question(self) -> Mapping[str, Any]:
+        return self._journal.question if self._journal else {}
+
+    @property
+    def seconds_off(self) -> float:
+        """At the start, how long ago the match was last written to. Infinite if that is unknown."""
+        return self._clock.seconds_off
+
+    @property
     def unsettled(self) -> Mapping[int, int]:
         return self._journal.unsettled if self._journal else {}
 
@@ -69,13 +97,17 @@ class MatchStore:
         return self._read_entry(number)
 
     def elapsed(self, now: float) -> float:
-        return max(self._last_elapsed, round(now - self._began, 1)) if self._journal else 0.0
+        return self._clock.elapsed(now)
+
+    def age(self, entry: Entry, now: float) -> float:
+        return self._clock.age(entry, now)
 
     def begin(self, rules: Rules, now: float) -> None:
+        self._stand(now)
         self._newest += 1
         journal = JournalWriter(journal_path(self._data, self._newest))
         header = {
-            **self._times(now),
+            **self._clock.times(now),
             "t": 0.0,
             "format": FORMAT,
             "id": os.urandom(4).hex(),
@@ -89,26 +121,66 @@ class MatchStore:
         self._voided.clear()
         self.damage = ""
         self._open(journal, now)
+        if self._undo_to:
+            self._undo_to = self.head
 
-    def enter(self, parent: Entry, calls: Sequence[Entry], now: float) -> None:
-        times = self._times(now)
-        for index, call in enumerate(calls, 1):
-            entry = call._replace(
-                parent=parent.number,
-                undo_to=self.head.number,
-                tally=_tally(parent, call, times["t"]),
-                elapsed=times["t"],
-                date=times["date"],
-            )
-            # Only a `call` moves the head, so an entry of several calls stands whole or not at all.
-            number = self._append("call" if index == len(calls) else "part", times | entry_fields(entry))
-            parent = self.entry(number)
-        self.head = parent
+    def rename(self, rules: Rules, now: float) -> None:
+        assert self._journal is not None
+        self._append("tags", self._clock.times(now) | {"tags": tags_of(rules)})
+        self.rules = self._journal.rules
+
+    def recent_players(self) -> list[str]:
+        names = list(self.rules.names)
+        for number in range(self._newest, max(0, self._newest - RECENT_MATCHES), -1):
+            with suppress(JournalError, OSError):
+                names += Journal(journal_path(self._data, number)).load().rules.names
+        return list(dict.fromkeys(filter(None, names)))
+
+    def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
+        # Only a `call` or a `head` line moves the head, so an entry stands whole or not at all.
+        if self._undo_to:
+            self.head = self._write(parent, calls, "part", self._undo_to, now)
+            self._cited += self.head.drops
+        else:
+            self.head = self._write(parent, calls, "call", undo_to or self.head, now)
         self._voided.clear()
+
+    def branch(self, parent: Entry, calls: Sequence[Entry], now: float) -> Entry:
+        return self._write(parent, calls, "part", self._undo_to or self.head, now)
+
+    @contextmanager
+    def one_entry(self, parent: Entry, now: float) -> Iterator[None]:
+        is_outermost = self._undo_to is None
+        self._undo_to, self.head = self._undo_to or self.head, parent
+        try:
+            yield
+        finally:
+            if is_outermost:
+                self._stand(now)
+                self._undo_to = None
+
+    def keep_question(self, question: Mapping[str, Any], now: float) -> None:
+        if question != self.question:
+            self._append("question", self._clock.times(now) | {"open": question})
+
+    def rest(self, since: float, now: float) -> None:
+        if (journal := self._journal) is None or journal.last_line is None:
+            return
+        self._clock.stop(since, journal.last_line)
+        self._voided.clear()
+        is_over = self.head.position.match_winner is not None
+        if (is_over and not journal.is_closed) or (not journal.follows_closed and _number(journal) > 1):
+            self._append("idle", self._clock.times(now) | {"closed": is_over})
+
+    def wake(self, now: float) -> None:
+        if self._journal:
+            self._clock.go_on(now)
 
     def undo(self, now: float) -> bool:
         if self._journal is None:
             return False
+        if self._journal.is_closed:
+            raise ClosedError
         if self.head.call is not None:
             self._move("undo", self.head.undo_to, now)
             return True
@@ -116,8 +188,10 @@ class MatchStore:
         earlier = self._latest(_number(undone))
         if earlier is None:
             return False
+        if undone.follows_closed or earlier.is_closed:
+            raise ClosedError
         # The times are taken first, because reopening switches to the earlier match's clock.
-        times = self._times(now)
+        times = self._clock.times(now)
         self._reopen(earlier, now, is_redo=False)
         undone.append("void", times)
         self._mark_unsaved(undone)
@@ -134,12 +208,12 @@ class MatchStore:
         return True
 
     def note(self, drop: Drop, ball: Ball | None) -> int:
-        fields = self._times(drop.at) | {"pocket": drop.pocket, "age": round(drop.age, 3), "ball": ball}
+        fields = self._clock.times(drop.at) | {"pocket": drop.pocket, "age": round(drop.age, 3), "ball": ball}
         return self._append("drop", fields | (drop.report._asdict() if drop.report else {}))
 
     def settle(self, drops: Sequence[Citation], why: str, now: float) -> None:
         if drops:
-            self._append("settle", self._times(now) | {"drops": drops, "why": why})
+            self._append("settle", self._clock.times(now) | {"drops": drops, "why": why})
 
     def sync(self) -> bool:
         """Makes all that has been written safe. False if the disk is failing: try again later."""
@@ -160,6 +234,22 @@ class MatchStore:
         if self._lock:
             self._lock.close()
             self._lock = None
+
+    def _write(self, parent: Entry, calls: Sequence[Entry], kind: str, undo_to: Entry, now: float) -> Entry:
+        """Writes the last call as that kind of line, and any before it as parts."""
+        times = self._clock.times(now)
+        for index, call in enumerate(calls, 1):
+            tally = _tally(parent, call, times["t"])
+            entry = call._replace(parent=parent.number, undo_to=undo_to.number, tally=tally)
+            number = self._append(kind if index == len(calls) else "part", times | entry_fields(entry))
+            parent = self.entry(number)
+        return parent
+
+    def _stand(self, now: float) -> None:
+        """Makes the parts that `one_entry` has gathered stand."""
+        if self._undo_to and self.head.number != self._undo_to.number:
+            self._append("head", self._clock.times(now) | {"to": self.head.number, "drops": self._cited})
+        self._cited = []
 
     def _renumber_if_taken(self, journal: JournalWriter) -> None:
         """A disk that was away at the start may come back with matches, which must not be overwritten."""
@@ -201,22 +291,16 @@ class MatchStore:
         self._mark_unsaved(journal)
         self.rules = journal.rules
         self.head = self.entry(journal.head_number)
-        self._last_elapsed = max(journal.last_line.fields.get("t", 0), self.head.elapsed)
-        self._began = now - self._last_elapsed
+        self._clock.open(journal.last_line, self.head, now)
 
     def _reopen(self, journal: JournalWriter, now: float, is_redo: bool) -> None:
         marks = self.marks
         self._open(journal, now)
-        self._append("reopen", self._times(now) | {"nodes": marks, "redo": is_redo})
+        self._append("reopen", self._clock.times(now) | {"nodes": marks, "redo": is_redo})
 
     def _move(self, kind: str, number: int, now: float) -> None:
         self.head = self.entry(number)
-        self._append(kind, self._times(now) | {"to": self.head.number})
-
-    def _times(self, now: float) -> Fields:
-        date = self._date(now)
-        self._last_elapsed = self.elapsed(now)
-        return {"t": self._last_elapsed, "date": date and date.isoformat(timespec="seconds")}
+        self._append(kind, self._clock.times(now) | {"to": self.head.number})
 
     def _append(self, kind: str, fields: Fields) -> int:
         assert self._journal is not None
@@ -236,10 +320,17 @@ def _tally(parent: Entry, entry: Entry, elapsed: float) -> Tally:
     tally = parent.tally
     if entry.call is Word.NEXT_FRAME:
         return Tally(parent.number, elapsed)
+    if parent.call is None or parent.call is Word.NEXT_FRAME:
+        tally = tally._replace(began_at=elapsed)
     if entry.player is None:
         return tally
     side = entry.player.side
     if isinstance(entry.call, Foul):
         return tally._replace(fouls=with_side(tally.fouls, side, tally.fouls[side] + 1))
-    high_break = max(tally.high_breaks[side], entry.position.break_points)
-    return tally._replace(high_breaks=with_side(tally.high_breaks, side, high_break))
+    if not isinstance(entry.call, Pot | FreeBallPot | Points):
+        return tally
+    # A number or a tie clears the break from the position, so it is worked out from the score.
+    points = parent.position.break_points + entry.position.scores[side] - parent.position.scores[side]
+    return tally._replace(
+        high_breaks=with_side(tally.high_breaks, side, max(tally.high_breaks[side], points))
+    )

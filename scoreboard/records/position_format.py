@@ -80,6 +80,7 @@ FIELDS = {
     "misses": Field("misses", default=0),
     "winner": Field("winner", _read_side, _write_name, default=None),
     "match_winner": Field("match_winner", _read_side, _write_name, default=None),
+    "counted": Field("counted", default=True, since=2),
 }
 """Each field by its name in the JSON."""
 

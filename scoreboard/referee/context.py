@@ -7,7 +7,7 @@ from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.notices import Refused, Reply
 from scoreboard.referee.pairing import Pairing
 from scoreboard.referee.scorer import Ruling, Scorer, played
-from scoreboard.referee.wording import short_name
+from scoreboard.referee.wording import new_game_hint, short_name
 from scoreboard.snooker import Call, Player, Position, Rules
 from scoreboard.storage import Club, Entry, Matches
 
@@ -20,6 +20,7 @@ class Context(NamedTuple):
     pairing: Pairing
     scorer: Scorer
     reply: Reply
+    has_side_keys: bool
 
     @property
     def rules(self) -> Rules:
@@ -41,8 +42,11 @@ class Context(NamedTuple):
         """These calls, played on from the last entry. Raises `IllegalError`."""
         return Ruling(self.head, played(self.rules, self.head, calls))
 
-    def require_play(self) -> None:
-        if self.position.match_winner is not None:
-            raise Refused("The match is over. NEXT for a rematch, or UNDO")
-        if self.position.striker is None:
-            raise Refused("The frame is over. NEXT starts the next, or UNDO")
+    def require_play(self, entry: Entry) -> None:
+        start = "Your button" if self.has_side_keys else "NEXT"
+        if entry.position.match_winner is not None:
+            raise Refused(f"The match is over. {new_game_hint(self.has_side_keys)}")
+        if entry.position.is_tied:
+            raise Refused("Say who plays first")
+        if entry.position.striker is None:
+            raise Refused(f"The frame is over. {start} starts the next, or UNDO")

@@ -6,6 +6,8 @@ from scoreboard.view import Sound
 
 INSTANT = 1e-6
 """Times this close are the same time, whatever rounding has done to them."""
+JUST_AFTER = 0.001
+"""Added to a limit, so that a key pressed exactly at the limit is still in time."""
 
 Action = Callable[[], Sound | None]
 

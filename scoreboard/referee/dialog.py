@@ -4,8 +4,9 @@ A dialog yields an `Ask` and is sent what answers it, so a run of questions read
 Once it has all its answers it yields a `Ruling`, which is entered in the journal before it goes on.
 """
 
-from collections.abc import Callable, Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping
 from contextlib import suppress
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from scoreboard.inputs import Drop, Key, Press, Source
@@ -36,6 +37,12 @@ class Ask(NamedTuple):
     """It sounds as a question even when it follows one like it, since it is about another ball."""
     takes_drops: bool = False
     """Drops are sent to the dialog as they come, and are no part of play."""
+    takes_digits: bool = False
+    """It is sent every key that is a digit. Any key that it does not name closes it."""
+    outlasts_side_key: bool = False
+    """A side key leaves it open, since only its own answer can tell what happened."""
+    saved: Mapping[str, Any] = MappingProxyType({})
+    """What the journal keeps, so that it can be asked again after a power cut."""
     pattern: Literal["lit", "even", "odd"] | None = None
 
 
@@ -43,12 +50,18 @@ class TimedOut(Exception):
     """Nobody answered. Unless the dialog has a use for that, it ends."""
 
 
+class LeftUnanswered(Exception):
+    """Somebody walked away from a foul's questions, and the next player has come to the board."""
+
+
 class Cancelled(Exception):
     """UNDO was pressed. It ends the dialog, or takes the menu back to the list that it came from."""
 
 
 T = TypeVar("T")
-Dialog = Generator[Ask | Ruling, Press | Sighting | Drop, T]
+Event = Press | Sighting | Drop | Stroke
+"""What a dialog is sent. A `Stroke` takes the place of the one that it is asking about."""
+Dialog = Generator[Ask | Ruling, Event, T]
 
 
 def numbered(labels: Iterable[str | None]) -> tuple[Answer, ...]:
@@ -88,22 +101,44 @@ class Dialogs:
     def ask(self) -> Ask | None:
         return self._open[-1][1] if self._open else None
 
+    @property
+    def top(self) -> Dialog[None] | None:
+        return self._open[-1][0] if self._open else None
+
+    @property
+    def stroke(self) -> Stroke | None:
+        """The stroke that is in question, even if the menu covers that question."""
+        return next((ask.stroke for _, ask in self._open if ask.stroke), None)
+
+    @property
+    def foul(self) -> Stroke | None:
+        return next((ask.stroke for _, ask in self._open if ask.is_foul), None)
+
+    @property
+    def saved(self) -> dict[str, Any]:
+        return {name: value for _, ask in self._open for name, value in ask.saved.items()}
+
     def start(self, dialog: Dialog[None], source: Source) -> None:
         self._run(dialog, lambda: next(dialog), source)
 
-    def send(self, event: Press | Sighting | Drop, source: Source) -> None:
+    def send(self, event: Event, source: Source) -> None:
         dialog, _ = self._open.pop()
         self._run(dialog, lambda: dialog.send(event), source)
 
-    def time_out(self) -> None:
+    def throw(self, error: TimedOut | LeftUnanswered, source: Source) -> None:
         dialog, _ = self._open.pop()
-        # Only a key opens a question that can time out, so what follows is that key's doing.
-        self._run(dialog, lambda: dialog.throw(TimedOut()), "key")
+        self._run(dialog, lambda: dialog.throw(error), source)
 
-    def clear(self) -> list[Sighting]:
-        """Closes every dialog, and returns the balls that they were asking about."""
-        balls = [seen for _, ask in self._open if ask.stroke for seen in ask.stroke.balls]
-        self._open.clear()
+    def close(self) -> tuple[Sighting, ...]:
+        """Closes the dialog on the screen, and returns the balls that it was asking about."""
+        _, ask = self._open.pop()
+        return ask.stroke.balls if ask.stroke else ()
+
+    def close_above(self, dialog: Dialog[None] | None) -> list[Sighting]:
+        """Closes each dialog that covers this one, or all of them for `None`."""
+        balls: list[Sighting] = []
+        while self._open and self.top is not dialog:
+            balls += self.close()
         return balls
 
     def _run(self, dialog: Dialog[None], resume: Callable[[], Ask | Ruling], source: Source) -> None:

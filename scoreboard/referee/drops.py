@@ -30,7 +30,7 @@ def rule_on_waiting(ctx: Context, dialogs: Dialogs) -> None:
         with ctx.reply.refusing():
             dialogs.start(_rule_drop(ctx, waiting[0]), "pocket")
         if not dialogs.ask and waiting[0].is_among(ctx.pairing.waiting):
-            ctx.pairing.dismiss(waiting[:1], "ignored")
+            _ignore(ctx, waiting[0])
     for seen in held_up(ctx, dialogs):
         stroke = dialogs.ask.stroke if dialogs.ask and dialogs.ask.is_foul else None
         is_sure = seen.ball is not None and not seen.is_late
@@ -38,15 +38,23 @@ def rule_on_waiting(ctx: Context, dialogs: Dialogs) -> None:
             dialogs.send(seen, "pocket")
 
 
+def _ignore(ctx: Context, drop: Sighting) -> None:
+    ctx.pairing.ignore(drop)
+    # Balls are rolled in to tidy the table after a frame. Later than that, the next frame has begun.
+    if ctx.position.winner is not None and ctx.matches.age(ctx.head, ctx.deadlines.now) > ctx.limits.claim:
+        key = "your button after your break" if ctx.has_side_keys else "NEXT, then key that ball"
+        ctx.reply.refuse(f"Playing again? Press {key}")
+
+
 def held_up(ctx: Context, dialogs: Dialogs) -> list[Sighting]:
     """The drops that wait for the open question, and are no part of it."""
-    asked_about = dialogs.ask.stroke.balls if dialogs.ask and dialogs.ask.stroke else ()
+    asked_about = dialogs.stroke.balls if dialogs.stroke else ()
     return [seen for seen in ctx.pairing.waiting if not seen.is_among(asked_about)]
 
 
 def _stroke_for(ctx: Context, drop: Sighting) -> tuple[Stroke, list[Call] | None]:
     """The stroke that the drop belongs to and, if that is an entered foul, the calls made since."""
-    if (pot := last_pot(ctx)) and pot.takes(drop, ctx.limits):
+    if (pot := last_pot(ctx, ctx.head)) and pot.takes(drop, ctx.limits):
         return pot, None
     found = amending.last_foul(ctx, Word.AGAIN, Word.REPLACE, Word.WARN)
     if found and (stroke := ctx.scorer.stroke_of(found[0])).takes(drop, ctx.limits):
@@ -77,7 +85,8 @@ def _ask_ball(ctx: Context, drop: Sighting) -> Dialog[Ball]:
     stroke, _ = _stroke_for(ctx, drop)
     while True:
         question = _ball_question(drop, ctx.deadlines.now)
-        ask = Ask(question, (*BALL_KEYS, Key.FOUL), stroke=stroke.plus(drop), always_sounds=True)
+        keys = (*BALL_KEYS, Key.FOUL)
+        ask = Ask(question, keys, stroke=stroke.plus(drop), always_sounds=True, outlasts_side_key=True)
         ball = (yield from ask_key(ask)).ball or Ball.WHITE
         if stroke.has_room_for(ball):
             return ball

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from scoreboard.inputs import Fault, Notice
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.snooker import IllegalError
+from scoreboard.storage import ClosedError
 from scoreboard.view import Sound
+from scoreboard.wording import sentences
 
 NOTICE_SECONDS = 60
 PROGRESS_SECONDS = 600
@@ -28,6 +30,9 @@ class Reply:
     def say(self, text: str) -> None:
         self.text = text
 
+    def add(self, text: str) -> None:
+        self.text = sentences(self.text, text)
+
     def refuse(self, reason: str) -> None:
         self.text, self.is_refused = reason, True
 
@@ -38,6 +43,8 @@ class Reply:
             yield
         except (Refused, IllegalError) as error:
             self.refuse(str(error))
+        except ClosedError:
+            self.refuse("That match is closed, and its result stands")
         except OSError:
             self.refuse("The card cannot be read")
 

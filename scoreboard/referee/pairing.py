@@ -4,8 +4,10 @@ A pot may be told twice, by its key and by its drop, and must score once. So eac
 one of the other kind. A drop also waits here until the journal cites it, in a call or as settled.
 """
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import dropwhile
 from typing import Any
 
 from scoreboard.config.settings import Limits
@@ -15,6 +17,8 @@ from scoreboard.snooker import Ball
 from scoreboard.storage import Citation, Matches
 
 REMEMBERED = 256
+MOST_WAITING = 64
+"""More drops than a whole frame has. Any beyond them are ignored."""
 
 
 class Pairing:
@@ -24,6 +28,7 @@ class Pairing:
         self._deadlines = deadlines
         self._recent: dict[int, Sighting] = {}
         self._unpaired: set[int] = set()
+        self._ignored: deque[Sighting] = deque(maxlen=MOST_WAITING)
         late = (Sighting(None, LONG_AGO, LONG_AGO, at, line, True) for line, at in matches.unsettled.items())
         self._waiting = {seen.number: seen for seen in late}
 
@@ -98,8 +103,33 @@ class Pairing:
     def dismiss(self, balls: Iterable[Sighting], why: str = "dismissed") -> None:
         """These balls do not count, so they must not swallow a later key or drop either."""
         balls = list(balls)
-        self._unpaired -= {seen.number for seen in balls}
+        self.stop_pairing(balls)
         self._matches.settle([(line, None) for line, _ in self.cite(balls)], why, self._deadlines.now)
+
+    def dismiss_waiting(self, balls: Iterable[Sighting]) -> None:
+        """A question has been closed. Of its balls, those that were scored before it still count."""
+        self.dismiss(seen for seen in balls if seen.number in self._waiting)
+
+    def ignore(self, drop: Sighting) -> None:
+        """It came when no frame was in play. A side key may yet say that one was."""
+        self.dismiss([drop], "ignored")
+        self._ignored.append(drop)
+
+    def wait_again(self, since: float, first: Ball | None = None) -> bool:
+        """The drops that were ignored after that time wait again, from the ball `first` on if given."""
+        late = [seen for seen in self._ignored if seen.at > since]
+        drops = list(dropwhile(lambda seen: first not in (None, seen.ball), late))
+        if drops:
+            self._waiting |= {seen.number: replace(seen, drop=None) for seen in drops}
+            self._ignored.clear()
+        return bool(drops)
+
+    def stop_pairing(self, balls: Iterable[Sighting]) -> None:
+        self._unpaired -= {seen.number for seen in balls}
+
+    def forget_keys(self, since: float) -> None:
+        """These keys are about to be played again."""
+        self.stop_pairing(seen for seen in self._recent.values() if seen.pocket is None and seen.at >= since)
 
     def leave_match(self) -> None:
         """Waiting drops end with their match. Its last key may still pair with a drop that is on its way."""

@@ -3,60 +3,96 @@
 from scoreboard.inputs import Key, Press
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import BALL_KEYS, Cancelled, Dialog, choose
-from scoreboard.referee.fouls.questions import FoulQuestions
+from scoreboard.referee.fouls.questions import FoulQuestions, value_answers
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.stroke import Sighting, Stroke, within
-from scoreboard.snooker import Ball, First, FreeBallPot, Pot, Word
+from scoreboard.snooker import Ball, Correction, First, FreeBallPot, Points, Position, Pot, Word
 from scoreboard.snooker.legal import off_table
+from scoreboard.storage import Entry
 from scoreboard.view import Question
 from scoreboard.wording import sentences
 
+MOST_FORGOTTEN_REDS = 3
+"""Reds that are lost in fouls often go unkeyed. With more than this on the count, a yellow is a foul."""
 
-def last_pot(ctx: Context) -> Stroke | None:
-    """The last stroke, if it was a pot and nothing but a toss has been entered since."""
-    entry = ctx.matches.entry(ctx.head.parent) if isinstance(ctx.head.call, First) else ctx.head
+
+def last_pot(ctx: Context, entry: Entry) -> Stroke | None:
+    """The stroke that led to this entry, if it was a pot and nothing but a toss has been entered since."""
+    if isinstance(entry.call, First):
+        entry = ctx.matches.entry(entry.parent)
     return ctx.scorer.stroke_of(entry) if isinstance(entry.call, Pot | FreeBallPot) else None
 
 
-def ball_key(ctx: Context, ball: Ball, at: float) -> Dialog[None]:
-    ctx.require_play()
-    position = ctx.position
-    if not position.count(ball):
+def ball_key(ctx: Context, base: Entry, ball: Ball, at: float, follows_red: bool = False) -> Dialog[None]:
+    """`follows_red` makes a second red part of the same stroke, however slowly it was keyed."""
+    ctx.require_play(base)
+    if not base.position.count(ball):
         raise Refused(off_table(ball))
     seen = ctx.pairing.add(Sighting(ball, at, at))
-    last = last_pot(ctx)
+    last = last_pot(ctx, base)
     is_quick = last and any(within(other.told_at, at, ctx.limits.same_stroke) for other in last.balls)
-    if last and is_quick and ball is Ball.RED and last.base.position.ball_on is Ball.RED:
+    if last and (is_quick or follows_red) and ball is Ball.RED and last.base.position.ball_on is Ball.RED:
         yield from rule_stroke(ctx, last.plus(seen))
-    elif position.free_ball and ball is position.ball_on:
-        yield from _ask_which(ctx, seen)
+    elif base.position.free_ball and ball is base.position.ball_on:
+        yield from _ask_which(ctx, Stroke(base, (seen,)))
     else:
-        yield from rule_stroke(ctx, Stroke(ctx.head, (seen,)))
+        yield from rule_stroke(ctx, Stroke(base, (seen,)))
 
 
-def foul_key(ctx: Context, press: Press) -> Dialog[None]:
-    stroke = sensed_pot(ctx, press.at)
-    if stroke is None:
-        ctx.require_play()
-    yield from _rule_foul(FoulQuestions(ctx, stroke or Stroke(ctx.head)), press)
+def may_be_after_the_reds(position: Position, ball: Ball | None) -> bool:
+    """Whether this ball, potted with red on, more likely means that the count of reds is too high."""
+    is_plain_red = position.ball_on is Ball.RED and position.counted and not position.free_ball
+    return is_plain_red and ball in (Ball.YELLOW, Ball.GREEN) and position.reds <= MOST_FORGOTTEN_REDS
 
 
-def sensed_pot(ctx: Context, at: float) -> Stroke | None:
-    """The pot that FOUL would mean: one that a pocket saw a moment ago."""
-    stroke = last_pot(ctx)
-    drops = [seen for seen in stroke.balls if seen.pocket] if stroke else []
-    return stroke if any(within(seen.at, at, ctx.limits.foul_after_pot) for seen in drops) else None
+def without_reds(ctx: Context, base: Entry, lowest: Ball) -> Entry:
+    """An entry with the count corrected, so that this colour is on."""
+    colours = tuple(ball for ball in base.position.colours if ball >= lowest)
+    ctx.reply.say(_gone(base.position, lowest))
+    return ctx.scorer.branch(base, played(ctx.rules, base, [Correction(reds=0, colours=colours)]))
 
 
-def _rule_foul(foul: FoulQuestions, press: Press) -> Dialog[None]:
-    ctx, stroke = foul.ctx, foul.stroke
+def _gone(position: Position, lowest: Ball) -> str:
+    if lowest is position.colours[0]:
+        return "The reds are gone"
+    return f"All below the {lowest.word} are gone"
+
+
+def pot_in_foul(ctx: Context, entry: Entry, at: float) -> Stroke | None:
+    """The pot that FOUL would take back: one that a pocket saw a moment ago, or the last black."""
+    is_decided = entry.position.striker is None
+    stroke = last_pot(ctx, entry)
+    if is_decided and isinstance(entry.call, Points):
+        stroke = ctx.scorer.stroke_of(entry)
+    recent = [seen for seen in stroke.balls if seen.pocket or is_decided] if stroke else []
+    if stroke is None or not any(within(seen.at, at, ctx.limits.foul_after_pot) for seen in recent):
+        return None
+    if isinstance(entry.call, Points):
+        before_black = played(ctx.rules, stroke.base, map(Pot, stroke.base.position.colours[:-1]))
+        return Stroke(ctx.scorer.branch(stroke.base, before_black), stroke.balls)
+    return stroke
+
+
+def foul_in(ctx: Context, stroke: Stroke, press: Press) -> Dialog[None]:
+    """FOUL or NOHIT has been pressed for this stroke."""
+    keyed = None if stroke.balls else last_pot(ctx, stroke.base)
+    remark = ""
+    if keyed and (seen := keyed.balls[-1]) and within(seen.told_at, press.at, ctx.limits.foul_after_pot):
+        name = "free ball" if seen.ball is None else seen.ball.word
+        remark = f"The {name} stands. If it fell in the foul, UNDO twice"
+    yield from rule_foul(FoulQuestions(ctx, stroke, remark), press)
+
+
+def rule_foul(foul: FoulQuestions, press: Press, value: int | None = None) -> Dialog[None]:
+    ctx, balls = foul.ctx, foul.stroke.balls
     try:
-        yield from foul.rule(press)
+        yield from foul.rule(press, value)
     except Cancelled:
         # There was no foul after all. Drops that came during its questions are still waiting, and come next.
         ctx.pairing.put_first(foul.stroke.balls)
-        _, offenders = stroke.judge()
+        stroke = foul.stroke._replace(balls=balls)
+        _, offenders = stroke.judge(ctx.rules)
         ctx.pairing.dismiss(offenders)
         yield from _enter_pot(ctx, stroke.without(*offenders))
 
@@ -64,23 +100,32 @@ def _rule_foul(foul: FoulQuestions, press: Press) -> Dialog[None]:
 def rule_stroke(ctx: Context, stroke: Stroke) -> Dialog[None]:
     """Scores the stroke if its balls are fair, and otherwise proposes a foul."""
     foul = FoulQuestions(ctx, stroke)
-    must_ask_red = True
-    while offenders := foul.stroke.judge()[1]:
-        if must_ask_red and offenders[0].ball is Ball.RED and len(foul.stroke.balls) == 1:
-            if not (yield from _ask_red(ctx, offenders[0])):
+    may_ask_red, is_admitted = True, False
+    while offenders := foul.offenders:
+        if may_ask_red and offenders[0].ball is Ball.RED and len(foul.stroke.balls) == 1:
+            if not (yield from _ask_red(ctx, foul.stroke)):
                 return
-            must_ask_red = False
-        keys = (*BALL_KEYS, Key.FOUL, Key.NOHIT, Key.UNDO)
-        press = yield from foul.ask(lambda: _foul_question(foul), keys, always_sounds=True)
-        offender, ball = foul.stroke.judge()[1][0], press.key.ball
+            may_ask_red, is_admitted = False, True
+        escapes = _escapes(ctx, foul.stroke, offenders)
+        keys = (*BALL_KEYS, Key.FOUL, Key.NOHIT, Key.UNDO, *escapes)
+        question = _admitted_question(foul) if is_admitted else _foul_question(foul, escapes)
+        if (press := (yield from foul.ask_once(question, keys, always_sounds=True))) is None:
+            continue
+        offender, ball, base = foul.offenders[0], press.key.ball, foul.stroke.base
         if press.key is Key.UNDO:
             ctx.pairing.dismiss([offender])
             foul.change(foul.stroke.without(offender))
-        elif ball is None:
-            yield from _rule_foul(foul, press)
+        elif press.key is Key.NEXT:
+            foul.change(foul.stroke._replace(base=without_reds(ctx, base, Ball(offender.ball or 0))))
+        elif press.key is Key.FREE:
+            foul.change(
+                foul.stroke._replace(base=ctx.scorer.branch(base, played(ctx.rules, base, [Word.FREE])))
+            )
+        elif ball is None or is_admitted:
+            yield from rule_foul(foul, press if ball is None else press._replace(key=Key.FOUL), ball)
             return
         elif foul.stroke.without(offender).has_room_for(ball):
-            must_ask_red = True
+            may_ask_red = True
             if offender.pocket and offender.ball is not None and offender.ball is not ball:
                 ctx.reply.say(f"That was the {ball.word}, not the {offender.ball.word}")
             foul.change(ctx.pairing.rename(foul.stroke, offender, ball))
@@ -89,40 +134,63 @@ def rule_stroke(ctx: Context, stroke: Stroke) -> Dialog[None]:
     yield from _enter_pot(ctx, foul.stroke)
 
 
+def _escapes(ctx: Context, stroke: Stroke, offenders: list[Sighting]) -> dict[Key, str]:
+    """The keys that would make the stroke fair, each with what it says."""
+    position, ball = stroke.base.position, offenders[0].ball
+    escapes = {}
+    if len(stroke.balls) == 1 and may_be_after_the_reds(position, ball):
+        escapes[Key.NEXT] = "Reds all gone? NEXT"
+    if len(offenders) == 1 and ball is not None and ball > Ball.RED and Word.FREE in position.offers:
+        escapes[Key.FREE] = "Free ball? FREE"
+    return escapes
+
+
 def _enter_pot(ctx: Context, stroke: Stroke) -> Dialog[None]:
     stroke = stroke._replace(reds_off=0, foul_keys=())
-    call, _ = stroke.judge()
+    call, _ = stroke.judge(ctx.rules)
     if stroke.entered and stroke.entered.call == call:
         ctx.scorer.confirm(stroke)
     elif call is not None:
-        yield Ruling(stroke.base, played(ctx.rules, stroke.base, [call]), stroke)
+        before, entries = stroke.base.position, played(ctx.rules, stroke.base, [call])
+        if isinstance(call, Pot) and entries[0].position.counted and not before.counted:
+            is_news = before.reds or call.ball is not before.colours[0]
+            ctx.reply.say(_gone(before, call.ball) if is_news else "")
+        yield Ruling(stroke.base, entries, stroke)
 
 
-def _foul_question(foul: FoulQuestions) -> Question:
-    ball = foul.stroke.judge()[1][0].ball
+def _foul_question(foul: FoulQuestions, escapes: dict[Key, str]) -> Question:
+    ball = foul.offenders[0].ball
     assert ball is not None
     fact = "The cue ball is down" if ball is Ball.WHITE else f"{ball.word.capitalize()} is not on"
     lost = foul.lost() if len(foul.stroke.balls) > 1 or foul.stroke.reds_off else ""
     yes = "FOUL" if foul.ctx.rules.miss == "off" else "FOUL or NOHIT"
-    text = sentences(lost, f"If so, press {yes}")
+    text = sentences(lost, f"If so, press {yes}", *escapes.values())
     keys = "Wrong ball? Press the right one. UNDO if none"
     return Question("foul", f"{fact}. Foul by {foul.offender}?", text=text, keys=keys)
 
 
-def _ask_which(ctx: Context, seen: Sighting) -> Dialog[None]:
+def _admitted_question(foul: FoulQuestions) -> Question:
+    keys = "UNDO cancels" if foul.ctx.rules.miss == "off" else "NOHIT if no colour was hit. UNDO cancels"
+    title = f"Foul by {foul.offender}: how many points?"
+    return Question("foul", title, value_answers(foul.least), foul.lost(), keys)
+
+
+def _ask_which(ctx: Context, stroke: Stroke) -> Dialog[None]:
+    [seen] = stroke.balls
     assert seen.ball is not None
     labels = ("The free ball", f"The {seen.ball.word}", "Both")
-    answer = yield from choose("which", "Which ball dropped?", *labels, stroke=Stroke(ctx.head, (seen,)))
+    answer = yield from choose("which", "Which ball dropped?", *labels, stroke=stroke)
     seen = ctx.pairing.tell(seen, ball=None, is_free_ball=True) if answer == 1 else ctx.pairing.tell(seen)
-    stroke = Stroke(ctx.head, (seen,))
+    stroke = stroke._replace(balls=(seen,))
     if answer == 3:
         stroke = stroke.plus(ctx.pairing.add(Sighting(None, seen.at, seen.at, is_free_ball=True)))
     yield from _enter_pot(ctx, stroke)
 
 
-def _ask_red(ctx: Context, seen: Sighting) -> Dialog[bool]:
-    """A red while a colour is on. True if the players say that it may be a foul."""
-    position, stroke, last = ctx.position, Stroke(ctx.head, (seen,)), last_pot(ctx)
+def _ask_red(ctx: Context, stroke: Stroke) -> Dialog[bool]:
+    """A red while a colour is on. True if the players say that it was a foul."""
+    base, [seen], last = stroke.base, stroke.balls, last_pot(ctx, stroke.base)
+    position = base.position
     assert position.striker is not None
     incoming = ctx.name(ctx.rules.follower(position.striker, position.frame))
     title = f"A red, but {ctx.name(position.striker)} is on a colour"
@@ -130,7 +198,7 @@ def _ask_red(ctx: Context, seen: Sighting) -> Dialog[bool]:
     answer = yield from choose("red", title, *labels, stroke=stroke)
     ctx.pairing.tell(seen)
     if answer == 1:
-        yield ctx.ruling(Word.NO_POT, Pot(Ball.RED))._replace(stroke=stroke)
+        yield Ruling(base, played(ctx.rules, base, [Word.NO_POT, Pot(Ball.RED)]), stroke)
     elif answer == 2 and last:
         yield from _enter_pot(ctx, last.plus(seen))
     return answer == 3

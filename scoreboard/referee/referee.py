@@ -1,54 +1,67 @@
 """The one way in for inputs.
 
-Every input travels forward. The referee sends it to the open question or, with none, to the dialog for
-its meaning: `keys.py` for a key and `drops.py` for a drop. A dialog ends in a ruling, `scorer.py` enters
+Every input travels forward. It goes to the open question or, with none, to the dialog for its meaning:
+through `self_scoring/rules.py` and `keys.py` for a key, and through `drops.py` for a drop.
+A dialog ends in a ruling, `scorer.py` enters
 that in the journal, and `view_builder.py` words the result.
 
 The referee reads no clock: time arrives with each input, and `deadline` says when it next needs a `tick`.
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
 from scoreboard.inputs import Correct, Drop, Fault, Input, Key, NewMatch, Notice, Press, RosterOffer
-from scoreboard.referee import drops, keys, turns
+from scoreboard.referee import drops, pots, resuming, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import Deadlines
-from scoreboard.referee.dialog import Dialog, Dialogs
-from scoreboard.referee.notices import Notices, Refused, Reply
-from scoreboard.referee.pairing import Pairing
+from scoreboard.referee.dialog import Dialogs, TimedOut
+from scoreboard.referee.fouls.questions import FoulQuestions
+from scoreboard.referee.fouls.saving import restored_foul
+from scoreboard.referee.keys import Keys
+from scoreboard.referee.notices import Notices, Reply
+from scoreboard.referee.pairing import MOST_WAITING, Pairing
 from scoreboard.referee.scorer import Scorer
+from scoreboard.referee.self_scoring.rules import SelfScoring
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.stroke import within
 from scoreboard.referee.view_builder import ViewBuilder, frame_seconds
+from scoreboard.referee.wording import LESSON, SENSED_LESSON
 from scoreboard.storage import Club, Entry, Matches
 from scoreboard.view import Question, Sound, View
 from scoreboard.wording import sentences
 
 
+class Parts(NamedTuple):
+    """What this board has, of the parts that a board may lack."""
+
+    has_side_keys: bool = True
+    colour_pockets: Sequence[int] = ()
+
+
 class Referee:
-    def __init__(self, matches: Matches, club: Club, limits: Limits, pockets: Sequence[int], now: float):
-        """`pockets` are those that can be calibrated."""
+    def __init__(self, matches: Matches, club: Club, limits: Limits, parts: Parts, now: float) -> None:
         deadlines = Deadlines(now)
         pairing = Pairing(matches, limits, deadlines)
         scorer = Scorer(matches, pairing, deadlines)
-        self._ctx = Context(matches, club, limits, deadlines, pairing, scorer, Reply())
+        ctx = Context(matches, club, limits, deadlines, pairing, scorer, Reply(), parts.has_side_keys)
+        self._ctx = ctx
         self._notices = Notices(deadlines)
-        self._sensors = Sensors(club, pockets)
+        self._sensors = Sensors(club, parts.colour_pockets)
         self._dialogs = Dialogs(scorer)
-        self._views = ViewBuilder(self._ctx)
-        self._roster: RosterOffer | None = None
-        self._resume: Dialog[None] | None = None
+        self._keys = Keys(ctx, self._dialogs, self._sensors)
+        self._self_scoring = SelfScoring(ctx, self._dialogs, self._keys)
+        self._views = ViewBuilder(ctx)
         self._last_press: Press | None = None
         self._stay_awake()
-        drops.rule_on_waiting(self._ctx, self._dialogs)
+        self._respond(self._ask_again)
         self._await_minute()
 
     @property
     def shown(self) -> Entry:
         """The entry on the board. While a foul is in question, its stroke's pots are taken back."""
-        ask = self._dialogs.ask
-        return ask.stroke.base if ask and ask.stroke and ask.is_foul else self._ctx.head
+        return self._dialogs.foul.base if self._dialogs.foul else self._ctx.head
 
     @property
     def question(self) -> Question | None:
@@ -65,7 +78,8 @@ class Referee:
         ask, notice = self._dialogs.ask, self._notices.text
         return self._views.view(self.shown, self.question)._replace(
             faults=self._notices.faults,
-            notice=sentences(notice, "New roster: press MENU" if self._roster else ""),
+            notice=sentences(notice, "New roster: press MENU" if self._keys.roster else ""),
+            lesson=self._lesson,
             pattern=ask.pattern if ask else None,
             is_asleep=self._is_idle and not notice and not (ask and ask.is_aside),
         )
@@ -101,8 +115,29 @@ class Referee:
     def _is_idle(self) -> bool:
         return "idle" not in self._ctx.deadlines
 
+    @property
+    def _lesson(self) -> tuple[tuple[str, str], ...]:
+        """Whoever finds the board idle or unused may never have seen one."""
+        is_unused = self._ctx.head.call is None and not self._ctx.reply.text and not self.question
+        if not self._ctx.has_side_keys or not (self._is_idle or is_unused):
+            return ()
+        return (SENSED_LESSON, *LESSON[1:]) if self._sensors.pockets else LESSON
+
+    def _ask_again(self) -> None:
+        """Reopens the questions that a power cut interrupted."""
+        ctx, held = self._ctx, resuming.held_before_restart(self._ctx)
+        if saved := ctx.matches.question.get("foul"):
+            stroke, press, value = restored_foul(ctx, saved)
+            self._dialogs.start(pots.rule_foul(FoulQuestions(ctx, stroke), press, value), "key")
+        if held:
+            self._self_scoring.ask_resume(held, "key")
+            self._dialogs.throw(TimedOut(), "key")
+
     def _stay_awake(self) -> None:
-        self._ctx.deadlines.set("idle", self._ctx.limits.idle)
+        matches, deadlines = self._ctx.matches, self._ctx.deadlines
+        since = deadlines.now
+        matches.wake(since)
+        deadlines.set("idle", self._ctx.limits.idle, lambda: matches.rest(since, deadlines.now))
 
     def _await_minute(self) -> None:
         """The view shows the frame's minutes, so it must be built again when they change."""
@@ -115,8 +150,9 @@ class Referee:
         self._ctx.deadlines.set("question", ask.timeout if ask else None, self._time_out)
 
     def _time_out(self) -> Sound | None:
+        """Only a key opens a question that can time out, so what follows is that key's doing."""
         head = self._ctx.head
-        sound = self._respond(self._dialogs.time_out)
+        sound = self._respond(lambda: self._dialogs.throw(TimedOut(), "key"))
         return sound if self.question or self._ctx.head is not head else None
 
     def _respond(self, act: Callable[[], None], restarts_wait: bool = True) -> Sound:
@@ -126,6 +162,7 @@ class Referee:
         with reply.refusing():
             act()
         drops.rule_on_waiting(self._ctx, self._dialogs)
+        self._ctx.matches.keep_question(self._dialogs.saved, self._ctx.deadlines.now)
         if restarts_wait:
             self._await_answer()
         ask, after = self._dialogs.ask, self.question
@@ -139,51 +176,27 @@ class Referee:
         if last and last.key is press.key and within(last.at, press.at, ctx.limits.double_press):
             return None
         self._last_press = press
-        if not (ask and ask.is_aside):
+        was_idle = False
+        if not (ask and ask.is_aside and press.key in ask.keys):
             was_idle = self._is_idle
             self._stay_awake()
-            if not ctx.matches.has_match:
-                ctx.scorer.begin(ctx.rules)
-            elif was_idle:
-                return self._respond(lambda: self._wake(press))
+            # A match that is closed or not yet begun has nobody to carry on with it.
+            if ctx.matches.is_closed or not ctx.matches.has_match:
+                was_idle = False
+                if press.key is not Key.UNDO or not ctx.matches.has_match:
+                    self._dialogs.close_above(None)
+                    ctx.scorer.begin(turns.walk_up(ctx.rules))
         if press.key is Key.NOHIT and ctx.rules.miss == "off" and not (ask and ask.is_menu):
             press = press._replace(key=Key.FOUL)
-        return self._respond(lambda: self._route(press))
-
-    def _wake(self, press: Press) -> None:
-        if self._resume not in self._dialogs:
-            self._resume = turns.ask_resume(self._ctx, self._dialogs)
-            self._dialogs.start(self._resume, press.source)
-
-    def _route(self, press: Press) -> None:
-        ask, key = self._dialogs.ask, press.key
-        if ask is None and key is Key.MENU and not self._ctx.position.is_tied:
-            self._open_menu()
-        elif ask is None:
-            self._dialogs.start(keys.meaning(self._ctx, press), press.source)
-        elif key in ask.keys or key is Key.UNDO:
-            if key not in ask.keys and ask.stroke and not ask.is_foul:
-                # UNDO says that the ball in question never went down.
-                self._ctx.pairing.dismiss(ask.stroke.balls[-1:])
-            self._dialogs.send(press, press.source)
-        elif not (key.ball and self._ctx.pairing.pair_key(key.ball, press.at)):
-            raise Refused(f"Not {key.name} now")
-
-    def _open_menu(self) -> None:
-        # The menu is the bulk of the referee's code, and the first picture should not wait for it.
-        from scoreboard.referee.menu import club, main
-
-        offer, self._roster = self._roster, None
-        page = club.confirm_roster(self._ctx, offer) if offer else main.menu(self._ctx, self._sensors)
-        self._dialogs.start(page, "key")
+        return self._respond(lambda: self._self_scoring.press(press, was_idle))
 
     def _offer(self, offer: RosterOffer) -> Sound | None:
         """In mid-frame the offer waits for MENU, or the next red would answer it."""
-        self._roster = offer
+        self._keys.offer(offer)
         position = self._ctx.position
         if self.question or not (self._is_idle or position.at_break or position.winner is not None):
             return None
-        return self._respond(self._open_menu)
+        return self._respond(self._keys.open_menu)
 
     def _drop(self, drop: Drop) -> Sound | None:
         ctx, ask, head = self._ctx, self._dialogs.ask, self._ctx.head
@@ -202,19 +215,22 @@ class Referee:
         if ctx.pairing.pair_drop(seen):
             return None
         ctx.pairing.add(seen)
+        if len(ctx.pairing.waiting) > MOST_WAITING:
+            ctx.pairing.dismiss([seen], "ignored")
+            ctx.reply.refuse("Too many balls are waiting, so that one is ignored")
+            return Sound.REFUSED
         sound = self._respond(lambda: None, restarts_wait=False)
+        self._self_scoring.interrupt()
         if ask and seen.is_among(drops.held_up(ctx, self._dialogs)):
             return Sound.QUESTION
         return None if sound is Sound.ACCEPTED and ctx.head is head else sound
 
     def _follow_script(self, event: NewMatch | Correct) -> None:
         ctx = self._ctx
-        ctx.reply.clear()
         self._stay_awake()
         if isinstance(event, NewMatch) or not ctx.matches.has_match:
             ctx.scorer.begin(event.rules if isinstance(event, NewMatch) else ctx.rules)
         if isinstance(event, Correct):
             ctx.scorer.enter(ctx.ruling(event.correction), event.source)
-        ctx.pairing.dismiss(seen for seen in self._dialogs.clear() if seen.is_among(ctx.pairing.waiting))
-        drops.rule_on_waiting(ctx, self._dialogs)
-        self._await_answer()
+        self._self_scoring.interrupt()
+        self._respond(lambda: ctx.pairing.dismiss_waiting(self._dialogs.close_above(None)))

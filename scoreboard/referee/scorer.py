@@ -1,6 +1,8 @@
 """The one writer of calls. It enters each ruling in the journal, and remembers the strokes behind them."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from itertools import takewhile
 from typing import NamedTuple
 
 from scoreboard.inputs import Source
@@ -23,6 +25,8 @@ class Ruling(NamedTuple):
     entries: list[Entry]
     stroke: Stroke | None = None
     """The balls behind the last stroke among the calls."""
+    undo_to: Entry | None = None
+    """Where UNDO returns to, if that is not the present head."""
 
 
 class Scorer:
@@ -33,6 +37,7 @@ class Scorer:
         """When a foul was entered, until play moves on or a NEXT has been put down to habit."""
         self.draft: Rules | None = None
         """The next match's settings, kept in case the menu closes before it starts."""
+        self._claimed_at = LONG_AGO
         self._matches = matches
         self._pairing = pairing
         self._deadlines = deadlines
@@ -45,6 +50,10 @@ class Scorer:
             yield entry
             entry = self._matches.entry(entry.parent)
 
+    def since(self, earlier: Entry) -> list[Entry]:
+        """The entries that have been played on from that one, oldest first."""
+        return list(takewhile(lambda entry: entry.number > earlier.number, self.history()))[::-1]
+
     def stroke_of(self, entry: Entry) -> Stroke:
         if entry.number in self._strokes:
             return self._pairing.latest(self._strokes[entry.number])
@@ -54,12 +63,18 @@ class Scorer:
         return entry.number in self._strokes
 
     def enter(self, ruling: Ruling, source: Source) -> None:
-        parent, entries, stroke = ruling
+        parent, entries, stroke, undo_to = ruling
         entries = [entry._replace(source=source) for entry in entries]
         if stroke and (drops := self._pairing.cite(stroke.balls)):
             entries[-1] = entries[-1]._replace(drops=drops, source="pocket")
+        if (
+            stroke
+            and entries[-1].source == "pocket"
+            and all(seen.at < self._claimed_at for seen in stroke.balls)
+        ):
+            entries[-1] = entries[-1]._replace(is_claimed=True)
         now = self._deadlines.now
-        self._matches.enter(parent, entries, now)
+        self._matches.enter(parent, entries, now, undo_to)
         if source == "key":
             self.keyed_at = now
         if stroke and isinstance(entries[0].call, Foul):
@@ -71,6 +86,17 @@ class Scorer:
         if stroke:
             entered = next(entry for entry in self.history() if is_stroke(entry.call))
             self._remember(stroke._replace(base=self._matches.entry(entered.parent), entered=entered))
+
+    def branch(self, parent: Entry, entries: list[Entry]) -> Entry:
+        """Calls that stand only once a ruling is played on from them. Returns the last, or else `parent`."""
+        return self._matches.branch(parent, entries, self._deadlines.now)
+
+    def one_entry(self, parent: Entry) -> AbstractContextManager[None]:
+        return self._matches.one_entry(parent, self._deadlines.now)
+
+    def claim_drops(self) -> None:
+        """A side key has spoken for all that has dropped so far, so no later one may move those pots."""
+        self._claimed_at = self._deadlines.now
 
     def confirm(self, stroke: Stroke) -> None:
         """An entered stroke has more balls than was known, but its call stays as it is."""

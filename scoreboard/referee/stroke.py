@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Pot, Rules
-from scoreboard.snooker.figures import least_penalty
+from scoreboard.snooker.figures import least_penalty, may_be_lowest
 from scoreboard.storage import Entry
 
 LONG_AGO = -math.inf
@@ -81,12 +81,13 @@ class Stroke(NamedTuple):
             for seen in self.balls
         )
 
-    def judge(self) -> tuple[Pot | FreeBallPot | None, list[Sighting]]:
+    def judge(self, rules: Rules) -> tuple[Pot | FreeBallPot | None, list[Sighting]]:
         """The pot that the fair balls make, and the balls that make the stroke a foul."""
         position = self.base.position
         on: list[Ball] = []
         offenders = []
         has_free_ball = any(seen.is_free_ball for seen in self.balls)
+        is_alone = sum(seen.ball is not Ball.WHITE for seen in self.balls) == 1
         for seen in self.balls:
             if seen.ball is None:
                 continue
@@ -95,6 +96,8 @@ class Stroke(NamedTuple):
                 on.append(seen.ball)
             elif is_colour and position.free_ball and not has_free_ball:
                 has_free_ball = True
+            elif is_alone and may_be_lowest(rules, position, seen.ball):
+                on.append(seen.ball)
             else:
                 offenders.append(seen)
         if has_free_ball and (position.reds or not on):
@@ -108,7 +111,7 @@ class Stroke(NamedTuple):
     def as_foul(self, rules: Rules, value: int = 0) -> Foul:
         """The foul that these balls imply, at `value` if that is not too little."""
         position = self.base.position
-        pot, offenders = self.judge()
+        pot, offenders = self.judge(rules)
         # A free ball is neither of these, and so costs only the value of the ball on.
         involved = [seen.ball or 0 for seen in offenders] + ([pot.ball] if isinstance(pot, Pot) else [])
         value = int(max(value, least_penalty(rules, position), *involved))

@@ -1,13 +1,14 @@
-"""NEXT, UNDO and redo, and starting a match without the menu."""
+"""NEXT, UNDO and redo, the toss, and starting a match without the menu."""
 
 from dataclasses import replace
 
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Dialog, Dialogs, choose, numbered
+from scoreboard.referee.dialog import Dialog, numbered
+from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
-from scoreboard.referee.wording import entry_text, side_name
-from scoreboard.snooker import Rules, Side, Word
+from scoreboard.referee.wording import entry_text
+from scoreboard.snooker import Position, Rules, Side, Word, snookers
 from scoreboard.snooker.rules import GAMES
 from scoreboard.view import Question
 
@@ -21,7 +22,10 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
     if is_habit:
         raise Refused(f"{ctx.name(position.striker)} is already on")
     if position.match_winner is not None:
-        ctx.scorer.begin(rematch(ctx.rules))
+        rules = with_todays_roster(ctx, rematch(ctx.rules))
+        news = changes_from_roster(ctx.rules, rules)
+        ctx.scorer.begin(rules)
+        ctx.reply.add(news)
     else:
         yield ctx.ruling(Word.NO_POT if position.winner is None else Word.NEXT_FRAME)
 
@@ -44,12 +48,9 @@ def redo(ctx: Context) -> None:
     ctx.reply.say(f"Redid {entry_text(ctx.rules, ctx.head)}")
 
 
-def ask_resume(ctx: Context, dialogs: Dialogs) -> Dialog[None]:
-    """It covers any question that was left open, which is still there for those who carry on."""
-    text = ", ".join(f"{side_name(ctx.rules, side)} {ctx.position.scores[side]}" for side in Side)
-    if (yield from choose("resume", "Carry on with this match?", "Carry on", "New game", text=text)) == 2:
-        dialogs.clear()
-        ctx.scorer.begin(walk_up(ctx.rules))
+def concedes_at_once(rules: Rules, position: Position) -> bool:
+    """Whether it is plain who is giving up, because one side needs snookers."""
+    return position.counted and snookers(rules, position) != 0
 
 
 def walk_up(rules: Rules) -> Rules:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from scoreboard.referee import wording
 from scoreboard.referee.context import Context
-from scoreboard.snooker import Foul, Rules, Side, remaining, snookers
+from scoreboard.snooker import Foul, Points, Rules, Side, Word, remaining, snookers
 from scoreboard.storage import Entry
 from scoreboard.view import FrameResult, Question, View
 from scoreboard.wording import sentences
@@ -50,12 +50,12 @@ class ViewBuilder:
             striker=None if position.striker is None else position.striker.side,
             partner=(position.striker or 0) // 2,
             potted=position.potted,
-            on=position.on,
+            on=position.on if position.counted or position.on_colour else None,
             free_ball=position.free_ball,
             in_hand=position.in_hand,
-            reds=position.reds,
-            remaining=remaining(rules, position),
-            snookers=snookers(rules, position),
+            reds=position.reds if position.counted else 0,
+            remaining=remaining(rules, position) if position.counted else 0,
+            snookers=snookers(rules, position) if position.counted else 0,
             winner=position.winner,
             match_winner=position.match_winner,
             results=results,
@@ -64,15 +64,22 @@ class ViewBuilder:
             tone="refused" if reply.is_refused else "foul" if foul else "plain",
             headline=wording.headline(foul) if foul and not reply.text and not question else "",
             question=question,
+            counted=position.counted,
+            numbered_break=self._numbered_break(entry),
         )
 
     def _prompt(self, entry: Entry) -> str:
         scorer, reply, position = self._ctx.scorer, self._ctx.reply, entry.position
         lost_colours = scorer.stroke_of(entry).colours() if scorer.knows_balls_of(entry) else []
-        prompt = wording.prompt(self.rules, entry, lost_colours)
+        prompt = wording.prompt(self.rules, entry, lost_colours, self._ctx.has_side_keys)
         # After a foul the choices stay in sight, since a refused key was probably meant for one of them.
         is_needed = position.offender is not None if reply.is_refused else not position.at_break
         return sentences(reply.text, prompt) if is_needed or not reply.text else reply.text
+
+    def _numbered_break(self, entry: Entry) -> int:
+        if not isinstance(entry.call, Points):
+            return 0
+        return self._ctx.matches.entry(entry.parent).position.break_points + entry.call.value
 
     def _past(self, entry: Entry) -> tuple[tuple[str, ...], tuple[FrameResult, ...]]:
         """The last few entries and frames. If the card fails they are left out, and play goes on."""
@@ -96,5 +103,7 @@ class ViewBuilder:
 
 
 def frame_seconds(ctx: Context, entry: Entry) -> float:
+    if entry.call is None or entry.call is Word.NEXT_FRAME:
+        return 0
     until = ctx.matches.elapsed(ctx.deadlines.now) if entry.position.winner is None else entry.elapsed
-    return round(until - entry.tally.racked_at, 1)
+    return round(until - entry.tally.began_at, 1)

@@ -4,11 +4,18 @@ from collections.abc import Sequence
 
 from scoreboard.names import for_prompt
 from scoreboard.snooker import Ball, Player, Position, Rules, Side, snookers
-from scoreboard.snooker.calls import Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word
+from scoreboard.snooker.calls import Concede, Correction, First, Foul, FreeBallPot, Penalty, Points, Pot, Word
 from scoreboard.snooker.figures import trailer
 from scoreboard.storage import Entry
 from scoreboard.wording import count, listed, sentences
 
+LESSON = (
+    ("Scored", "Your button, then the balls"),
+    ("Fouled", "Your button, then FOUL"),
+    ("Shook hands early", "MENU 1, then the loser's button"),
+)
+"""The card's three lines. With colour sensors, `SENSED_LESSON` takes the place of the first."""
+SENSED_LESSON = ("Scored", "Your button, when your break ends")
 LEGAL_BREAK = "Hit a red first, send a red to a cushion or pocket, and the cue ball on to a cushion"
 
 
@@ -71,6 +78,8 @@ def _deed(rules: Rules, entry: Entry, side: Side) -> str:
         case Foul(value, lost, miss=miss):
             off = f", {reds(lost)} off" if lost else ""
             return f"{'miss' if miss else 'foul'}, {value} to {side_name(rules, side.other)}{off}"
+        case Points(value):
+            return f"break of {value}"
         case Penalty(value):
             return f"awarded {value}"
         case Word.FREE:
@@ -100,11 +109,11 @@ def _corrected(rules: Rules, correction: Correction) -> str:
     return ", ".join(parts)
 
 
-def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> str:
+def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_keys: bool) -> str:
     """What just happened and which keys now apply. `lost_colours` went down in a foul."""
     position = entry.position
     if position.winner is not None:
-        return _result(rules, entry, position.winner)
+        return _result(rules, entry, position.winner, has_side_keys)
     if position.striker is None:
         return ""
     name = short_name(rules, position.striker)
@@ -146,7 +155,7 @@ def _respot(entry: Entry) -> str:
 
 
 def _claim(rules: Rules, position: Position) -> str:
-    if snookers(rules, position) is not None:
+    if not position.counted or snookers(rules, position) is not None:
         return ""
     return f"{side_name(rules, trailer(position).other)} can claim the frame: MENU, 1"
 
@@ -183,7 +192,7 @@ def _award(entry: Entry, award: str) -> str:
     return sentences(f"{'Foul and a miss' if entry.call.miss else 'Foul'}, {award}", entry.verdict)
 
 
-def _result(rules: Rules, entry: Entry, winner: Side) -> str:
+def _result(rules: Rules, entry: Entry, winner: Side, has_side_keys: bool) -> str:
     position = entry.position
     name = side_name(rules, winner)
     cause = ""
@@ -191,8 +200,15 @@ def _result(rules: Rules, entry: Entry, winner: Side) -> str:
         cause = "A miss after the warning"
     elif isinstance(entry.call, Foul | Penalty):
         cause = "Foul on the last black"
+    elif isinstance(entry.call, Concede):
+        cause = f"{side_name(rules, entry.call.side)} conceded"
+    start = "Your button or NEXT" if has_side_keys else "NEXT"
     if position.match_winner is None:
         score = f"{position.scores[winner]}-{position.scores[winner.other]}"
-        return sentences(cause, f"Frame to {name}, {score}", f"NEXT starts frame {position.frame + 1}")
+        return sentences(cause, f"Frame to {name}, {score}", f"{start} starts frame {position.frame + 1}")
     score = f"{position.frames[winner]}-{position.frames[winner.other]}"
-    return sentences(cause, f"Match to {name}, {score}", "NEXT for a rematch, or MENU, 7 for a new match")
+    return sentences(cause, f"Match to {name}, {score}", new_game_hint(has_side_keys))
+
+
+def new_game_hint(has_side_keys: bool) -> str:
+    return f"NEXT for a rematch. New players: {'your button' if has_side_keys else 'MENU, NEXT, 5'}"

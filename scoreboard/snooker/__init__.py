@@ -5,7 +5,18 @@
 ('colour', 146)
 """
 
-from scoreboard.snooker.calls import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word
+from scoreboard.snooker.calls import (
+    Call,
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Penalty,
+    Points,
+    Pot,
+    Word,
+)
 from scoreboard.snooker.engine import play
 from scoreboard.snooker.errors import IllegalError, SnookerError, UnreadableError
 from scoreboard.snooker.figures import describe, remaining, snookers
@@ -29,6 +40,7 @@ __all__ = [
     "IllegalError",
     "Penalty",
     "Player",
+    "Points",
     "Position",
     "Pot",
     "Rules",

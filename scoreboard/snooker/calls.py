@@ -22,6 +22,13 @@ class FreeBallPot:
 
 
 @dataclass(frozen=True)
+class Points:
+    """A break, or the rest of one, given as a number. It ends the visit."""
+
+    value: int
+
+
+@dataclass(frozen=True)
 class Foul:
     """A foul by the striker. With no `value` it costs the least possible."""
 
@@ -77,9 +84,9 @@ class Word(Enum):
     NEXT_FRAME = "frame"
 
 
-Call = Pot | FreeBallPot | Foul | Penalty | First | Concede | Correction | Word
+Call = Pot | FreeBallPot | Points | Foul | Penalty | First | Concede | Correction | Word
 
 
 def is_stroke(call: Call | None) -> bool:
     """Whether the call reports the striker's attempt, rather than a choice or a ruling."""
-    return isinstance(call, Pot | FreeBallPot | Foul) or call is Word.NO_POT
+    return isinstance(call, Pot | FreeBallPot | Points | Foul) or call is Word.NO_POT

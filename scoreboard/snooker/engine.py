@@ -6,9 +6,20 @@ which game this is: the differences are all fields of `Rules`.
 
 from dataclasses import replace
 
-from scoreboard.snooker.calls import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word
+from scoreboard.snooker.calls import (
+    Call,
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Penalty,
+    Points,
+    Pot,
+    Word,
+)
 from scoreboard.snooker.errors import IllegalError
-from scoreboard.snooker.figures import least_penalty, trailer
+from scoreboard.snooker.figures import colours_worth, least_penalty, trailer
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.position import Lie, Position, rack
 from scoreboard.snooker.rules import Rules
@@ -24,6 +35,12 @@ def play(rules: Rules, position: Position, call: Call) -> Position:
     match call:
         case Pot(Ball.RED, count):
             return _pot_reds(rules, position, count, count)
+        case Pot(ball) if not position.counted and not position.on_colour:
+            colours = position.colours[position.colours.index(ball) :]
+            counted = replace(position, reds=0, colours=colours, counted=True)
+            return _pot_colour(rules, counted, ball, stays_down=True)
+        case Points(value):
+            return _numbered_break(rules, position, value)
         case Pot(ball):
             return _pot_colour(rules, position, ball, stays_down=not position.on_colour)
         case FreeBallPot(reds) if position.reds:
@@ -121,6 +138,17 @@ def _pot_colour(rules: Rules, position: Position, ball: Ball, stays_down: bool) 
     return after if colours else _decide(rules, after)
 
 
+def _numbered_break(rules: Rules, position: Position, points: int) -> Position:
+    if colours := colours_worth(position, points):
+        for ball in colours:
+            position = _pot_colour(rules, position, ball, stays_down=True)
+        return position if position.striker is None else _pass_turn(rules, position)
+    side = _striker(position).side
+    high_break = max(position.high_breaks[side], position.break_points + points)
+    after = _award(_pass_turn(rules, position), side, points)
+    return replace(after, high_breaks=with_side(position.high_breaks, side, high_break), counted=False)
+
+
 def _foul(rules: Rules, position: Position, foul: Foul) -> Position:
     offender = _striker(position)
     after = _award(
@@ -206,7 +234,8 @@ def _correct(rules: Rules, position: Position, correction: Correction) -> Positi
     reds = position.reds if correction.reds is None else correction.reds
     named = position.colours if correction.colours is None else correction.colours
     colours = tuple(ball for ball in COLOURS if ball in named)
-    after = replace(position, scores=scores)
+    is_recount = correction.reds is not None or correction.colours is not None
+    after = replace(position, scores=scores, counted=position.counted or is_recount)
     if (reds, colours) != (position.reds, position.colours):
         after = replace(
             after,

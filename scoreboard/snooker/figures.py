@@ -51,6 +51,22 @@ def snookers(rules: Rules, position: Position) -> int | None:
     return math.ceil(short / max(rules.least_penalty, position.colours[0]))
 
 
+def colours_worth(position: Position, points: int) -> tuple[Ball, ...]:
+    """The colours that a break of this size must have potted. Empty if it could have been other balls."""
+    if not position.counted or position.reds or position.on_colour or position.free_ball:
+        return ()
+    runs = (position.colours[:length] for length in range(1, len(position.colours) + 1))
+    return next((run for run in runs if sum(run) == points), ())
+
+
+def may_be_lowest(rules: Rules, position: Position, colour: Ball) -> bool:
+    """Whether, on an uncounted table, enough has been scored for every ball below this one to be gone."""
+    if position.counted or position.on_colour or colour not in position.colours:
+        return False
+    below = position.reds + sum(ball for ball in position.colours if ball < colour)
+    return sum(position.scores) - sum(rules.starts) >= below
+
+
 def choices(position: Position) -> list[str]:
     """Which of again, first, free, lift, replace and warn are legal now, sorted."""
     return ["first"] if position.is_tied else sorted(word.value for word in position.offers)
@@ -72,9 +88,10 @@ def describe(rules: Rules, position: Position) -> dict[str, Any]:
         "in_hand": position.in_hand,
         "warned": position.warned,
         "misses": position.misses,
-        "remaining": remaining(rules, position),
-        "snookers": snookers(rules, position),
+        "remaining": remaining(rules, position) if position.counted else None,
+        "snookers": snookers(rules, position) if position.counted else None,
         "choices": choices(position),
         "winner": None if position.winner is None else position.winner.name,
         "match_winner": None if position.match_winner is None else position.match_winner.name,
+        "counted": position.counted,
     }

@@ -2,8 +2,19 @@
 
 from collections.abc import Iterator
 
-from scoreboard.snooker.calls import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word
-from scoreboard.snooker.figures import least_penalty
+from scoreboard.snooker.calls import (
+    Call,
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Penalty,
+    Points,
+    Pot,
+    Word,
+)
+from scoreboard.snooker.figures import least_penalty, may_be_lowest, remaining
 from scoreboard.snooker.position import Position
 from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import COLOURS, Ball, Player, Side
@@ -23,7 +34,9 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
         return "The black is re-spotted: say who plays first"
     match call:
         case Pot():
-            return _pot(position, call)
+            return None if _counts_table(rules, position, call) else _pot(position, call)
+        case Points(value):
+            return _points(rules, position, value)
         case FreeBallPot():
             return _reds(position, call.reds) if position.free_ball else "No free ball has been given"
         case Foul():
@@ -38,7 +51,7 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
 
 
 def legal_calls(rules: Rules, position: Position) -> list[Call]:
-    """Every legal call but the corrections, which are endless."""
+    """Every legal call but corrections and numbered breaks, of which there are too many."""
     return [call for call in _candidates(position) if refusal(rules, position, call) is None]
 
 
@@ -71,6 +84,19 @@ def _pot(position: Position, pot: Pot) -> str | None:
     if pot.ball is not position.ball_on:
         return f"{position.on} is on, not {pot.ball.word}".capitalize()
     return _reds(position, pot.count) if pot.ball is Ball.RED else None
+
+
+def _counts_table(rules: Rules, position: Position, pot: Pot) -> bool:
+    return pot.count == 1 and may_be_lowest(rules, position, pot.ball)
+
+
+def _points(rules: Rules, position: Position, value: int) -> str | None:
+    if position.lifted:
+        return "With the blocker lifted nothing can be scored"
+    if value < 1:
+        return "A break is 1 or more"
+    most = remaining(rules, position)
+    return None if value <= most else f"No more than {most} can be left"
 
 
 def off_table(ball: Ball) -> str:

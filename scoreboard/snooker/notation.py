@@ -3,7 +3,18 @@
 import re
 from dataclasses import replace
 
-from scoreboard.snooker.calls import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Word
+from scoreboard.snooker.calls import (
+    Call,
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Penalty,
+    Points,
+    Pot,
+    Word,
+)
 from scoreboard.snooker.errors import UnreadableError
 from scoreboard.snooker.table import COLOURS, Ball, Player, Side
 from scoreboard.snooker.text import plain_dashes, read_number
@@ -27,6 +38,8 @@ def read_call(token: str) -> Call:
     if found := re.fullmatch(r"([fm])([0-9]{1,2})?(?!.*w.*w|.*b.*b)([rwb]{0,20})", text):
         kind, value, marks = found.groups()
         return Foul(int(value) if value else None, marks.count("r"), "w" in marks, "b" in marks, kind == "m")
+    if found := re.fullmatch(r"\+([0-9]{1,4})", text):
+        return Points(int(found[1]))
     if found := re.fullmatch(r"p([0-9]{1,2})?", text):
         return Penalty(int(found[1]) if found[1] else None)
     if text.startswith("first="):
@@ -86,6 +99,8 @@ def write_call(call: Call) -> str:
         case Foul(value, reds, in_hand, before_stroke, miss):
             marks = "r" * reds + ("w" if in_hand else "") + ("b" if before_stroke else "")
             return f"{'M' if miss else 'F'}{value or ''}{marks}"
+        case Points(value):
+            return f"+{value}"
         case Penalty(value):
             return f"P{value or ''}"
         case First(player):

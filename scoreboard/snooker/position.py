@@ -47,6 +47,8 @@ class Position:
     warned: bool = False
     winner: Side | None = None
     match_winner: Side | None = None
+    counted: bool = True
+    """False once a number has hidden which balls went down. `reds` and `colours` are then the most left."""
 
     @property
     def break_points(self) -> int:

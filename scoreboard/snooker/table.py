@@ -46,6 +46,10 @@ class Player(IntEnum):
     def side(self) -> Side:
         return Side(self % 2)
 
+    @property
+    def partner(self) -> "Player":
+        return Player((self + 2) % 4)
+
 
 def with_side(pair: tuple[int, int], side: Side, value: int) -> tuple[int, int]:
     """The pair with one side's figure changed."""

@@ -44,8 +44,8 @@ def test_a_stored_date_in_format_1(pi):
 
 
 def test_a_clock_that_jumps_changes_no_order_or_duration(open_table, monkeypatch):
-    dates = iter([None, datetime(2030, 1, 1), datetime(2027, 1, 1), None])
-    monkeypatch.setattr(Calendar, "date", lambda *_: next(dates))
+    dates = iter([None, None, datetime(2030, 1, 1), datetime(2027, 1, 1)])
+    monkeypatch.setattr(Calendar, "date", lambda *_: next(dates, None))
     table = open_table().play("RED BLACK")
     table.now = 5.0
     table.restart().play("RED")

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from scoreboard.app.errors import CommandError
+from scoreboard.config.settings import Limits, Settings
 from scoreboard.inputs import Drop, Report
 from scoreboard.records import journal_format
+from scoreboard.records.check import check
 from scoreboard.records.journal import Journal, journal_path
 from scoreboard.snooker import Ball, write_call
 from tests.records.card import Card
@@ -37,7 +39,26 @@ def test_format_1_opens_whole(tmp_path):
     assert table.board.matches.rules.names == ("Zoë", "Ben")
     assert table.board.matches.marks == {2: (7, 1)}
     assert tokens(data) == "1 7 M4r replace M4 replace warn F5 free *+1 set(A=34,reds=0,colours=7) F7"
+    assert "closed" in table.play("UNDO").has(match_winner="A").view.prompt
+
+
+def test_undo_goes_back_through_a_format_1_match_that_is_not_yet_closed(tmp_path):
+    data = shutil.copytree(FORMAT_1, tmp_path / "data")
+    table = Table(data, settings=Settings(limits=Limits(idle=1e12)))
     table.play("UNDO UNDO UNDO UNDO").has(free_ball=True, scores=[8, 13], choices=["again"])
+
+
+def test_format_2_opens_whole(tmp_path):
+    data = shutil.copytree(FORMAT_1.with_name("journals-2"), tmp_path / "data")
+    assert tokens(data) == "- 1 7 - 1 6 - +23 concede=A"
+    first = Journal(journal_path(data, 1)).load()
+    assert (first.rules.names, first.is_closed, first.played()[-1].position.counted) == (
+        ("A", ""),
+        True,
+        False,
+    )
+    assert not list(check(data))
+    Table(data).has(asking="value").play("PINK").has(scores=[1, 6])
 
 
 def test_stored_positions_are_never_played_again(open_table, monkeypatch):

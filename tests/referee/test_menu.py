@@ -43,9 +43,9 @@ def test_corrections(open_table):
     table.play("MENU").pick("Correct", "Reds", "+1").play("NEXT").has(reds=1, remaining=35)
 
 
-def test_a_handover_says_why_it_cannot(open_table):
-    question = open_table().play("RED BLACK MENU YELLOW RED").view.question
-    assert "red is on, not black" in question.keys
+def test_wrong_player_offers_only_what_can_have_happened(open_table):
+    question = open_table().play("RED BLACK RED PINK MENU YELLOW").view.question
+    assert question.answers == (("2", "Last 2 strokes"), ("4", "Last 4 strokes"))
 
 
 def test_every_setting_on_the_keys(open_table):
@@ -145,7 +145,7 @@ def test_help(open_table, topic, words):
 
 def test_the_self_test_covers_every_key_pocket_and_pixel_and_scores_nothing(open_table):
     table = open_table("american").play("MENU").pick("Self-test", "Keys").play(" ".join(Key.__members__))
-    assert "All sixteen keys work" in table.view.question.keys
+    assert "All 20 keys work" in table.view.question.keys
     table.pick("Pockets")
     for pocket in range(1, 7):
         table.post(Drop, pocket, Ball.RED)

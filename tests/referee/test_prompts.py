@@ -23,7 +23,7 @@ LAST_BLACK = "set(A=20,B=0,reds=0,colours=7)"
         ("american", "UNDO", "nothing to undo"),
         ("american", "RED AGAIN", "only straight after a foul"),
         ("american", LAST_BLACK, "Ada can claim the frame"),
-        ("american", f"{LAST_BLACK} BLACK", "Frame to Ada, 27-0. NEXT starts frame 2"),
+        ("american", f"{LAST_BLACK} BLACK", "Frame to Ada, 27-0. Your button or NEXT starts frame 2"),
         ("american", f"{LAST_BLACK} drop:green", "Green is off the table"),
         ("international", "NOHIT BROWN GREEN", "Miss: one cushion, rated above 1500. 4 to Ben"),
         ("international", "NOHIT BROWN BROWN", "No miss: cushion with spin, rated 1700 or below"),
@@ -59,7 +59,7 @@ def test_the_paths_that_are_no_miss_are_folded(open_table, rating, count, folded
 
 
 def test_three_sounds(open_table):
-    table = open_table().play("RED AGAIN NOHIT MENU BROWN RED")
+    table = open_table().play("RED AGAIN NOHIT NEXT BROWN RED")
     assert [sound.value for sound in table.sounds] == [
         *("accepted", "refused", "question", "refused", "question", "accepted")
     ]

@@ -56,7 +56,7 @@ def test_undo_restores_exactly_the_position_before(monkey):
     trail = [(table.board.matches.rules, table.board.matches.head)]
     for _ in range(300):
         key = monkey.key()
-        if key is Key.MENU or (key is Key.UNDO and table.state["asking"] in (None, "first")):
+        if key.value >= Key.MENU.value or (key is Key.UNDO and table.state["asking"] in (None, "first")):
             continue
         # Too quick for any question to time out, so that each entry is seen.
         table.post(Press, key, gap=monkey.chance.choice([0.5, 4]))

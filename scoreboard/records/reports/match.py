@@ -14,6 +14,7 @@ from scoreboard.snooker import (
     FreeBallPot,
     Penalty,
     Player,
+    Points,
     Position,
     Pot,
     Rules,
@@ -30,6 +31,8 @@ class Event(NamedTuple):
     player: Player | None
     balls: tuple[Ball, ...]
     """The balls that scored."""
+    points: int
+    """What those balls, or a number, added to the break."""
     penalty: int
     break_points: int
     follows_gap: bool
@@ -41,6 +44,8 @@ class Visit:
     player: Player | None
     events: list[Event] = field(default_factory=list)
     potted: tuple[Ball, ...] = ()
+    """Empty if any of the break was given as a number."""
+    points: int = 0
     is_over: bool = False
 
 
@@ -123,9 +128,13 @@ def _frames(entries: list[Entry]) -> list[Frame]:
         if balls:
             # A ball that levels the scores leaves no break in the position, so it is added here.
             visit.potted = position.potted or visit.potted + balls
-        penalty = _penalty(before.position, entry)
-        points = sum(visit.potted) if balls else 0
-        visit.events.append(Event(entry, player, balls, penalty, points, entry.parent != before.number))
+            visit.points = sum(visit.potted)
+        points = call.value if isinstance(call, Points) else sum(balls)
+        if isinstance(call, Points):
+            visit.potted, visit.points = (), visit.points + points
+        penalty, follows_gap = _penalty(before.position, entry), entry.parent != before.number
+        break_points = visit.points if points else 0
+        visit.events.append(Event(entry, player, balls, points, penalty, break_points, follows_gap))
         visit.is_over = visit.is_over or _ends_visit(entry)
     return frames
 
@@ -149,4 +158,4 @@ def _ends_visit(entry: Entry) -> bool:
     call = entry.call
     if isinstance(call, Correction):
         return call.striker is not None
-    return isinstance(call, Foul) or call is Word.NO_POT or call is Word.RERACK or entry.position.is_tied
+    return isinstance(call, Foul | Points) or call in (Word.NO_POT, Word.RERACK) or entry.position.is_tied

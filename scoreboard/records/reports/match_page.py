@@ -7,7 +7,18 @@ from scoreboard.records.reports.chart import chart
 from scoreboard.records.reports.match import Event, Match, Visit
 from scoreboard.records.reports.pages import render
 from scoreboard.records.reports.summary import Summary
-from scoreboard.snooker import Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Rules, Word
+from scoreboard.snooker import (
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Penalty,
+    Points,
+    Pot,
+    Rules,
+    Word,
+)
 from scoreboard.wording import count
 
 _WORDS = {
@@ -64,7 +75,7 @@ def _row(rules: Rules, visit: Visit) -> VisitRow:
     if visit.player is not None:
         side, name = visit.player.side.name.lower(), rules.name(visit.player)
     marks = [mark for event in visit.events for mark in _marks(rules, event)]
-    return VisitRow(side, name, marks, sum(visit.potted), visit.events[-1].entry.position.scores)
+    return VisitRow(side, name, marks, visit.points, visit.events[-1].entry.position.scores)
 
 
 def _marks(rules: Rules, event: Event) -> Iterator[Mark]:
@@ -101,6 +112,8 @@ def _ruling(rules: Rules, event: Event) -> Mark:
     match event.entry.call:
         case Pot(ball):
             return Mark("note", f"{ball.word.title()} potted, no score")
+        case Points(value):
+            return Mark("note", f"{value}, given as a number")
         case Penalty():
             return Mark("note", f"Penalty against the opponent, {event.penalty}")
         case First(player):

@@ -91,17 +91,17 @@ def _result(frame: Frame) -> FrameResult:
     for event in frame.events:
         if event.entry.position.is_tied and event.player is not None:
             high_breaks[event.player.side] = max(high_breaks[event.player.side], event.break_points)
-    seconds = round(max(0, last.elapsed - last.tally.racked_at))
+    seconds = round(max(0, last.elapsed - last.tally.began_at))
     end = last.position
     return FrameResult(end.frame, end.scores, end.winner, tuple(high_breaks), last.tally.fouls, seconds)
 
 
 def _breaks(match: Match) -> tuple[Break, ...]:
     made = [
-        Break(sum(visit.potted), name, frame.last_entry.position.frame, "".join(map(str, visit.potted)))
+        Break(visit.points, name, frame.last_entry.position.frame, "".join(map(str, visit.potted)))
         for frame in match.frames
         for visit in frame.visits
-        if visit.potted and visit.player is not None and (name := match.rules.names[visit.player])
+        if visit.points and visit.player is not None and (name := match.rules.names[visit.player])
     ]
     kept: list[Break] = []
     for one in sorted(made, key=lambda one: -one.points):

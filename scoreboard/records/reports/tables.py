@@ -6,7 +6,19 @@ from scoreboard.records import csv_format
 from scoreboard.records.csv_format import Row, text_cell
 from scoreboard.records.reports.match import Event, Match
 from scoreboard.records.reports.summary import Summary
-from scoreboard.snooker import Call, Concede, Correction, First, Foul, FreeBallPot, Penalty, Pot, Rules, Word
+from scoreboard.snooker import (
+    Call,
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Penalty,
+    Points,
+    Pot,
+    Rules,
+    Word,
+)
 
 COLUMNS = {
     "matches": "match date game best_of player_a player_b frames_a frames_b winner status"
@@ -21,6 +33,7 @@ UNKNOWN = "unknown"
 _EVENTS: dict[object, str] = {
     Pot: "pot",
     FreeBallPot: "free ball pot",
+    Points: "break",
     Foul: "foul",
     Penalty: "penalty",
     First: "first",
@@ -70,11 +83,11 @@ def _strokes(match: Match) -> Iterator[Row]:
                     *_side_and_player(match.rules, event),
                     _event(entry.call),
                     _ball(event),
-                    sum(event.balls),
+                    event.points,
                     event.penalty,
                     event.break_points,
                     *position.scores,
-                    position.reds,
+                    position.reds if position.counted else None,
                     text_cell(entry.verdict),
                     entry.source,
                 )

@@ -31,7 +31,7 @@ def last_foul(ctx: Context, *past: Word) -> tuple[Entry, list[Call]] | None:
 
 def red_off(ctx: Context) -> Dialog[None]:
     if (found := last_foul(ctx)) is None:
-        ctx.require_play()
+        ctx.require_play(ctx.head)
         raise Refused("REDOFF is for a red lost in a foul: press FOUL first")
     stroke = ctx.scorer.stroke_of(found[0])
     if not stroke.has_room_for(Ball.RED):

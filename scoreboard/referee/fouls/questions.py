@@ -5,7 +5,17 @@ from typing import Any
 
 from scoreboard.inputs import Key, Press
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import BALL_KEYS, Ask, Cancelled, Dialog, TimedOut, keys_of, numbered
+from scoreboard.referee.dialog import (
+    BALL_KEYS,
+    Ask,
+    Cancelled,
+    Dialog,
+    LeftUnanswered,
+    TimedOut,
+    keys_of,
+    numbered,
+)
+from scoreboard.referee.fouls.saving import saved_foul
 from scoreboard.referee.fouls.verdicts import rated, rating, ruled, standing_route
 from scoreboard.referee.scorer import Ruling
 from scoreboard.referee.stroke import Sighting, Stroke
@@ -20,30 +30,45 @@ from scoreboard.wording import listed, sentences
 class FoulQuestions:
     """The owner of a stroke while it is asked about. REDOFF and late drops add to it meanwhile."""
 
-    def __init__(self, ctx: Context, stroke: Stroke) -> None:
+    def __init__(self, ctx: Context, stroke: Stroke, remark: str = "") -> None:
+        """`remark` is shown with the questions, and with the foul."""
         self.ctx = ctx
         self.stroke = stroke
-        self.offender = ctx.name(stroke.base.position.striker)
+        self._remark = remark
+
+    @property
+    def offender(self) -> str:
+        return self.ctx.name(self.stroke.base.position.striker)
+
+    @property
+    def offenders(self) -> list[Sighting]:
+        """The balls that make the stroke a foul."""
+        return self.stroke.judge(self.ctx.rules)[1]
+
+    @property
+    def least(self) -> int:
+        return self.stroke.as_foul(self.ctx.rules).value or 0
 
     def change(self, stroke: Stroke) -> None:
         self.stroke = stroke
 
-    def ask(self, question: Callable[[], Question], keys: Collection[Key], **manner: Any) -> Dialog[Press]:
-        """Asks until one of the keys is pressed. `manner` is any other field of `Ask`."""
-        while True:
-            event = yield Ask(question(), (*keys, Key.REDOFF), stroke=self.stroke, is_foul=True, **manner)
-            self.stroke = self.ctx.pairing.latest(self.stroke)
-            if isinstance(event, Sighting):
-                if admit(self.ctx, self.stroke, event):
-                    self.stroke = self.stroke.plus(event)
-            elif isinstance(event, Press) and event.key in keys:
-                return event
-            elif isinstance(event, Press) and event.key is Key.UNDO:
-                raise Cancelled
-            elif self.stroke.has_room_for(Ball.RED):
-                self.stroke = self.stroke._replace(reds_off=self.stroke.reds_off + 1)
-            else:
-                self.ctx.reply.refuse(off_table(Ball.RED))
+    def ask_once(self, question: Question, keys: Collection[Key], **manner: Any) -> Dialog[Press | None]:
+        """`None` if the stroke changed instead, so that it must be asked afresh. `manner` is for `Ask`."""
+        event = yield Ask(question, (*keys, Key.REDOFF), stroke=self.stroke, is_foul=True, **manner)
+        self.stroke = self.ctx.pairing.latest(event if isinstance(event, Stroke) else self.stroke)
+        if isinstance(event, Sighting) and admit(self.ctx, self.stroke, event):
+            self.stroke = self.stroke.plus(event)
+        elif not isinstance(event, Press):
+            return None
+        elif event.key in keys:
+            return event
+        elif event.key is Key.UNDO:
+            raise Cancelled
+        elif self.stroke.has_room_for(Ball.RED):
+            self.stroke = self.stroke._replace(reds_off=self.stroke.reds_off + 1)
+        else:
+            self.ctx.reply.refuse(off_table(Ball.RED))
+        return None
 
     def lost(self) -> str:
         """The balls lost so far, so that a REDOFF is seen to count."""
@@ -54,60 +79,71 @@ class FoulQuestions:
             balls.append("cue ball")
         return f"Down: {listed(balls)}" if balls else ""
 
-    def rule(self, press: Press) -> Dialog[None]:
+    def rule(self, press: Press, value: int | None = None) -> Dialog[None]:
         """Asks what is needed, and rules on the foul."""
+        ctx = self.ctx
         self._note_foul_key(press)
-        value = yield from self._ask_value()
-        ctx, base = self.ctx, self.stroke.base
-        route, verdict = standing_route(base), None
-        may_be_miss = press.key is Key.NOHIT and not base.position.is_last_black
+        route, verdict = None, None
+        may_be_miss = press.key is Key.NOHIT and not self.stroke.base.position.is_last_black
         is_rated = may_be_miss and ctx.rules.miss == "rated"
-        if is_rated and route is None and not self._is_excepted(value):
-            title = f"{self.offender}'s easiest way to a ball on?"
-            route = Route((yield from self._choose("path", title, _route_answers(rating(ctx, base)))))
-        elif may_be_miss and not is_rated:
-            verdict = yield from self._ask_deliberate(value)
-        foul = self.stroke.as_foul(ctx.rules, value)
+        try:
+            value = value or (yield from self._ask_value(press.key))
+            if is_rated and standing_route(self.stroke.base) is None and not self._is_excepted(value):
+                route = Route((yield from self._choose(self._path_question, value)))
+            elif may_be_miss and not is_rated:
+                verdict = yield from self._ask_deliberate(value)
+        except LeftUnanswered:
+            is_rated = False
+        base, foul = self.stroke.base, self.stroke.as_foul(ctx.rules, value or 0)
+        route = route or standing_route(base)
         entry = rated(ctx, base, foul, route) if is_rated else ruled(ctx, base, foul, route, verdict)
         yield Ruling(base, [entry], self.stroke)
+        if self._remark:
+            ctx.reply.add(self._remark)
 
     def _note_foul_key(self, press: Press) -> None:
         self.stroke = self.stroke._replace(foul_keys=(*self.stroke.foul_keys, press.at))
 
-    def _least(self) -> int:
-        return self.stroke.as_foul(self.ctx.rules).value or 0
-
-    def _ask_value(self) -> Dialog[int]:
-        def question() -> Question:
-            title = f"Foul by {self.offender}: how many points?"
-            keys = f"FOUL for {self._least()}, UNDO cancels"
-            return Question("value", title, value_answers(self._least()), self.lost(), keys)
-
-        if self._least() == Ball.BLACK:
-            return self._least()
-        try:
-            press = yield from self.ask(question, (*BALL_KEYS, Key.FOUL), timeout=self.ctx.limits.value)
-        except TimedOut:
-            return self._least()
+    def _ask_value(self, key: Key) -> Dialog[int]:
+        press = None
+        if self.least == Ball.BLACK:
+            return self.least
+        while press is None:
+            title, keys = f"Foul by {self.offender}: how many points?", f"FOUL for {self.least}, UNDO cancels"
+            text = sentences(self.lost(), self._remark)
+            question = Question("value", title, value_answers(self.least), text, keys)
+            manner = {"timeout": self.ctx.limits.value, "saved": saved_foul(self.stroke, key, None)}
+            try:
+                press = yield from self.ask_once(question, (*BALL_KEYS, Key.FOUL), **manner)
+            except TimedOut:
+                return self.least
         if press.key is Key.FOUL:
             self._note_foul_key(press)
-        return press.key.ball or self._least()
+        return press.key.ball or self.least
 
     def _is_excepted(self, value: int) -> bool:
         rules, base = self.ctx.rules, self.stroke.base
         return score_exception(rules, base.position, self.stroke.as_foul(rules, value), standing_route(base))
 
-    def _choose(self, name: str, title: str, answers: tuple[Answer, ...]) -> Dialog[int]:
-        question = Question(name, title, answers, keys="UNDO cancels")
-        press = yield from self.ask(lambda: question._replace(text=self.lost()), keys_of(answers))
-        return press.key.value
+    def _choose(self, worded: Callable[[], Question], value: int) -> Dialog[int]:
+        press = None
+        while press is None:
+            question = worded()._replace(text=self.lost(), keys="UNDO cancels")
+            saved = saved_foul(self.stroke, Key.NOHIT, value)
+            press = yield from self.ask_once(question, keys_of(question.answers), saved=saved)
+        return int(press.key.value)
+
+    def _path_question(self) -> Question:
+        answers = _route_answers(rating(self.ctx, self.stroke.base))
+        return Question("path", f"{self.offender}'s easiest way to a ball on?", answers)
 
     def _ask_deliberate(self, value: int) -> Dialog[Verdict]:
         """In a called match NOHIT is the call of a miss, and the board only points out the score."""
         if not self._is_excepted(value):
             return miss.CALLED
         title = "Snookers are needed, so a miss must be deliberate"
-        answer = yield from self._choose("deliberate", title, numbered(["Foul only", "Deliberate miss"]))
+        question = Question("deliberate", title, numbered(["Foul only", "Deliberate miss"]))
+        answer = yield from self._choose(lambda: question, value)
         return miss.SNOOKERS_NEEDED if answer == 1 else miss.DELIBERATE
 
 

@@ -1,75 +1,105 @@
-"""Who is playing: from the roster or spelt out, with their ratings and handicaps."""
+"""Who is playing: from the roster or spelt out, before a match or during it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import ceil
 from unicodedata import normalize
 
 from scoreboard.member import Member
+from scoreboard.names import shared_letters
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Dialog
+from scoreboard.referee.dialog import Cancelled, Dialog, T
+from scoreboard.referee.handicaps import roster_of
 from scoreboard.referee.menu.pages import PAGE, number, one_of, pick, run_item, spell
+from scoreboard.referee.notices import Refused
 from scoreboard.referee.wording import short_name
-from scoreboard.snooker import Player, Rules, Side
+from scoreboard.snooker import Player, Rules
 from scoreboard.snooker.miss import THRESHOLDS
 from scoreboard.snooker.rules import DEFAULT_RATING
-from scoreboard.snooker.tags import HIGHEST_RATING, HIGHEST_START, put
+from scoreboard.snooker.tags import HIGHEST_RATING, put
 
-RANGE_LETTERS = 7
+RANGE_LETTERS = 3
 BAND_MIDDLE = 100
 
 
-def _roster(ctx: Context) -> Sequence[Member]:
-    try:
-        return ctx.club.roster()
-    except (OSError, ValueError):
-        ctx.reply.refuse("The roster cannot be read: load players.csv again")
-        return ()
-
-
 def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
-    roster = _roster(ctx)
+    """The settings with somebody else in that seat, at his own rating."""
     title = f"Player {player.name}"
-    way = (yield from pick(ctx, title, ["From the roster", "Spell a name", "No name"])) if roster else 1
-    member = Member("")
+    seated = {name.casefold() for other, name in enumerate(rules.names) if other != player}
+    roster = {member.name.casefold(): member for member in roster_of(ctx)}
+    free = sorted((roster[name] for name in roster.keys() - seated), key=_alphabetical)
+    recent = [roster[name] for name in map(str.casefold, ctx.matches.recent_players()) if name in roster]
+    quick = [member for member in recent if member in free and member.name != rules.names[player]]
+    ways = ["From the roster", "Spell a name", "No name"]
+    labels = [*ways, *(member.name for member in quick[: PAGE - len(ways)])]
+    way = (yield from pick(ctx, title, labels)) if roster else 1
+    if way == 0 and not free:
+        raise Refused("Everyone on the roster is already playing")
     if way == 0:
-        in_order = sorted(roster, key=lambda member: normalize("NFKD", member.name).casefold())
-        member = yield from _find(ctx, title, in_order)
+        member = yield from _find(ctx, title, free)
     elif way == 1:
         name = yield from spell(ctx, title)
-        member = next((known for known in roster if known.name.casefold() == name.casefold()), Member(name))
+        if name and name.casefold() in seated:
+            raise Refused(f"{name} is already playing")
+        member = roster.get(name.casefold(), Member(name))
+    else:
+        member = Member("") if way == 2 else quick[way - len(ways)]
     names = put(rules.names, player, member.name)
     ratings = put(rules.ratings, player, DEFAULT_RATING if member.rating is None else member.rating)
-    return with_players(ctx, rules, replace(rules, names=names, ratings=ratings))
+    return replace(rules, names=names, ratings=ratings)
+
+
+def _alphabetical(member: Member) -> str:
+    return normalize("NFKD", member.name).casefold()
 
 
 def _find(ctx: Context, title: str, members: Sequence[Member]) -> Dialog[Member]:
-    """Narrows the list by a seventh at each press, so five presses find one of 5,000."""
+    """Narrows the list by a seventh at each press, so three presses find one of 343, and five of 5,000."""
     if len(members) <= 2 * PAGE:
         return one_of(ctx, title, [(member, member.name) for member in members])
     size = max(PAGE, ceil(len(members) / PAGE))
-    groups = [members[at : at + size] for at in range(0, len(members), size)]
-    labels = [f"{group[0].name[:RANGE_LETTERS]} to {group[-1].name[:RANGE_LETTERS]}" for group in groups]
-    finds = [partial(_find, ctx, title, group) for group in groups]
+    starts = range(0, len(members), size)
+    ends = [min(at + size, len(members)) for at in starts]
+    labels = [
+        f"{_start_of(members, at, at - 1)} to {_start_of(members, end - 1, end)}"
+        for at, end in zip(starts, ends, strict=True)
+    ]
+    finds = [partial(_find, ctx, title, members[at : at + size]) for at in starts]
     return run_item(ctx, title, list(zip(labels, finds, strict=True)))
 
 
-def with_players(ctx: Context, before: Rules, after: Rules) -> Rules:
-    """Offers the new players' handicaps as the start, and withdraws a start that the old ones' made."""
-    roster = {member.name: member.handicap or 0 for member in _roster(ctx)}
-    if starts := _handicap_starts(after, roster):
-        return replace(after, starts=starts)
-    return replace(after, starts=(0, 0)) if before.starts == _handicap_starts(before, roster) else after
+def _start_of(members: Sequence[Member], index: int, neighbour: int) -> str:
+    """As much of a name as tells it from its neighbour in the next range."""
+    name = members[index].name
+    other = members[neighbour].name if 0 <= neighbour < len(members) else ""
+    return name[: max(RANGE_LETTERS, shared_letters(name, other) + 1)].rstrip()
 
 
-def _handicap_starts(rules: Rules, handicaps: dict[str, int]) -> tuple[int, int] | None:
-    """The higher handicap gets the difference. A pair's handicap is the mean of its two."""
-    if not all(name in handicaps for name in rules.names):
-        return None
-    a, b = (sum(handicaps[name] for name in rules.names[side::2]) for side in Side)
-    start = min(HIGHEST_START, abs(a - b) * len(Side) // len(rules.names))
-    return (start, 0) if a > b else (0, start)
+def change_players(ctx: Context) -> Dialog[None]:
+    """Names the players of the match on the board, and keeps its score."""
+    index = 0
+    while True:
+        rules = ctx.rules
+        labels = [f"{player.name}: {short_name(rules, player)}" for player in rules.players]
+        index = yield from pick(
+            ctx, "Who is playing?", [*labels, "Swap the names", "No names", "Done"], index
+        )
+        if index == len(labels) + 2:
+            return
+        with ctx.reply.refusing(), suppress(Cancelled):
+            if index < len(labels):
+                rules = yield from choose_player(ctx, rules, Player(index))
+            elif index == len(labels):
+                rules = replace(rules, names=_swapped(rules.names), ratings=_swapped(rules.ratings))
+            else:
+                rules = replace(rules, names=("",) * len(labels), ratings=(DEFAULT_RATING,) * len(Player))
+            ctx.matches.rename(rules, ctx.deadlines.now)
+
+
+def _swapped(seats: tuple[T, ...]) -> tuple[T, ...]:
+    return tuple(seat for a, b in zip(seats[::2], seats[1::2], strict=True) for seat in (b, a))
 
 
 def rate(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:

@@ -11,7 +11,7 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.sensing.calibration import Guide
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.view import Question
-from scoreboard.wording import count
+from scoreboard.wording import count, sentences
 
 FIRST_DATE = datetime(2026, 1, 1, 19)
 _PARTS = (("Year", 2026, 2099), ("Month", 1, 12), ("Day", 1, 0), ("Hour", 0, 23), ("Minute", 0, 59))
@@ -49,6 +49,7 @@ def confirm_roster(ctx: Context, offer: RosterOffer) -> Dialog[None]:
     new = sum(member.name not in old for member in members)
     changed = sum(old.get(member.name, member) != member for member in members)
     text = f"{new} new, {changed} changed, {len(old) - (len(members) - new)} dropped"
+    text = sentences(text, offer.remarks)
     title = f"Use the new roster of {count(len(members), 'player')}?"
     question = Question("roster", title, numbered(["Use it", "Keep the old one"]), text)
     key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True))

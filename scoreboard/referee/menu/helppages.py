@@ -7,10 +7,14 @@ from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.menu.pages import READING_TIME, page, run_item
 
+_SIDE_KEYS = (
+    "Scored? Press your button, A or B, then the balls. Or your button, BREAK and the number.",
+    "Fouled? Press your button, then FOUL. Leave out any ball that dropped in the foul.",
+)
 _SCORING = (
-    "Press each ball as it drops, and NEXT when nothing does. "
+    "A marker presses each ball as it drops, and NEXT when nothing does. "
     "For two reds in a stroke, press RED twice quickly.",
-    "UNDO takes back anything, as far as you like. If someone forgot NEXT, use MENU, 2.",
+    "UNDO takes back anything, back to the last closed match. If someone forgot NEXT, use MENU, 2.",
 )
 _SPOTTING = (
     "A colour goes back on its own spot. "
@@ -19,7 +23,6 @@ _SPOTTING = (
 )
 _TOPICS = {
     "american": {
-        "Scoring": _SCORING,
         "Fouls": (
             "Press FOUL: every foul costs 7. Press REDOFF for each red that it lost. Colours come back.",
             "Fouls: the wrong ball first or potted, no colour named, a scratch, "
@@ -47,7 +50,6 @@ _TOPICS = {
         ),
     },
     "international": {
-        "Scoring": _SCORING,
         "Fouls": (
             "Press FOUL, then the highest ball involved. Press REDOFF for each red that it lost. "
             "Colours come back.",
@@ -74,7 +76,11 @@ _TOPICS = {
 
 
 def browse(ctx: Context) -> Dialog[None]:
-    topics = [(title, partial(_read, ctx, title, texts)) for title, texts in _TOPICS[ctx.rules.game].items()]
+    pages = {
+        "Scoring": (*_SIDE_KEYS, *_SCORING) if ctx.has_side_keys else _SCORING,
+        **_TOPICS[ctx.rules.game],
+    }
+    topics = [(title, partial(_read, ctx, title, texts)) for title, texts in pages.items()]
     while True:
         yield from run_item(ctx, "Help", topics)
 

@@ -8,12 +8,13 @@ from typing import Any
 
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog
+from scoreboard.referee.handicaps import with_players, with_todays_roster
 from scoreboard.referee.menu import club
-from scoreboard.referee.menu.choose_players import choose_player, rate, with_players
+from scoreboard.referee.menu.choose_players import choose_player, rate
 from scoreboard.referee.menu.pages import number, one_of, pick, spell
-from scoreboard.referee.turns import rematch
+from scoreboard.referee.turns import rematch, walk_up
 from scoreboard.referee.wording import short_name, side_name
-from scoreboard.snooker import Rules, Side, tags
+from scoreboard.snooker import Player, Rules, Side, tags
 from scoreboard.snooker.rules import FULL_RACK, GAMES
 from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import HIGHEST_MISS_LIMIT, HIGHEST_START, LONGEST_MATCH
@@ -27,21 +28,27 @@ _AFTER_LAST_RED = [(True, "Any colour"), (False, "The yellow")]
 def set_up(ctx: Context) -> Dialog[None]:
     index = 0
     while True:
-        rules = ctx.scorer.draft or rematch(ctx.rules)
+        rules = ctx.scorer.draft or with_todays_roster(ctx, rematch(ctx.rules))
         settings = _settings(ctx, rules)
         index = yield from pick(ctx, "New match", ["Start", *(label for label, _ in settings)], index)
         if index == 0:
             ctx.scorer.begin(rules)
             return
-        with suppress(Cancelled):
+        with ctx.reply.refusing(), suppress(Cancelled):
             _, edit = settings[index - 1]
             ctx.scorer.keep_draft((yield from edit(ctx, rules)))
+
+
+def new_game(ctx: Context) -> Dialog[None]:
+    ctx.scorer.begin(walk_up(ctx.rules))
+    # It asks nothing, but every item of the menu is a dialog.
+    yield from ()
 
 
 def _settings(ctx: Context, rules: Rules) -> list[tuple[str, Edit]]:
     """Each setting that applies, with its value in its label. The ones changed most come first."""
     names: list[tuple[str, Edit]] = [
-        (f"{player.name}: {short_name(rules, player)}", partial(choose_player, player=player))
+        (f"{player.name}: {short_name(rules, player)}", partial(_player, player=player))
         for player in rules.players
     ]
     starts = [f"{side_name(rules, side)} +{rules.starts[side]}" for side in Side if rules.starts[side]]
@@ -87,6 +94,10 @@ def _number(field: str, title: str, least: int, most: int, steps: Sequence[int])
         return replace(rules, **{field: value})
 
     return edit
+
+
+def _player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
+    return with_players(ctx, rules, (yield from choose_player(ctx, rules, player)))
 
 
 def _game(ctx: Context, rules: Rules) -> Dialog[Rules]:

@@ -11,6 +11,8 @@ from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.view import Answer, Question
 
 PAGE = len(BALL_KEYS)
+Item = tuple[str | None, Callable[[], Dialog[T]]]
+
 DONE_OR_BACK = "NEXT done, UNDO back"
 READING_TIME = 4
 """A page that is read or worked through, rather than picked from, stays this many times longer."""
@@ -32,8 +34,11 @@ def page(
     return ask_key(Ask(question, (*keys_of(answers), *also), patience * ctx.limits.menu, is_menu=True))
 
 
-def pick(ctx: Context, title: str, labels: Sequence[str], near: int = 0) -> Dialog[int]:
-    """The index of the label that is chosen. It opens on the page that holds `near`."""
+def pick(ctx: Context, title: str, labels: Sequence[str | None], near: int = 0) -> Dialog[int]:
+    """The index of the label that is chosen. A label of `None` leaves its number out.
+
+    It opens on the page that holds `near`.
+    """
     pages = ceil(len(labels) / PAGE)
     if pages == 1:
         return int((yield from page(ctx, title, numbered(labels))).value) - 1
@@ -42,7 +47,7 @@ def pick(ctx: Context, title: str, labels: Sequence[str], near: int = 0) -> Dial
         heading, answers = f"{title} {at + 1}/{pages}", numbered(labels[at * PAGE : (at + 1) * PAGE])
         key = yield from page(ctx, heading, answers, keys="NEXT more, UNDO back", also=[Key.NEXT])
         if key is not Key.NEXT:
-            return at * PAGE + key.value - 1
+            return at * PAGE + int(key.value) - 1
         at = (at + 1) % pages
 
 
@@ -50,7 +55,7 @@ def one_of(ctx: Context, title: str, options: Sequence[tuple[T, str]]) -> Dialog
     return options[(yield from pick(ctx, title, [label for _, label in options]))][0]
 
 
-def run_item(ctx: Context, title: str, items: Sequence[tuple[str, Callable[[], Dialog[T]]]]) -> Dialog[T]:
+def run_item(ctx: Context, title: str, items: Sequence[Item[T]]) -> Dialog[T]:
     """Runs the item that is picked. If that is cancelled or refused, the list comes back."""
     index = 0
     while True:

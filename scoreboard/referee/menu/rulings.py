@@ -2,20 +2,24 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from scoreboard.inputs import Key
 from scoreboard.referee import turns
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import BALL_KEYS, Cancelled, Dialog, choose, numbered
+from scoreboard.referee.dialog import BALL_KEYS, Ask, Cancelled, Dialog, ask_key, numbered
 from scoreboard.referee.fouls.questions import value_answers
-from scoreboard.referee.menu.pages import DONE_OR_BACK, number, one_of, page, run_item
+from scoreboard.referee.menu.pages import DONE_OR_BACK, Item, number, one_of, page, run_item
 from scoreboard.referee.notices import Refused
+from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.wording import side_name
-from scoreboard.snooker import Ball, Call, Concede, Correction, Penalty, Side, Word, snookers
+from scoreboard.snooker import Ball, Call, Concede, Correction, Penalty, Side, Word
 from scoreboard.snooker.figures import least_penalty, trailer
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.notation import HIGHEST_SCORE
 from scoreboard.snooker.table import COLOURS
+from scoreboard.storage import Entry
+from scoreboard.view import Question
 
 
 def _require(ctx: Context, call: Call) -> None:
@@ -24,18 +28,28 @@ def _require(ctx: Context, call: Call) -> None:
         raise Refused(reason)
 
 
-def concede(ctx: Context) -> Dialog[None]:
-    _require(ctx, Concede(Side.A))
-    if snookers(ctx.rules, ctx.position) != 0:
-        yield ctx.ruling(Concede(trailer(ctx.position)))
-        return
+def concede(ctx: Context, base: Entry) -> Dialog[None]:
+    if reason := refusal(ctx.rules, base.position, Concede(Side.A)):
+        raise Refused(reason)
+    loser = trailer(base.position)
     with suppress(Cancelled):
-        names = [side_name(ctx.rules, side) for side in Side]
-        yield ctx.ruling(Concede(Side((yield from choose("concede", "Who gives up the frame?", *names)) - 1)))
+        if not turns.concedes_at_once(ctx.rules, base.position):
+            loser = yield from _ask_side(ctx, "concede", "Who gives up the frame?")
+        yield Ruling(base, played(ctx.rules, base, [Concede(loser)]))
+
+
+def _ask_side(ctx: Context, name: str, title: str) -> Dialog[Side]:
+    answers = numbered(side_name(ctx.rules, side) for side in Side)
+    keys = "Or that player's button. UNDO cancels" if ctx.has_side_keys else "UNDO cancels"
+    key = yield from ask_key(
+        Ask(Question(name, title, answers, keys=keys), (Key.RED, Key.YELLOW, Key.A, Key.B))
+    )
+    return Side(key.value - 1) if key.side is None else key.side
 
 
 def rerack(ctx: Context) -> Dialog[None]:
     yield ctx.ruling(Word.RERACK)
+    ctx.reply.say("Re-racked. UNDO brings the frame back")
     # What dropped while the menu was open belongs to the old rack.
     ctx.pairing.dismiss(ctx.pairing.waiting, "ignored")
 
@@ -56,16 +70,37 @@ def penalise(ctx: Context) -> Dialog[None]:
 
 
 def correct(ctx: Context) -> Dialog[None]:
-    _require(ctx, Correction())
     rules, position = ctx.rules, ctx.position
-    items: list[tuple[str, Callable[[], Dialog[Correction]]]] = [
+    if position.striker is None:
+        yield (yield from _award(ctx))
+        return
+    items: list[Item[Correction]] = [
         (f"{side_name(rules, Side.A)}: {position.scores[Side.A]}", lambda: _score(ctx, Side.A)),
         (f"{side_name(rules, Side.B)}: {position.scores[Side.B]}", lambda: _score(ctx, Side.B)),
-        (f"Reds: {position.reds}", lambda: _reds(ctx)),
+        (f"Reds: {position.reds if position.counted else 'not counted'}", lambda: _reds(ctx)),
         ("Colours", lambda: _colours(ctx)),
         (f"At the table: {ctx.name(position.striker)}", lambda: _striker(ctx)),
     ]
-    yield ctx.ruling((yield from run_item(ctx, "Correct the board", items)))
+    rulings: list[Item[Ruling]] = [(label, partial(_corrected, ctx, ask)) for label, ask in items]
+    yield (
+        yield from run_item(ctx, "Correct the board", [*rulings, ("Award the frame", lambda: _award(ctx))])
+    )
+
+
+def _corrected(ctx: Context, ask: Callable[[], Dialog[Correction]]) -> Dialog[Ruling]:
+    return ctx.ruling((yield from ask()))
+
+
+def _award(ctx: Context) -> Dialog[Ruling]:
+    """Gives the frame to either side at the present score, even if it has just gone to the other."""
+    winner = yield from _ask_side(ctx, "menu", "Who wins this frame?")
+    if ctx.position.winner is None:
+        return ctx.ruling(Concede(winner.other))
+    if ctx.position.winner is winner:
+        raise Refused(f"The frame is already {side_name(ctx.rules, winner)}'s")
+    base, scores = ctx.matches.entry(ctx.head.parent), ctx.position.scores
+    calls: list[Call] = [] if base.position.scores == scores else [Correction(*scores)]
+    return Ruling(base, played(ctx.rules, base, [*calls, Concede(winner.other)]))
 
 
 def _score(ctx: Context, side: Side) -> Dialog[Correction]:
@@ -85,12 +120,12 @@ def _striker(ctx: Context) -> Dialog[Correction]:
 
 
 def _colours(ctx: Context) -> Dialog[Correction]:
-    if ctx.position.reds:
+    if ctx.position.reds and ctx.position.counted:
         raise Refused("All six are up while a red is: correct the reds first")
     up, title = set(ctx.position.colours), "Press a colour to change it"
     while True:
         labels = [f"{ball.word.capitalize()} {'up' if ball in up else 'down'}" for ball in COLOURS[:-1]]
         key = yield from page(ctx, title, numbered([None, *labels]), "", DONE_OR_BACK, [Key.NEXT])
         if key.ball is None:
-            return Correction(colours=tuple(sorted(up)))
+            return Correction(reds=0 if ctx.position.reds else None, colours=tuple(sorted(up)))
         up ^= {key.ball}

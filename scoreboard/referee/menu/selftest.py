@@ -17,7 +17,8 @@ def self_test(ctx: Context) -> Dialog[None]:
 
 def _keys(ctx: Context) -> Dialog[None]:
     """UNDO is under test too, so it takes two in a row to leave."""
-    untried = list(Key)
+    keys = list(Key) if ctx.has_side_keys else [key for key in Key if key.value <= Key.MENU.value]
+    untried = keys
     last = None
     while untried:
         title = f"{last.name} works" if last else "Press every key"
@@ -27,7 +28,7 @@ def _keys(ctx: Context) -> Dialog[None]:
             return
         last = key
         untried = [other for other in untried if other is not key]
-    ctx.reply.say("All sixteen keys work")
+    ctx.reply.say(f"All {len(keys)} keys work")
 
 
 def _pockets(ctx: Context) -> Dialog[None]:

@@ -93,7 +93,7 @@ def test_the_spreadsheets(report):
     assert (
         (folder / "matches.csv")
         .read_bytes()
-        .endswith(b"\r\n1,2026-03-14 19:30,international,3,Ada,Ben,0,2,Ben,finished,3,22,480\r\n")
+        .endswith(b"\r\n1,2026-03-14 19:30,international,3,Ada,Ben,0,2,Ben,finished,3,22,440\r\n")
     )
     frames = rows_of(folder / "frames.csv")
     assert [(row["score_a"], row["score_b"], row["winner"]) for row in frames] == [

@@ -1,0 +1,36 @@
+"""A foul that waits for its value or its path, as the journal keeps it through a power cut."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from scoreboard.inputs import Key, Press
+from scoreboard.referee.context import Context
+from scoreboard.referee.stroke import LONG_AGO, Sighting, Stroke
+from scoreboard.snooker import Ball
+
+
+def saved_foul(stroke: Stroke, key: Key, value: int | None) -> dict[str, Any]:
+    foul = {
+        "key": key.name,
+        "value": value,
+        "base": stroke.base.number,
+        "entered": stroke.entered.number if stroke.entered else None,
+        "balls": [[seen.ball, seen.drop] for seen in stroke.balls],
+        "reds_off": stroke.reds_off,
+    }
+    return {"foul": foul}
+
+
+def restored_foul(ctx: Context, foul: Mapping[str, Any]) -> tuple[Stroke, Press, int | None]:
+    """The stroke, the key that called the foul, and its value if that was given."""
+    waiting = {seen.drop: seen for seen in ctx.pairing.waiting}
+    balls = []
+    for value, line in foul["balls"]:
+        ball = None if value is None else Ball(value)
+        if line in waiting and ball is not None:
+            balls.append(ctx.pairing.identify(waiting[line], ball))
+        else:
+            balls.append(Sighting(ball, LONG_AGO, is_free_ball=ball is None))
+    entered = None if foul["entered"] is None else ctx.matches.entry(foul["entered"])
+    stroke = Stroke(ctx.matches.entry(foul["base"]), tuple(balls), entered, foul["reds_off"])
+    return stroke, Press(LONG_AGO, Key[foul["key"]]), foul["value"]

@@ -1,0 +1,62 @@
+"""Waking an idle board: whoever walks up may be carrying on, or may be a stranger."""
+
+from collections.abc import Callable
+
+from scoreboard.inputs import Key, Press
+from scoreboard.referee import turns
+from scoreboard.referee.context import Context
+from scoreboard.referee.deadlines import JUST_AFTER
+from scoreboard.referee.dialog import Ask, Dialog, Dialogs, TimedOut, numbered
+from scoreboard.referee.wording import side_name
+from scoreboard.snooker import Side
+from scoreboard.view import Question
+from scoreboard.wording import count, sentences
+
+MOST_HELD = 200
+_TITLE = "Carry on with this match?"
+
+
+def ask_resume(
+    ctx: Context, dialogs: Dialogs, held: list[Press], play: Callable[[list[Press]], None]
+) -> Dialog[None]:
+    """It covers any question that was left open, which is still there for those who carry on.
+
+    Somebody who starts with a side key has come to enter a score, and will not read the screen until he
+    has. So the rest of his trip is held, and played once the question is answered.
+    """
+    score = ", ".join(f"{side_name(ctx.rules, side)} {ctx.position.scores[side]}" for side in Side)
+    is_holding = bool(held)
+    while True:
+        saved = {"held": [[press.key.name, press.digit] for press in held]} if held else {}
+        if is_holding:
+            text = f"{count(len(held), 'key')} kept. Key your score, then wait a moment"
+            question = Question("resume", _TITLE, text=text, keys="UNDO cancels")
+            ask = Ask(question, tuple(Key), ctx.limits.trip + JUST_AFTER, saved=saved)
+        else:
+            text = sentences(score, "Your score is kept" if held else "")
+            question = Question("resume", _TITLE, numbered(["Carry on", "New game"]), text, "UNDO cancels")
+            ask = Ask(question, (Key.RED, Key.YELLOW, Key.A, Key.B), saved=saved, always_sounds=bool(held))
+        try:
+            press = yield ask
+        except TimedOut:
+            is_holding = False
+            continue
+        if not isinstance(press, Press) or press.key is Key.UNDO:
+            return
+        if not is_holding and press.key.side is None:
+            break
+        is_holding = True
+        if len(held) < MOST_HELD:
+            held = [*held, press]
+        else:
+            ctx.reply.refuse("No more keys can be kept")
+    if press.key is Key.YELLOW:
+        dialogs.close_above(None)
+        ctx.scorer.begin(turns.walk_up(ctx.rules))
+    if held:
+        play(held)
+
+
+def held_before_restart(ctx: Context) -> list[Press]:
+    stored = ctx.matches.question.get("held", ())
+    return [Press(ctx.deadlines.now, Key[name], digit=digit) for name, digit in stored]
