@@ -7,8 +7,9 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Literal, NamedTuple
 
+from scoreboard.house import House
 from scoreboard.member import Member
-from scoreboard.snooker import Ball, Correction, Rules, Side
+from scoreboard.snooker import Ball, Correction, Player, Rules, Side
 
 
 class Key(Enum):
@@ -58,7 +59,7 @@ Sample = tuple[int, int, int, int]
 """One raw reading of a colour sensor: clear, red, green, blue."""
 
 
-Source = Literal["key", "pocket", "script"]
+Source = Literal["key", "pocket", "script", "phone"]
 """Where an input came from. The journal keeps it with each call."""
 
 
@@ -156,7 +157,7 @@ class RosterOffer(NamedTuple):
 
 
 class NewMatch(NamedTuple):
-    """A script's tags."""
+    """A script's tags, or a phone's form."""
 
     at: float
     rules: Rules
@@ -170,12 +171,48 @@ class Correct(NamedTuple):
     source: Source = "script"
 
 
+class Rename(NamedTuple):
+    """Who is playing the match on the board, in the order of `Player`. The score stays."""
+
+    at: float
+    names: tuple[str, ...]
+
+
+class Amendment(NamedTuple):
+    """What is put right in a stored match. What it does not name stays as it was."""
+
+    players: tuple[tuple[Player, str], ...] = ()
+    winners: tuple[tuple[int, Side], ...] = ()
+    """Pairs of a frame's number and the side that won it."""
+    counts: bool | None = None
+
+
+class Amend(NamedTuple):
+    at: float
+    match: int
+    amendment: Amendment
+
+
+class SetHouse(NamedTuple):
+    at: float
+    house: House
+
+
+class SetRoster(NamedTuple):
+    """A whole new roster from the owner, which needs no confirming on the keys."""
+
+    at: float
+    members: tuple[Member, ...]
+
+
 class Stop(NamedTuple):
     """Ends the loop."""
 
     at: float
 
 
-Input = Press | Drop | Fault | Notice | RosterOffer | NewMatch | Correct | Stop
+Change = Rename | Amend | SetHouse | SetRoster
+"""What the owner or a phone changes beside the score."""
+Input = Press | Drop | Fault | Notice | RosterOffer | NewMatch | Correct | Change | Stop
 Post = Callable[[Input], None]
 """Queues an input. It never blocks or raises, and any thread may call it."""

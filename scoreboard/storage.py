@@ -4,12 +4,13 @@ Entries form a tree. Each names the entry that it was played from and the one th
 The two differ for an amendment, which is played from its stroke's parent.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
-from scoreboard.inputs import Drop, Roll, Source
+from scoreboard.house import House
+from scoreboard.inputs import Amendment, Drop, Roll, Source
 from scoreboard.member import Member
 from scoreboard.snooker import Ball, Call, Player, Position, Rules
 from scoreboard.snooker.miss import Route
@@ -22,6 +23,10 @@ Taught = Mapping[int, Mapping[Ball, Sequence[Roll]]]
 
 class ClosedError(Exception):
     """UNDO has reached a match whose result stands."""
+
+
+class AmendmentError(Exception):
+    """The amendment makes no sense, for this reason, and nothing was changed."""
 
 
 class Tally(NamedTuple):
@@ -61,6 +66,16 @@ class Entry(NamedTuple):
     """Seconds since the match began, by the monotonic clock. Idle spells and power cuts are left out."""
     date: str | None = None
     """Local date and time in ISO form, if the board knew it."""
+
+
+class PastMatch(NamedTuple):
+    """A stored match as the menu lists it. `rules` has the names as they were amended."""
+
+    number: int
+    rules: Rules
+    last: Entry
+    frames_played: int
+    amendment: Amendment
 
 
 class Matches(Protocol):
@@ -104,8 +119,11 @@ class Matches(Protocol):
     def rename(self, rules: Rules, now: float) -> None:
         """Changes who is playing. The other settings must be as they were."""
 
-    def recent_players(self) -> list[str]:
-        """The names in the last few matches, latest first."""
+    def past(self) -> Iterator[PastMatch]:
+        """The latest matches in which anything was played, latest first. Each is read when it is reached."""
+
+    def amend(self, number: int, amendment: Amendment, now: float) -> None:
+        """Raises `AmendmentError`."""
 
     def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
         """Adds calls played on from `parent`, as one entry. UNDO returns to `undo_to`, or else the head."""
@@ -146,6 +164,10 @@ class Club(Protocol):
 
     def set_roster(self, members: tuple[Member, ...]) -> None: ...
 
+    def house(self) -> House: ...
+
+    def set_house(self, house: House) -> None: ...
+
     def taught(self) -> Taught: ...
 
     def teach(self, taught: Taught) -> None:
@@ -154,3 +176,23 @@ class Club(Protocol):
     def date(self, now: float) -> datetime | None: ...
 
     def set_date(self, date: datetime, now: float) -> None: ...
+
+
+class Invitation(NamedTuple):
+    """What pairs a phone, for a few minutes."""
+
+    code: str
+    address: str
+    """Where the pages are, short enough to type."""
+    qr: tuple[str, ...]
+    """The QR code's rows, with no border. A dark module is "1" and a light one "0"."""
+
+
+class Phones(Protocol):
+    """The pairing of phones, on a board that has the web pages. A failure raises `OSError`."""
+
+    def invite(self) -> Invitation: ...
+
+    def paired(self) -> int: ...
+
+    def revoke_all(self) -> None: ...

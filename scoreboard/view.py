@@ -10,6 +10,10 @@ class Sound(Enum):
     ACCEPTED = "accepted"
     REFUSED = "refused"
     QUESTION = "question"
+    TICK = "tick"
+    """One of a clock's last seconds."""
+    TIME = "time"
+    """A clock has run out."""
 
 
 class Answer(NamedTuple):
@@ -39,6 +43,14 @@ class FrameResult(NamedTuple):
     fouls: tuple[int, int]
     """How many each side committed."""
     minutes: int
+
+
+class Night(NamedTuple):
+    """A team night so far, counting finished frames. Pairs are (A, B)."""
+
+    teams: tuple[str, str]
+    frames: tuple[int, int]
+    points: tuple[int, int]
 
 
 class View(NamedTuple):
@@ -96,6 +108,21 @@ class View(NamedTuple):
     """The break that the last entry ended with a number. It has no balls to show."""
     lesson: tuple[tuple[str, str], ...] = ()
     """The card's lines, as what happened and what to press, while the board is idle or unused."""
+    play_all: int = 0
+    """The match is exactly this many frames."""
+    points: tuple[int, int] | None = None
+    """The points over the whole match, if it is on aggregate."""
+    match_over: bool = False
+    """With no `match_winner`, the match is drawn."""
+    shot_clock: int | None = None
+    frame_clock: int | None = None
+    """Whole seconds left, or `None` if the match has no such clock."""
+    clocks_paused: bool = False
+    night: Night | None = None
+    brightness: int | None = None
+    """Per cent, from the house settings. `None` leaves each panel as the config has it."""
+    qr: tuple[str, ...] = ()
+    """A QR code to show with the question: its rows, in which a dark module is "1"."""
 
 
 def message(title: str, text: str) -> View:

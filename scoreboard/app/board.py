@@ -13,6 +13,7 @@ from scoreboard.records.disk import BusyError
 from scoreboard.records.match_store import MatchStore
 from scoreboard.referee.referee import Parts, Referee
 from scoreboard.snooker.rules import GAMES
+from scoreboard.storage import Phones
 
 
 class Board:
@@ -29,6 +30,7 @@ class Board:
         displays: Sequence[Display] = (),
         speakers: Sequence[Speaker] = (),
         is_simulated: bool = False,
+        phones: Phones | None = None,
     ) -> None:
         calendar = Calendar(data)
         try:
@@ -41,7 +43,9 @@ class Board:
             # The board was off for as long as an idle spell, or has no date and cannot tell.
             self.matches.rest(now, now)
         club = ClubFiles(data, calendar)
-        self.referee = Referee(self.matches, club, settings.limits, Parts(has_side_keys, pockets), now)
+        self.referee = Referee(
+            self.matches, club, settings.limits, Parts(has_side_keys, pockets, phones), now
+        )
         if self.matches.damage:
             self.referee.step(Notice(now, self.matches.damage, is_bad=True))
         self.loop = Loop(self.referee, self.matches.sync, displays, speakers, now)

@@ -1,9 +1,11 @@
-"""What the data folder holds besides matches: the roster, the calibration and the date."""
+"""What the data folder holds besides matches: the roster, house settings, calibration and date."""
 
 from datetime import datetime
 from pathlib import Path
 
+from scoreboard.house import House
 from scoreboard.member import Member
+from scoreboard.records import house_file
 from scoreboard.records.calendar import Calendar
 from scoreboard.storage import Taught
 
@@ -27,6 +29,12 @@ class ClubFiles:
         from scoreboard.records.roster import save
 
         save(self._data, members)
+
+    def house(self) -> House:
+        return house_file.load(self._data)
+
+    def set_house(self, house: House) -> None:
+        house_file.save(self._data, house)
 
     def taught(self) -> Taught:
         from scoreboard.records import calibration

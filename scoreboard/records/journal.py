@@ -68,6 +68,7 @@ class Journal:
         """The board has been idle during this match, so UNDO may not go back to the one before."""
         self.question: Fields = {}
         """The question that is open, if it must be asked again after a restart."""
+        self.amendments: list[Line] = []
         self.undone = array("I")
         """The entries that redo would bring back, the next one last."""
         self.unsettled: dict[int, int] = {}
@@ -183,6 +184,8 @@ class Journal:
             case "idle":
                 self.follows_closed = True
                 self.is_closed = line.fields["closed"]
+            case "amend":
+                self.amendments.append(line)
             case "void":
                 self.is_void = True
             case "reopen":

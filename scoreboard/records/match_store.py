@@ -3,16 +3,16 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from scoreboard.inputs import Drop
-from scoreboard.records import disk
+from scoreboard.inputs import Amendment, Drop
+from scoreboard.records import amendments, disk
 from scoreboard.records.journal import (
     MATCHES,
-    Journal,
     JournalError,
     journal_number,
     journal_path,
@@ -25,10 +25,10 @@ from scoreboard.records.writer import JournalWriter
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Points, Pot, Rules, Word, start
 from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import tags_of
-from scoreboard.storage import Citation, ClosedError, Entry, Tally
+from scoreboard.storage import AmendmentError, Citation, ClosedError, Entry, PastMatch, Tally
 
 CACHED_ENTRIES = 64
-RECENT_MATCHES = 10
+RECENT_MATCHES = 30
 
 
 class MatchStore:
@@ -129,12 +129,33 @@ class MatchStore:
         self._append("tags", self._clock.times(now) | {"tags": tags_of(rules)})
         self.rules = self._journal.rules
 
-    def recent_players(self) -> list[str]:
-        names = list(self.rules.names)
+    def past(self) -> Iterator[PastMatch]:
         for number in range(self._newest, max(0, self._newest - RECENT_MATCHES), -1):
             with suppress(JournalError, OSError):
-                names += Journal(journal_path(self._data, number)).load().rules.names
-        return list(dict.fromkeys(filter(None, names)))
+                journal = self._journal_of(number)
+                if not journal.is_void and (frames := amendments.frames_played(journal)):
+                    amended = amendments.combined(
+                        amendments.read_amendment(line.fields) for line in journal.amendments
+                    )
+                    names = [
+                        dict(amended.players).get(player, journal.rules.names[player])
+                        for player in journal.rules.players
+                    ]
+                    rules = replace(journal.rules, names=tuple(names))
+                    yield PastMatch(number, rules, journal.entry(journal.head_number), frames, amended)
+
+    def amend(self, number: int, amendment: Amendment, now: float) -> None:
+        try:
+            journal = self._journal_of(number)
+        except FileNotFoundError:
+            raise AmendmentError(f"There is no match {number}") from None
+        except (JournalError, OSError):
+            raise AmendmentError(f"Match {number} cannot be read") from None
+        amendments.check_amendment(number, journal, amendment)
+        assert journal.last_line is not None
+        times = self._clock.times(now) | {"t": journal.last_line.fields.get("t", 0)}
+        journal.append("amend", times | amendments.amendment_fields(amendment))
+        self._mark_unsaved(journal)
 
     def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
         # Only a `call` or a `head` line moves the head, so an entry stands whole or not at all.
@@ -250,6 +271,13 @@ class MatchStore:
         if self._undo_to and self.head.number != self._undo_to.number:
             self._append("head", self._clock.times(now) | {"to": self.head.number, "drops": self._cited})
         self._cited = []
+
+    def _journal_of(self, number: int) -> JournalWriter:
+        """A journal that is already open must be used, since it may have lines that the disk lacks."""
+        for journal in (self._journal, *self._unsaved, *self._voided):
+            if journal and _number(journal) == number:
+                return journal
+        return JournalWriter(journal_path(self._data, number)).load()
 
     def _renumber_if_taken(self, journal: JournalWriter) -> None:
         """A disk that was away at the start may come back with matches, which must not be overwritten."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
 from scoreboard.referee.deadlines import Deadlines
+from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.notices import Refused, Reply
 from scoreboard.referee.pairing import Pairing
 from scoreboard.referee.scorer import Ruling, Scorer, played
@@ -20,6 +21,7 @@ class Context(NamedTuple):
     pairing: Pairing
     scorer: Scorer
     reply: Reply
+    house: HouseRules
     has_side_keys: bool
 
     @property

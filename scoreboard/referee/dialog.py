@@ -43,6 +43,7 @@ class Ask(NamedTuple):
     """A side key leaves it open, since only its own answer can tell what happened."""
     saved: Mapping[str, Any] = MappingProxyType({})
     """What the journal keeps, so that it can be asked again after a power cut."""
+    qr: tuple[str, ...] = ()
     pattern: Literal["lit", "even", "odd"] | None = None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from scoreboard.house import House
 from scoreboard.member import Member
 from scoreboard.referee.context import Context
 from scoreboard.referee.wording import short_name, side_name
@@ -19,16 +20,18 @@ def roster_of(ctx: Context) -> Sequence[Member]:
         return ()
 
 
-def with_todays_roster(ctx: Context, rules: Rules) -> Rules:
-    """What the roster does not know stays as it was."""
-    if not any(rules.names):
-        return rules
-    members = _members(rules, roster_of(ctx))
+def with_ratings(ctx: Context, rules: Rules) -> Rules:
+    """With each rating that the roster knows."""
     ratings = list(rules.ratings)
-    for player, member in zip(rules.players, members, strict=True):
+    for player, member in zip(rules.players, _members(ctx, rules), strict=True):
         if member and member.rating is not None:
             ratings[player] = member.rating
-    return replace(rules, ratings=tuple(ratings), starts=_starts(members) or rules.starts)
+    return replace(rules, ratings=tuple(ratings))
+
+
+def with_todays_roster(ctx: Context, rules: Rules) -> Rules:
+    """What the roster does not know stays as it was."""
+    return replace(with_ratings(ctx, rules), starts=_starts(ctx, rules) or rules.starts)
 
 
 def changes_from_roster(before: Rules, after: Rules) -> str:
@@ -47,22 +50,25 @@ def changes_from_roster(before: Rules, after: Rules) -> str:
 
 def with_players(ctx: Context, before: Rules, after: Rules) -> Rules:
     """Offers the new players' handicaps as the start, and withdraws a start that the old ones' made."""
-    roster = roster_of(ctx)
-    if starts := _starts(_members(after, roster)):
+    if starts := _starts(ctx, after):
         return replace(after, starts=starts)
-    return replace(after, starts=(0, 0)) if before.starts == _starts(_members(before, roster)) else after
+    return replace(after, starts=(0, 0)) if before.starts == _starts(ctx, before) else after
 
 
-def _members(rules: Rules, roster: Sequence[Member]) -> list[Member | None]:
-    known = {member.name.casefold(): member for member in roster}
+def _members(ctx: Context, rules: Rules) -> list[Member | None]:
+    known = {member.name.casefold(): member for member in roster_of(ctx)} if any(rules.names) else {}
     return [known.get(name.casefold()) for name in rules.names]
 
 
-def _starts(members: list[Member | None]) -> tuple[int, int] | None:
-    """The higher handicap gets the difference. A pair's handicap is the mean of its two."""
-    handicaps = [member.handicap for member in members if member and member.handicap is not None]
-    if len(handicaps) < len(members):
-        return None
-    a, b = (sum(handicaps[side::2]) for side in Side)
-    start = min(HIGHEST_START, abs(a - b) * len(Side) // len(members))
-    return (start, 0) if a > b else (0, start)
+def _starts(ctx: Context, rules: Rules) -> tuple[int, int] | None:
+    """`None` unless every player's handicap is known."""
+    handicaps = [member.handicap for member in _members(ctx, rules) if member and member.handicap is not None]
+    return starts_for(handicaps, ctx.house.settings) if len(handicaps) == len(rules.names) else None
+
+
+def starts_for(handicaps: Sequence[int], house: House) -> tuple[int, int]:
+    """The starts for these handicaps, in the order of `Player`. A pair's handicap is the mean of its two."""
+    a, b = (sum(handicaps[side::2]) / len(handicaps[side::2]) for side in Side)
+    gap = min(int(abs(a - b)), house.handicap_cap or HIGHEST_START)
+    lower = int(min(a, b)) if house.handicaps == "both" else 0
+    return (lower + gap, lower) if a > b else (lower, lower + gap)

@@ -10,16 +10,22 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.stroke import Stroke
 from scoreboard.snooker import First, Word
+from scoreboard.storage import Phones
 
 
 class Keys:
-    def __init__(self, ctx: Context, dialogs: Dialogs, sensors: Sensors) -> None:
+    def __init__(self, ctx: Context, dialogs: Dialogs, sensors: Sensors, phones: Phones | None) -> None:
         self.roster: RosterOffer | None = None
         """A new roster that waits for MENU."""
         self._ctx = ctx
         self._dialogs = dialogs
         self._sensors = sensors
+        self._phones = phones
         self._menu: Dialog[None] | None = None
+
+    @property
+    def is_menu_open(self) -> bool:
+        return self._menu in self._dialogs
 
     def offer(self, roster: RosterOffer) -> None:
         self.roster = roster
@@ -62,7 +68,7 @@ class Keys:
         covered, head, rules = self._dialogs.top, ctx.head, ctx.rules
         stroke = self._dialogs.stroke
         try:
-            yield from main.menu(ctx, self._sensors, stroke.base if stroke else head)
+            yield from main.menu(ctx, self._sensors, self._phones, stroke.base if stroke else head)
         finally:
             # A question that the menu covered is about a position that is gone.
             is_moved = ctx.head != head or (ctx.rules is not rules and head.call is None)

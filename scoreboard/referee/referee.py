@@ -12,13 +12,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
-from scoreboard.inputs import Correct, Drop, Fault, Input, Key, NewMatch, Notice, Press, RosterOffer
-from scoreboard.referee import drops, pots, resuming, turns
+from scoreboard.inputs import Change, Correct, Drop, Fault, Input, Key, NewMatch, Notice, Press, RosterOffer
+from scoreboard.referee import changes, drops, pots, resuming, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.dialog import Dialogs, TimedOut
 from scoreboard.referee.fouls.questions import FoulQuestions
 from scoreboard.referee.fouls.saving import restored_foul
+from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.keys import Keys
 from scoreboard.referee.notices import Notices, Reply
 from scoreboard.referee.pairing import MOST_WAITING, Pairing
@@ -28,7 +29,7 @@ from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.stroke import within
 from scoreboard.referee.view_builder import ViewBuilder, frame_seconds
 from scoreboard.referee.wording import LESSON, SENSED_LESSON
-from scoreboard.storage import Club, Entry, Matches
+from scoreboard.storage import Club, Entry, Matches, Phones
 from scoreboard.view import Question, Sound, View
 from scoreboard.wording import sentences
 
@@ -38,6 +39,7 @@ class Parts(NamedTuple):
 
     has_side_keys: bool = True
     colour_pockets: Sequence[int] = ()
+    phones: Phones | None = None
 
 
 class Referee:
@@ -45,12 +47,13 @@ class Referee:
         deadlines = Deadlines(now)
         pairing = Pairing(matches, limits, deadlines)
         scorer = Scorer(matches, pairing, deadlines)
-        ctx = Context(matches, club, limits, deadlines, pairing, scorer, Reply(), parts.has_side_keys)
+        house = HouseRules(club)
+        ctx = Context(matches, club, limits, deadlines, pairing, scorer, Reply(), house, parts.has_side_keys)
         self._ctx = ctx
         self._notices = Notices(deadlines)
         self._sensors = Sensors(club, parts.colour_pockets)
         self._dialogs = Dialogs(scorer)
-        self._keys = Keys(ctx, self._dialogs, self._sensors)
+        self._keys = Keys(ctx, self._dialogs, self._sensors, parts.phones)
         self._self_scoring = SelfScoring(ctx, self._dialogs, self._keys)
         self._views = ViewBuilder(ctx)
         self._last_press: Press | None = None
@@ -74,10 +77,23 @@ class Referee:
         """When the view next changes with no input."""
         return self._ctx.deadlines.next
 
+    @property
+    def refusal(self) -> str:
+        """Why the last input was refused. Empty if it was not."""
+        reply = self._ctx.reply
+        return reply.text or "Not now" if reply.is_refused else ""
+
+    @property
+    def is_menu_open(self) -> bool:
+        """The menu may show a pairing code, so those who only watch are not shown its pages."""
+        return self._keys.is_menu_open
+
     def view(self) -> View:
         ask, notice = self._dialogs.ask, self._notices.text
         return self._views.view(self.shown, self.question)._replace(
-            faults=self._notices.faults,
+            faults=(*self._notices.faults, *filter(None, [self._ctx.house.trouble])),
+            brightness=self._ctx.house.settings.brightness,
+            qr=ask.qr if ask else (),
             notice=sentences(notice, "New roster: press MENU" if self._keys.roster else ""),
             lesson=self._lesson,
             pattern=ask.pattern if ask else None,
@@ -89,7 +105,7 @@ class Referee:
         self._ctx.deadlines.advance(now)
         sounds = [action() for action in self._ctx.deadlines.due()]
         self._await_minute()
-        return next(filter(None, sounds), None)
+        return next(filter(None, sounds), None) if self._ctx.house.settings.sound else None
 
     def step(self, event: Input) -> Sound | None:
         """Rules on one input. A `Correct` that is illegal raises `IllegalError`."""
@@ -108,8 +124,10 @@ class Referee:
                 sound = self._offer(event)
             case NewMatch() | Correct():
                 self._follow_script(event)
+            case _ if isinstance(event, Change):
+                sound = self._respond(lambda: changes.make(self._ctx, event), restarts_wait=False)
         self._await_minute()
-        return sound
+        return sound if self._ctx.house.settings.sound else None
 
     @property
     def _is_idle(self) -> bool:
@@ -173,7 +191,9 @@ class Referee:
 
     def _press(self, press: Press) -> Sound | None:
         ctx, last, ask = self._ctx, self._last_press, self._dialogs.ask
-        if last and last.key is press.key and within(last.at, press.at, ctx.limits.double_press):
+        is_bounce = last and last.key is press.key and within(last.at, press.at, ctx.limits.double_press)
+        # Only a switch bounces, so every tap on a phone counts.
+        if is_bounce and press.source == "key":
             return None
         self._last_press = press
         was_idle = False
@@ -185,7 +205,7 @@ class Referee:
                 was_idle = False
                 if press.key is not Key.UNDO or not ctx.matches.has_match:
                     self._dialogs.close_above(None)
-                    ctx.scorer.begin(turns.walk_up(ctx.rules))
+                    ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
         if press.key is Key.NOHIT and ctx.rules.miss == "off" and not (ask and ask.is_menu):
             press = press._replace(key=Key.FOUL)
         return self._respond(lambda: self._self_scoring.press(press, was_idle))

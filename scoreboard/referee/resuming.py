@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from scoreboard.inputs import Key, Press
-from scoreboard.referee import turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import JUST_AFTER
 from scoreboard.referee.dialog import Ask, Dialog, Dialogs, TimedOut, numbered
@@ -52,7 +51,7 @@ def ask_resume(
             ctx.reply.refuse("No more keys can be kept")
     if press.key is Key.YELLOW:
         dialogs.close_above(None)
-        ctx.scorer.begin(turns.walk_up(ctx.rules))
+        ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
     if held:
         play(held)
 

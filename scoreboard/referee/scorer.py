@@ -75,7 +75,7 @@ class Scorer:
             entries[-1] = entries[-1]._replace(is_claimed=True)
         now = self._deadlines.now
         self._matches.enter(parent, entries, now, undo_to)
-        if source == "key":
+        if source in ("key", "phone"):
             self.keyed_at = now
         if stroke and isinstance(entries[0].call, Foul):
             is_amended = stroke.entered is not None and isinstance(stroke.entered.call, Foul)

@@ -9,7 +9,6 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text
 from scoreboard.snooker import Position, Rules, Side, Word, snookers
-from scoreboard.snooker.rules import GAMES
 from scoreboard.view import Question
 
 
@@ -51,16 +50,6 @@ def redo(ctx: Context) -> None:
 def concedes_at_once(rules: Rules, position: Position) -> bool:
     """Whether it is plain who is giving up, because one side needs snookers."""
     return position.counted and snookers(rules, position) != 0
-
-
-def walk_up(rules: Rules) -> Rules:
-    """A match for whoever walks up: the last game with its house rules, and nothing of its players."""
-    return replace(
-        GAMES[rules.game],
-        miss=rules.miss,
-        miss_limit=rules.miss_limit,
-        colour_after_last_red=rules.colour_after_last_red,
-    )
 
 
 def first_question(ctx: Context) -> Question:

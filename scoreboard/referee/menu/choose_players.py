@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from math import ceil
 from unicodedata import normalize
 
@@ -20,6 +21,8 @@ from scoreboard.snooker.miss import THRESHOLDS
 from scoreboard.snooker.rules import DEFAULT_RATING
 from scoreboard.snooker.tags import HIGHEST_RATING, put
 
+LATELY = 8
+"""The players of this many matches are offered first."""
 RANGE_LETTERS = 3
 BAND_MIDDLE = 100
 
@@ -30,7 +33,8 @@ def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
     seated = {name.casefold() for other, name in enumerate(rules.names) if other != player}
     roster = {member.name.casefold(): member for member in roster_of(ctx)}
     free = sorted((roster[name] for name in roster.keys() - seated), key=_alphabetical)
-    recent = [roster[name] for name in map(str.casefold, ctx.matches.recent_players()) if name in roster]
+    lately = [name.casefold() for match in islice(ctx.matches.past(), LATELY) for name in match.rules.names]
+    recent = [roster[name] for name in dict.fromkeys(lately) if name in roster]
     quick = [member for member in recent if member in free and member.name != rules.names[player]]
     ways = ["From the roster", "Spell a name", "No name"]
     labels = [*ways, *(member.name for member in quick[: PAGE - len(ways)])]

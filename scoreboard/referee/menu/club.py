@@ -1,4 +1,4 @@
-"""What the club sets up once in a while: the date, the roster and the pockets' calibration."""
+"""What the club sets up once in a while: the date, the roster, phones and the pockets' calibration."""
 
 from calendar import monthrange
 from datetime import datetime
@@ -6,16 +6,18 @@ from datetime import datetime
 from scoreboard.inputs import Drop, Key, Press, RosterOffer
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Ask, Cancelled, Dialog, ask_key, numbered
-from scoreboard.referee.menu.pages import number
+from scoreboard.referee.menu.pages import number, pick
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.sensing.calibration import Guide
 from scoreboard.referee.sensing.sensors import Sensors
+from scoreboard.storage import Phones
 from scoreboard.view import Question
 from scoreboard.wording import count, sentences
 
 FIRST_DATE = datetime(2026, 1, 1, 19)
 _PARTS = (("Year", 2026, 2099), ("Month", 1, 12), ("Day", 1, 0), ("Hour", 0, 23), ("Minute", 0, 59))
 """Each part of a date, with its least and most. The most for the day depends on the month."""
+PAIRING_SECONDS = 90
 ROSTER_SECONDS = 120
 CALIBRATION_SECONDS = 600
 
@@ -75,3 +77,17 @@ def calibrate(ctx: Context, sensors: Sensors) -> Dialog[None]:
                 sensors.teach(saved := guide.taught)
             except OSError:
                 raise Refused("The calibration could not be saved") from None
+
+
+def pair_phones(ctx: Context, phones: Phones) -> Dialog[None]:
+    try:
+        labels = ["Pair a phone", f"Unpair {count(phones.paired(), 'phone')}" if phones.paired() else None]
+        if (yield from pick(ctx, "Phones", labels)) == 1:
+            phones.revoke_all()
+            ctx.reply.say("No phone is paired now")
+            return
+        code, address, qr = phones.invite()
+    except OSError as error:
+        raise Refused(error.strerror or str(error)) from None
+    question = Question("menu", f"Code {code}", text=address, keys="NEXT done")
+    yield from ask_key(Ask(question, [Key.NEXT], PAIRING_SECONDS, is_menu=True, qr=qr))

@@ -8,10 +8,10 @@ from scoreboard.referee.menu.handover import hand_over
 from scoreboard.referee.menu.pages import Item, run_item
 from scoreboard.referee.numbers import ask_break
 from scoreboard.referee.sensing.sensors import Sensors
-from scoreboard.storage import Entry
+from scoreboard.storage import Entry, Phones
 
 
-def menu(ctx: Context, sensors: Sensors, before_stroke: Entry) -> Dialog[None]:
+def menu(ctx: Context, sensors: Sensors, phones: Phones | None, before_stroke: Entry) -> Dialog[None]:
     """`before_stroke` is the head or, if the menu covers a question about a stroke, the entry before that."""
     # Scripts choose items by number, so a new one goes last.
     items: list[Item[None]] = [
@@ -30,4 +30,6 @@ def menu(ctx: Context, sensors: Sensors, before_stroke: Entry) -> Dialog[None]:
         ("Who is playing", lambda: change_players(ctx)),
         ("Enter a break", lambda: ask_break(ctx, ctx.head)),
     ]
+    if phones:
+        items.append(("Phones", lambda: club.pair_phones(ctx, phones)))
     return run_item(ctx, "Menu", items)

@@ -12,7 +12,7 @@ from scoreboard.referee.handicaps import with_players, with_todays_roster
 from scoreboard.referee.menu import club
 from scoreboard.referee.menu.choose_players import choose_player, rate
 from scoreboard.referee.menu.pages import number, one_of, pick, spell
-from scoreboard.referee.turns import rematch, walk_up
+from scoreboard.referee.turns import rematch
 from scoreboard.referee.wording import short_name, side_name
 from scoreboard.snooker import Player, Rules, Side, tags
 from scoreboard.snooker.rules import FULL_RACK, GAMES
@@ -40,7 +40,7 @@ def set_up(ctx: Context) -> Dialog[None]:
 
 
 def new_game(ctx: Context) -> Dialog[None]:
-    ctx.scorer.begin(walk_up(ctx.rules))
+    ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
     # It asks nothing, but every item of the menu is a dialog.
     yield from ()
 
@@ -105,7 +105,7 @@ def _game(ctx: Context, rules: Rules) -> Dialog[Rules]:
     if game == rules.game:
         return rules
     kept = ("reds", "best_of", "first_break", "starts", "names", "ratings", "notes")
-    return replace(GAMES[game], **{field: getattr(rules, field) for field in kept})
+    return replace(ctx.house.applied_to(GAMES[game]), **{field: getattr(rules, field) for field in kept})
 
 
 def _best_of(ctx: Context, rules: Rules) -> Dialog[Rules]:

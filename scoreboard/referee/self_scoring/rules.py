@@ -202,7 +202,7 @@ class SelfScoring:
         is_over = ctx.position.winner is not None
         next_frame_from = self._ended_at() + ctx.limits.claim
         if ctx.position.match_winner is not None:
-            ctx.scorer.begin(turns.walk_up(ctx.rules))
+            ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
         elif is_over:
             self._call(press, Word.NEXT_FRAME)
         elif ctx.position.is_tied:

@@ -1,0 +1,65 @@
+"""Amendments to a stored match: the journal line that holds one, and whether one makes sense."""
+
+from collections.abc import Iterable
+
+from scoreboard.inputs import Amendment
+from scoreboard.records.journal import Journal
+from scoreboard.records.journal_format import Fields
+from scoreboard.snooker import Player, Side, UnreadableError, Word
+from scoreboard.snooker.text import read_name
+from scoreboard.storage import AmendmentError
+
+
+def amendment_fields(amendment: Amendment) -> Fields:
+    return {
+        "players": {player.name: name for player, name in amendment.players},
+        "winners": {str(frame): side.name for frame, side in amendment.winners},
+        "counts": amendment.counts,
+    }
+
+
+def read_amendment(fields: Fields) -> Amendment:
+    return Amendment(
+        tuple((Player[seat], name) for seat, name in fields["players"].items()),
+        tuple((int(frame), Side[side]) for frame, side in fields["winners"].items()),
+        fields["counts"],
+    )
+
+
+def combined(amendments: Iterable[Amendment]) -> Amendment:
+    """All of them as one, in which a later one overrides an earlier."""
+    players: dict[Player, str] = {}
+    winners: dict[int, Side] = {}
+    counts = None
+    for amendment in amendments:
+        players |= amendment.players
+        winners |= amendment.winners
+        counts = counts if amendment.counts is None else amendment.counts
+    return Amendment(tuple(players.items()), tuple(winners.items()), counts)
+
+
+def frames_played(journal: Journal) -> int:
+    head = journal.entry(journal.head_number)
+    is_unplayed = head.call is None or head.call is Word.NEXT_FRAME
+    return head.position.frame - 1 if is_unplayed else head.position.frame
+
+
+def check_amendment(number: int, journal: Journal, amendment: Amendment) -> None:
+    """Raises `AmendmentError`, with the reason."""
+    frames = frames_played(journal)
+    if journal.is_void or not frames:
+        raise AmendmentError(f"Nothing was played in match {number}")
+    if amendment == Amendment():
+        raise AmendmentError("Say what to change: a player, a frame's winner, or whether the match counts")
+    for player, name in amendment.players:
+        if player not in journal.rules.players:
+            raise AmendmentError(f"Match {number} was singles, so it has no seat {player.name}")
+        try:
+            is_plain = name == read_name(name)
+        except UnreadableError as error:
+            raise AmendmentError(error.reason) from None
+        if not is_plain:
+            raise AmendmentError("A name is one line of plain text")
+    for frame, _ in amendment.winners:
+        if not 1 <= frame <= frames:
+            raise AmendmentError(f"Frame {frame} of match {number} was never played")

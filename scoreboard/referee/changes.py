@@ -1,0 +1,49 @@
+"""Changes that come from outside the keys, and leave the score alone."""
+
+from dataclasses import replace
+
+from scoreboard.inputs import Amend, Change, Rename, SetHouse, SetRoster
+from scoreboard.referee.context import Context
+from scoreboard.referee.handicaps import with_ratings
+from scoreboard.referee.notices import Refused
+from scoreboard.snooker import Player
+from scoreboard.snooker.rules import DEFAULT_RATING
+from scoreboard.storage import AmendmentError
+
+
+def make(ctx: Context, change: Change) -> None:
+    try:
+        match change:
+            case Rename(_, names):
+                _rename(ctx, names)
+            case Amend(_, number, amendment):
+                ctx.matches.amend(number, amendment, ctx.deadlines.now)
+                ctx.reply.say(f"Match {number} is amended")
+            case SetHouse(_, house):
+                ctx.house.change(house)
+                ctx.reply.say("The house settings are saved")
+            case SetRoster(_, members):
+                ctx.club.set_roster(members)
+                ctx.reply.say("The roster is updated")
+    except AmendmentError as error:
+        raise Refused(str(error)) from None
+    except OSError:
+        raise Refused("That could not be saved, so nothing has changed") from None
+
+
+def _rename(ctx: Context, names: tuple[str, ...]) -> None:
+    rules, given = ctx.rules, [name.casefold() for name in names if name]
+    if ctx.matches.is_closed:
+        raise Refused("That match is closed: amend it instead")
+    if len(names) != len(rules.names):
+        raise Refused(f"This match has {len(rules.names)} players")
+    if len(set(given)) < len(given):
+        raise Refused("Nobody can play himself")
+    if not ctx.matches.has_match:
+        ctx.scorer.begin(rules)
+    known = {name: rating for name, rating in zip(rules.names, rules.ratings, strict=False) if name}
+    ratings = [known.get(name, DEFAULT_RATING) for name in names]
+    ratings += [DEFAULT_RATING] * (len(Player) - len(names))
+    ctx.matches.rename(
+        with_ratings(ctx, replace(rules, names=names, ratings=tuple(ratings))), ctx.deadlines.now
+    )
