@@ -22,6 +22,9 @@ class Cell(NamedTuple):
     """Returns the mask, which is the size of the cell. Without one the cell is solid."""
     arguments: tuple[Hashable, ...] = ()
 
+    def moved(self, across: int, down: int) -> "Cell":
+        return Cell(self.left + across, self.top + down, self.right + across, self.bottom + down, *self[4:])
+
 
 class Page(NamedTuple):
     cells: Sequence[Cell]
@@ -39,6 +42,8 @@ class Scene(NamedTuple):
     """The page that stays after the last round, and while the board sleeps."""
     afterwards: Sequence[Page] = ()
     """Pages that take that page's place after the last round, and keep turning until the board sleeps."""
+    turns_asleep: bool = False
+    """The pages keep turning while the board sleeps."""
 
 
 class Words(NamedTuple):
@@ -58,6 +63,11 @@ def in_step(*parts: Sequence[Words]) -> list[Page]:
             read += part[index % len(part)].text
         pages.append(Page(cells, max(reading_time(read), 2.5)))
     return pages
+
+
+def as_pages(scene: Scene, least: float) -> list[Page]:
+    """A scene as whole pictures, each shown for at least so long, to take turns with other pictures."""
+    return [Page([*scene.cells, *page.cells], max(page.seconds, least)) for page in scene.pages]
 
 
 def rounds_for(faults: Sequence[Words]) -> int | None:

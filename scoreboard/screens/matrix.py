@@ -3,6 +3,8 @@
 A fault may last all evening, so its name passes between the scores and leaves them their height.
 """
 
+import re
+
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Page, Scene, reading_time
 from scoreboard.screens.fonts import CENTRE, RIGHT
@@ -20,7 +22,11 @@ STEP_SECONDS = 0.025
 """Scrolling moves one pixel a step."""
 FAULT_STEP_SECONDS = 0.06
 """Only a few letters of a fault show at once, so it moves more slowly."""
+IDLE_SCORE_SECONDS = 10.0
+"""How long an idle board shows its scores between two readings of the lesson."""
 _LINE = WIDTH - 2
+_ENTERED = re.compile(r": (-?\d{1,3})$")
+"""The number at the end of a title such as "Ben's break: 23"."""
 
 
 class Matrix:
@@ -31,30 +37,36 @@ class Matrix:
 
     def lay_out(self, view: View) -> Scene:
         if view.question:
-            above = self._half_score(view) if words.has_score(view) else []
+            above = self._above(view, view.question) if words.has_score(view) else []
             return Scene(above, self._question(view, words.asked(view, view.question), 1 if above else 2))
         score = Page([*self._full_score(view), *self._below_ball_on(view)], 3.0)
+        if view.is_asleep and view.lesson:
+            return Scene((), [Page(score.cells, IDLE_SCORE_SECONDS), *self._lesson(view)], turns_asleep=True)
         faults = [score, *self._faults(view)] if view.faults else []
-        told = [text for text in (view.prompt, view.notice) if text]
-        if not told and not view.headline:
+        news = self._news(view)
+        if words.is_teaching(view):
+            return Scene((), [score, *self._lesson(view), *news, *faults])
+        if not news:
             return Scene((), faults) if faults else Scene(score.cells)
-        half = self._half_score(view)
-        passing = self._scroll(half, " · ".join(told))
-        # The first page is what the key just did.
-        if view.tone == "refused":
-            pages = [*passing, score]
-        elif view.headline:
-            pages = [
-                Page([*half, self._half.place(view.headline, MIDDLE, 9, LIT, CENTRE)], 2.0),
-                *passing,
-                score,
-            ]
-        elif view.prompt:
-            pages = [score, *passing]
-        else:
-            pages = [*passing, score]
-        # In a break the room wants the score, so a reminder passes only once.
-        return Scene((), pages, 1 if view.potted else 2, pages.index(score), faults)
+        # The news comes first, because the next key may replace it. In a break it passes only once.
+        return Scene((), [*news, score], 1 if view.potted else 2, len(news), faults)
+
+    def _news(self, view: View) -> list[Page]:
+        half = self._half_score(view, words.ball_on(view))
+        pages = self._scroll(half, " · ".join(filter(None, (view.prompt, view.notice))))
+        if view.headline and view.tone != "refused":
+            return [Page([*half, self._half.place(view.headline, MIDDLE, 9, LIT, CENTRE)], 2.0), *pages]
+        return pages
+
+    def _lesson(self, view: View) -> list[Page]:
+        """Each of the card's lines has the whole panel, two rows at a time."""
+        pages = []
+        for event, keys in view.lesson:
+            after = "\n" if self._text.width(f"{event}?") <= WIDTH else " "
+            for lines in words.batches(words.wrap(f"{event}?{after}{keys}", self._text, WIDTH), 2):
+                cells = [self._text.place(line, 0, 8 * row, LIT) for row, line in enumerate(lines)]
+                pages.append(Page(cells, reading_time(" ".join(lines), 1.0)))
+        return pages
 
     def _full_score(self, view: View) -> list[Cell]:
         high = max(view.scores)
@@ -87,10 +99,17 @@ class Matrix:
             for x in range(right - 1, left - self._text.width(text), -1)
         ]
 
-    def _half_score(self, view: View) -> list[Cell]:
+    def _above(self, view: View, question: Question) -> list[Cell]:
+        """A number that is being keyed stays between the scores, while the question's lines take turns."""
+        if entered := _ENTERED.search(question.title):
+            number = self._tiny.place(entered[1], MIDDLE, 1, LIT, CENTRE)
+            sides = [Cell(x, 0, x + 1, 7, LIT) for x in (number.left - 3, number.right + 2)]
+            return [*self._half_score(view, "")[:2], *sides, number]
+        return self._half_score(view, words.ball_on(view))
+
+    def _half_score(self, view: View, on: str) -> list[Cell]:
         focus = words.in_focus(view)
         font = self._half if max(view.scores) < 1000 else self._tiny
-        on = words.ball_on(view)
         middle = f"◂{on}" if focus is Side.A else f"{on}▸" if focus is Side.B else on
         return [
             font.place(str(view.scores[0]), 0, 0, LIT),
@@ -110,8 +129,9 @@ class Matrix:
     def _question(self, view: View, question: Question, rows: int) -> list[Page]:
         """Whole lines at a time in the bottom rows, which is much quicker to read than one that scrolls."""
         texts = [question.title, *self._wrap(question.text), *self._answers(question)]
-        # The keys begin with the reason when one was refused.
-        texts.insert(0 if view.tone == "refused" else len(texts), question.keys)
+        # The keys begin as the prompt does when the last key was refused, or moved points.
+        is_news = bool(view.prompt) and question.keys.startswith(view.prompt.partition(". ")[0])
+        texts.insert(0 if view.tone == "refused" or is_news else len(texts), question.keys)
         sheets = words.fill([self._wrap(text) for text in (*texts, *view.faults)], rows)
         top = HEIGHT - 8 * rows
         pages = []

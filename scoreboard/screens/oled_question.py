@@ -35,7 +35,7 @@ def lay_out(kit: Kit, view: View, question: Question) -> Scene:
     score = oled.score_line(kit, view, *frame.score) if frame.score else []
     if frame.score and frame.score[1] < kit.width:
         indent = min(cell.left for cell in score)
-        score = [cell._replace(left=cell.left - indent, right=cell.right - indent) for cell in score]
+        score = [cell.moved(-indent, 0) for cell in score]
     return Scene(frame.cells + score, pages)
 
 

@@ -70,7 +70,7 @@ class Screen:
     def _open(self, view: View, now: float) -> None:
         if view.pattern:
             scene = Scene(_pattern(self._painter.mode, self._painter.size, view.pattern))
-        elif view.is_asleep and self._is_oled:
+        elif view.is_asleep and self._is_oled and not view.lesson:
             scene = Scene(())
         else:
             scene = self.lay_out(view)
@@ -84,8 +84,8 @@ class Screen:
         self._view, self._scene = view, scene
 
     def _turn(self, view: View, now: float) -> Page:
-        _, pages, rounds, rest, afterwards = self._scene
-        if view.is_asleep or (len(pages) == 1 and not afterwards):
+        _, pages, rounds, rest, afterwards, turns_asleep = self._scene
+        if (view.is_asleep and not turns_asleep) or (len(pages) == 1 and not afterwards):
             return pages[rest]
         began, ends = self._first_page_at, self._page_ends
         if rounds is not None and now + _EARLY >= began + rounds * ends[-1]:

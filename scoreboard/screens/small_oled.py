@@ -7,8 +7,8 @@ to one such band, with or without the burn-in shift, and a change to it sends on
 from functools import lru_cache
 from string import ascii_letters, ascii_lowercase, digits
 
-from scoreboard.screens import oled, oled_question, words
-from scoreboard.screens.cells import Cell, Page, Scene, in_step, rounds_for
+from scoreboard.screens import oled, oled_lesson, oled_question, words
+from scoreboard.screens.cells import Cell, Page, Scene, as_pages, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, LEFT, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
@@ -22,6 +22,8 @@ SCORE = 48
 UPPER, LOWER = 39, 47
 """The tops of the two lines of figures."""
 LIT = 255
+LESSON_SECONDS, BOARD_SECONDS = 10.0, 5.0
+"""How long each is shown, when they take turns."""
 _BALL_ON_PLATE = Cell(MIDDLE - 12, 21, MIDDLE + 12, 29, LIT)
 
 
@@ -39,8 +41,18 @@ class SmallOled:
 
     def lay_out(self, view: View) -> Scene:
         kit = self._kit
+        if view.is_asleep and view.lesson:
+            return oled_lesson.at_rest(kit, view.lesson)
         if view.question:
             return oled_question.lay_out(kit, view, view.question)
+        board = self._board(view)
+        if words.is_teaching(view):
+            lesson = oled.score_line(kit, view, 0, WIDTH, 0) + oled_lesson.lines(kit, view.lesson, 11, HEIGHT)
+            return Scene((), [Page(lesson, LESSON_SECONDS), *as_pages(board, BOARD_SECONDS)])
+        return board
+
+    def _board(self, view: View) -> Scene:
+        kit = self._kit
         top, pages, rounds = self._news(words.news(view), view.faults)
         if top < UPPER:
             return Scene(
@@ -71,12 +83,12 @@ class SmallOled:
         font = self._wide if max(a, b) < 100 else self._narrow if max(a, b) < 1000 else self._kit.figures
         lead = f"+{abs(a - b)}" if a != b else ""
         frames = f"{view.frames[0]}-{view.frames[1]}"
+        on = words.ball_on(view)
         return [
             font.place(str(a), SCORE // 2, 11, LIT, CENTRE),
             font.place(str(b), WIDTH - SCORE // 2, 11, LIT, CENTRE),
             self._small.place(frames, MIDDLE, 11, LIT, CENTRE),
-            _BALL_ON_PLATE,
-            self._small.place(words.ball_on(view), MIDDLE, 21, 0, CENTRE),
+            *((_BALL_ON_PLATE, self._small.place(on, MIDDLE, 21, 0, CENTRE)) if on else ()),
             self._small.place(lead, MIDDLE, 31, LIT, CENTRE),
         ]
 
@@ -89,6 +101,8 @@ class SmallOled:
         return [headline]
 
     def _table(self, view: View, top: int) -> list[Cell]:
+        if not view.counted:
+            return []
         font = self._small
         return [
             font.place(count(view.reds, "red"), 0, top, LIT),

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from scoreboard.screens import oled, oled_question, words
+from scoreboard.screens import oled, oled_lesson, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
@@ -32,8 +32,12 @@ class WideOled:
 
     def lay_out(self, view: View) -> Scene:
         kit = self._kit
+        if view.is_asleep and view.lesson:
+            return oled_lesson.at_rest(kit, view.lesson)
         if view.question:
             return oled_question.lay_out(kit, view, view.question)
+        if words.is_teaching(view):
+            return self._lesson(view)
         ink = BRIGHT if view.prompt or view.notice else DIM
         is_brief, pages, rounds = self._news(self._words(view), view.faults, ink, view.winner is not None)
         cells = oled.name_plates(kit, view, 100) + self._frames(view)
@@ -49,13 +53,24 @@ class WideOled:
             cells += [*self._headline(view, 11), *self._table(view, 21, 29)]
         return Scene(cells, pages, rounds)
 
+    def _lesson(self, view: View) -> Scene:
+        kit = self._kit
+        cells = oled.score_line(kit, view, 0, WIDTH, 0) + oled_lesson.lines(kit, view.lesson, 12, 42)
+        bottom = HEIGHT - 8 if view.faults else HEIGHT
+        lines = words.wrap_evenly(words.news(view), self._small, WIDTH) or [""]
+        bar = oled.fault_pages(kit, view.faults, bottom)
+        return Scene(cells, in_step(oled.text_pages(kit, lines, self._small, 45, bottom, DIM), bar))
+
     def _words(self, view: View) -> str:
         """A reminder such as "Re-spot the black" leaves room to say who was credited."""
         if view.potted and view.entries and view.prompt and view.tone == "plain" and not view.notice:
             credited = view.entries[-1].partition(":")[0]
             both = f"{view.entries[-1]} · {view.prompt}"
-            # Before "Undid Ada: black, 7", an earlier pot would pass for a new one.
-            if f"{credited}:" not in view.prompt and self._large.width(both) <= WIDTH:
+            # Before "Undid Ada: black, 7" or "8 to Ada", an earlier pot would pass for a new one.
+            if (
+                not (f"{credited}:" in view.prompt or f"to {credited}" in view.prompt)
+                and self._large.width(both) <= WIDTH
+            ):
                 return both
         return words.news(view)
 
@@ -100,7 +115,7 @@ class WideOled:
         if view.faults:
             return self._headline(view, 12)
         if not view.potted:
-            below = "Cue ball in hand" if view.in_hand else view.title
+            below = "Cue ball in hand" if view.in_hand else "" if view.numbered_break else view.title
             return [*self._headline(view, 12), self._small.place(below, MIDDLE, BALLS_TOP, DIM, CENTRE)]
         return [
             *self._headline(view, 12),
@@ -115,11 +130,16 @@ class WideOled:
 
     def _table(self, view: View, first: int, second: int) -> list[Cell]:
         font = self._small
-        on = f"{view.on} on".upper()
+        on = f"{view.on} on".upper() if view.on else ""
         lead = abs(view.scores[0] - view.scores[1])
         need = words.snookers(view)
         left = f"{view.remaining} left"
         lower = f"+{lead}, {need}" if need else f"Lead {lead}" if lead else "Level"
+        if not view.counted:
+            return [
+                font.place(on, MIDDLE, first, BRIGHT, CENTRE),
+                font.place(lower, MIDDLE, second, DIM, CENTRE),
+            ]
         return [
             font.place(on, INNER_LEFT, first, BRIGHT),
             font.place(count(view.reds, "red"), INNER_RIGHT, first, DIM, RIGHT),

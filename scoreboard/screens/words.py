@@ -83,17 +83,21 @@ def in_focus(view: View) -> Side | None:
 
 
 def ball_on(view: View) -> str:
-    """The ball on in three letters, or why there is none."""
+    """The ball on in three letters, or why there is none. It is empty if the board cannot know."""
     if view.winner is not None:
         return "WON"
-    if view.striker is None or view.on is None:
+    if view.striker is None:
         return "TIE"
-    return _SHORT[view.on]
+    return _SHORT[view.on] if view.on else ""
+
+
+def break_points(view: View) -> int:
+    return view.numbered_break or sum(view.potted)
 
 
 def headline(view: View) -> str:
-    if view.potted:
-        return f"Break {sum(view.potted)}"
+    if points := break_points(view):
+        return f"Break {points}"
     return view.headline or ("Free ball" if view.free_ball else f"Frame {view.frame}")
 
 
@@ -108,6 +112,11 @@ def news(view: View) -> str:
     if view.prompt and view.notice:
         return f"{view.prompt}\n{view.notice}"
     return view.prompt or view.notice or (view.entries[-1] if view.entries else "")
+
+
+def is_teaching(view: View) -> bool:
+    """A question comes before the lesson, and so does a notice that somebody is waiting for."""
+    return bool(view.lesson) and not view.question and (view.is_asleep or not view.notice)
 
 
 def has_score(view: View) -> bool:

@@ -12,17 +12,20 @@ from tests.screens.views import screens
 PICTURES = Path(__file__).with_name("pictures")
 GALLERY = Path(__file__).parents[2] / "docs" / "images" / "screens"
 PAPER = (40, 44, 48)
-SHOWN_ON_HDMI = ("doubles", "foul", "path", "menu", "frame", "fault")
+SHOWN_ON_HDMI = ("opening", "uncounted", "doubles", "foul", "path", "menu", "frame", "fault")
 
 
 def picture(panel, view):
-    """The first picture, and below it each later page that stands still. HDMI is at half size."""
+    """The first picture, and below it each later page that stands still. HDMI is at half size.
+
+    Two of an idle OLED's many places are enough.
+    """
     screen = open_screen(panel)
     shots, now = [], 0.0
     for page in screen.lay_out(view).pages or [None]:
         screen.draw(view, now)
         now = screen.wakes_at
-        if page is None or page.seconds > 0.5:
+        if page is None or (page.seconds > 0.5 and not (page.seconds > 60 and len(shots) > 1)):
             shots.append(screen.image.reduce(2) if panel == "hdmi" else screen.image.copy())
     width, height = shots[0].size
     whole = Image.new(shots[0].mode, (width, height * len(shots)))

@@ -108,7 +108,7 @@ def share_pixels(a, b):
 
 def check_fit(panel, screen, view):
     width, height = screen.image.size
-    if panel.startswith("ssd"):
+    if panel.startswith("ssd") and not view.is_asleep:
         width, height = width - 2, height - (not view.question)
     for cells in pages(screen, view):
         if panel == "max7219" and not view.question:
@@ -156,6 +156,8 @@ def test_every_word_is_shown(panel):
     for view in all_views():
         shown = "".join(text for cells in pages(screen, view) for text in texts(cells))
         asked = view.question
+        if view.is_asleep:
+            continue
         told = (
             [asked.title, asked.text, asked.keys, *(a.label for a in asked.answers)]
             if asked
@@ -178,13 +180,15 @@ def test_the_small_fonts_have_every_letter_asked_of_them(panel):
 def test_the_first_picture_has_both_scores_unless_a_question_needs_the_room(panel):
     screen = open_screen(panel)
     for view in all_views():
+        if view.is_asleep and panel.startswith("ssd"):
+            continue
         if view.question is None or (panel in ("hdmi", "max7219") and view.question.name != "message"):
             shown = "".join(texts(pages(screen, view)[0]))
             assert all(str(score) in shown for score in view.scores), view
 
 
 @pytest.mark.parametrize("panel", ["ssd1322", "ssd1306", "hdmi"])
-@pytest.mark.parametrize("name", ["opening", "foul", "miss", "value", "menu"])
+@pytest.mark.parametrize("name", ["side-key", "claimed", "keying", "foul", "miss", "value", "menu"])
 def test_everyday_screens_need_no_second_page(panel, name):
     assert len(pages(open_screen(panel), screens()[name])) == 1
 
@@ -231,7 +235,7 @@ def tallest_text(cells):
 @pytest.mark.parametrize("faults", [FAULTS[:1], FAULTS])
 def test_a_lasting_fault_stays_in_sight_and_leaves_the_digits_their_height(panel, faults):
     well, failing = open_screen(panel), open_screen(panel)
-    for view in (view for view in screens().values() if not view.question):
+    for view in (view for view in screens().values() if not view.question and not view.lesson):
         heights = set()
         for screen, shown in ((well, view._replace(faults=())), (failing, view._replace(faults=faults))):
             screen.arrange(shown, 0.0)

@@ -109,6 +109,13 @@ SCRIPTS = {
     "concede": ("american", SINGLES, "RED MENU RED"),
     "handover": ("american", SINGLES, "RED BLACK RED PINK MENU YELLOW"),
     "resume": ("american", SINGLES, "RED BLACK wait:1000 RED"),
+    "idle": ("international", SINGLES, "B,RED,BLACK wait:1000"),
+    "side-key": ("international", SINGLES, "B"),
+    "claimed": ("international", SINGLES, "RED,BLACK,B"),
+    "keying": ("international", SINGLES, "A,RED,PINK wait:60 B,BREAK,YELLOW,GREEN"),
+    "uncounted": ("international", SINGLES, "A,RED,PINK wait:60 B,BREAK,YELLOW,GREEN wait:10"),
+    "reds-gone": ("international", SINGLES, "set(A=40,B=31,reds=2) B,YELLOW"),
+    "keys-held": ("international", SINGLES, "RED wait:1000 B,RED,BLACK"),
     "menu": ("american", SINGLES, "RED BLACK MENU"),
 }
 MENU_PAGES = {

@@ -17,6 +17,8 @@ REFRESH = 3.0
 """Seconds between calls of a driver's `refresh`, if it has one."""
 PAUSE = 0.25
 """Seconds that a refresh waits after a new view, so that it holds up none of a quick run of them."""
+DIMMEST = 1
+"""Per cent: an idle OLED's brightness, while it shows the lesson."""
 
 
 def update(driver: Any, screen: Screen, view: View, now: float) -> None:
@@ -70,26 +72,33 @@ class Display:
         screen = open_screen(self._panel.type, driver.size, self._font)
         sleep = getattr(driver, "sleep", None)
         refresh = getattr(driver, "refresh", None)
+        set_brightness = getattr(driver, "set_brightness", None)
         refreshes_at = time.monotonic() + REFRESH
-        shown = None
+        shown, was_resting = None, False
         while True:
             self._changed.clear()
             if worker.stopping.is_set():
                 return
             view, now = self._view, time.monotonic()
             deadlines = []
-            if view and view.is_asleep and sleep:
+            is_resting = bool(view and view.is_asleep and sleep)
+            is_dark = is_resting and not (view and view.lesson)
+            if sleep and (is_dark or is_resting != was_resting):
+                # The next picture sets the panel up afresh, which heals one that lost its power.
                 sleep()
-            elif view:
+            was_resting = is_resting
+            if view and not is_dark:
+                if set_brightness:
+                    set_brightness(DIMMEST if is_resting else view.brightness or self._panel.brightness)
                 if view != shown:
                     shown, refreshes_at = view, max(refreshes_at, now + PAUSE)
-                if refresh and now >= refreshes_at:
+                if refresh and not is_resting and now >= refreshes_at:
                     refresh()
                     refreshes_at = now + REFRESH
                 update(driver, screen, view, now)
                 worker.is_well()
                 if screen.wakes_at is not None:
                     deadlines.append(screen.wakes_at)
-                if refresh:
+                if refresh and not is_resting:
                     deadlines.append(refreshes_at)
             self._changed.wait(min(deadlines) - time.monotonic() if deadlines else None)

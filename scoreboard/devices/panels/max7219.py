@@ -23,8 +23,9 @@ class Max7219:
 
     def __init__(self, bus: Bus, panel: Panel) -> None:
         self._bus = bus
-        self._start_up = start_up_of(max7219, width=64, height=16, contrast=panel.brightness * 255 // 100)
         self._digits: list[tuple[int, ...]] = []
+        self._brightness = 0
+        self.set_brightness(panel.brightness)
 
         # A digit is one line of a module's LEDs. The way the module is turned decides whether that is a
         # row or a column of the picture, and which end each is counted from.
@@ -50,6 +51,13 @@ class Max7219:
         for digit, values in enumerate(old):
             if values != self._digits[digit]:
                 self._send_digit(digit)
+
+    def set_brightness(self, per_cent: int) -> None:
+        if per_cent != self._brightness:
+            self._brightness = per_cent
+            self._start_up = start_up_of(max7219, width=64, height=16, contrast=per_cent * 255 // 100)
+            if self._digits:
+                self.refresh()
 
     def refresh(self) -> None:
         """Sends every register again, because noise on a long chain corrupts them."""

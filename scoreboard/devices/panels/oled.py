@@ -24,10 +24,17 @@ class Oled:
     def __init__(self, bus: Bus, panel: Panel) -> None:
         self._bus = bus
         self._panel = panel
+        self._brightness = panel.brightness
         self._is_on = False
 
     def send(self, image: Image, boxes: Sequence[Box]) -> None:
         raise NotImplementedError
+
+    def set_brightness(self, per_cent: int) -> None:
+        if per_cent != self._brightness:
+            self._brightness = per_cent
+            if self._is_on:
+                self._set_contrast(per_cent * 255 // 100)
 
     def refresh(self) -> None:
         """Sends the set-up and the picture again, because SPI cannot tell that a panel has been replugged.
@@ -52,7 +59,7 @@ class Oled:
     def _start(self, set_up: Bus) -> None:
         """Waking starts afresh too, which heals a panel that lost its power unnoticed."""
         start_up_of(getattr(luma, self._panel.type)).play(set_up)
-        self._set_contrast(self._panel.brightness * 255 // 100)
+        self._set_contrast(self._brightness * 255 // 100)
         self._send_whole()
         self._bus.command(DISPLAY_ON)
         self._is_on = True

@@ -30,7 +30,6 @@ class Page:
             self._title = f"{panel} (ssd1322 needs {WIDE_OLED_COLUMNS} columns)"
         assert panel
         self._is_matrix = panel == "max7219"
-        self._has_oled = panel not in ("max7219", "hdmi")
         self._screen = open_screen(panel, MONITOR if panel == "hdmi" else None, font)
         self._legend = legend(columns, lines, OLED_LINES)
 
@@ -38,9 +37,7 @@ class Page:
         """The lines, and when the same view is to be drawn again."""
         self._screen.draw(view, now)
         image = self._screen.image
-        if view.is_asleep and self._has_oled:
-            image = Image.new(image.mode, image.size)
-        elif self._is_matrix:
+        if self._is_matrix:
             leds = Image.new("RGB", image.size)
             leds.paste(LED_RED, mask=image)
             image = leds
@@ -75,8 +72,10 @@ def _caption(view: View, columns: int) -> list[str]:
         parts = [asked.title, asked.text, *answers, asked.keys]
     else:
         sides = [f"{' & '.join(names)} {score}" for names, score in zip(view.names, view.scores, strict=True)]
-        turn = "" if view.striker is None else f"{view.names[view.striker][view.partner]} is on {view.on}"
-        parts = [*sides, turn, view.prompt or "".join(view.entries[-1:])]
+        state = f"is on {view.on}" if view.on else "to play"
+        turn = "" if view.striker is None else f"{view.names[view.striker][view.partner]} {state}"
+        lesson = [f"{event}? {keys}" for event, keys in view.lesson]
+        parts = [*sides, turn, *lesson, view.prompt or "".join(view.entries[-1:])]
     text = printable(" | ".join(part for part in (*parts, *view.faults, view.notice) if part))
     lines = textwrap.wrap(text, max(columns, 10), max_lines=CAPTION_LINES, placeholder="…")
     return lines + [""] * (CAPTION_LINES - len(lines))

@@ -4,7 +4,7 @@ from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Scene, Words, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.fallback import Fallback
-from scoreboard.screens.hdmi import play, question, summary
+from scoreboard.screens.hdmi import lesson, play, question, sides, summary
 from scoreboard.screens.hdmi.palette import ALARM, BACKDROP, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.view import View
@@ -27,10 +27,15 @@ class Broadcast:
             cells, pages = question.lay_out(stage, view, words.asked(view, view.question))
             return Scene(self._header(view) + cells, in_step(pages, faults))
         bottom = stage.bottom - _BAR - GAP
-        if view.winner is None:
+        if words.is_teaching(view):
+            above = bottom - lesson.HEIGHT - GAP
+            middle = play.ball_on if view.winner is None else summary.verdict
+            cells = sides.cards(stage, view, above) + middle(stage, view, above)
+            cells += lesson.lay_out(stage, view.lesson, bottom)
+        elif view.winner is None:
             cells = play.lay_out(stage, view, bottom)
         else:
-            cells = summary.lay_out(stage, view, view.winner, bottom)
+            cells = summary.lay_out(stage, view, bottom)
         return Scene(self._header(view) + cells, in_step(self._bar(view), faults), rounds_for(faults))
 
     def _header(self, view: View) -> list[Cell]:

@@ -19,18 +19,19 @@ def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
     break_top = figures_top - GAP - _ROW
     return [
         *sides.cards(stage, view, break_top - GAP),
-        *_ball_on(stage, view, break_top - GAP),
+        *ball_on(stage, view, break_top - GAP),
         *_break(stage, view, (LEFT_EDGE, break_top, _ENTRIES - GAP, break_top + _ROW)),
         *_figures(stage, view, figures_top),
         *_entries(stage, view, (_ENTRIES, break_top, RIGHT_EDGE, bottom)),
     ]
 
 
-def _ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
+def ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
     top = sides.NAMES_END + 6
     y = (top + bottom) // 2 - 30
     cells = stage.plate((sides.BETWEEN[0], top, sides.BETWEEN[1], bottom), PLATE)
-    cells.append(stage.text("BALL ON", stage.font(30), MIDDLE, y - 140, DIM, CENTRE))
+    if view.on:
+        cells.append(stage.text("BALL ON", stage.font(30), MIDDLE, y - 140, DIM, CENTRE))
     if view.on == "colour":
         for index, ball in enumerate(map(Ball, range(Ball.YELLOW, Ball.BLACK + 1))):
             cells.append(stage.ball(ball, 80, MIDDLE + 88 * (index % 3 - 1), y + 88 * (index // 3) - 44))
@@ -48,9 +49,10 @@ def _break(stage: Stage, view: View, box: Box) -> list[Cell]:
     if view.headline and not view.potted:
         headline = stage.text(view.headline, stage.font(84), (left + right) // 2, y + 2, WHITE, CENTRE)
         return [*stage.plate(box, ALARM), headline]
+    points = words.break_points(view)
     cells = stage.plate(box, BAIZE)
     cells.append(stage.text("BREAK", stage.font(30), left + 24, y, SOFT))
-    cells += stage.figures(sum(view.potted), 76, left + 204, y, GOLD if view.potted else DIM)
+    cells += stage.figures(points, 76, left + 204, y, GOLD if points else DIM)
     size, across, rows = (76, 12, 1) if len(view.potted) <= 12 else (49, 19, 2)
     pitch = (right - left - 316) / across
     for index, ball in enumerate(view.potted[-across * rows :]):
@@ -62,12 +64,13 @@ def _break(stage: Stage, view: View, box: Box) -> list[Cell]:
 
 
 def _figures(stage: Stage, view: View, top: int) -> list[Cell]:
-    tiles = (
+    tiles = [
         ("LEAD", abs(view.scores[0] - view.scores[1]), WHITE),
         ("REMAINING", view.remaining, WHITE),
         ("REDS", view.reds, WHITE),
         ("SNOOKERS", view.snookers, GOLD if view.snookers else DIM),
-    )
+    ]
+    tiles = tiles if view.counted else tiles[:1]
     pitch = (_ENTRIES - LEFT_EDGE) / len(tiles)
     cells = []
     for index, (label, number, ink) in enumerate(tiles):

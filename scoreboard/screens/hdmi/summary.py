@@ -14,10 +14,10 @@ _COLUMNS = (("SCORE", 290), ("HIGH BREAK", 537), ("FOULS", 784))
 """Each with its distance from the middle, for the table mirrors the cards above it."""
 
 
-def lay_out(stage: Stage, view: View, winner: Side, bottom: int) -> list[Cell]:
+def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
     results = view.results[-5:]
     top = bottom - _HEADS - _ROW * max(len(results), 1) - 10
-    cells = [*sides.cards(stage, view, top - GAP), *_verdict(stage, view, winner, top - GAP)]
+    cells = [*sides.cards(stage, view, top - GAP), *verdict(stage, view, top - GAP)]
     cells += stage.plate((LEFT_EDGE, top, RIGHT_EDGE, bottom), PLATE)
     for label, away in _COLUMNS:
         cells += [
@@ -32,7 +32,9 @@ def lay_out(stage: Stage, view: View, winner: Side, bottom: int) -> list[Cell]:
     return cells
 
 
-def _verdict(stage: Stage, view: View, winner: Side, bottom: int) -> list[Cell]:
+def verdict(stage: Stage, view: View, bottom: int) -> list[Cell]:
+    winner = view.winner
+    assert winner is not None
     left, right = sides.BETWEEN
     top = sides.NAMES_END + 6
     room = right - left - 24

@@ -107,6 +107,25 @@ def test_a_replugged_spi_oled_comes_back_by_itself_but_not_while_asleep(monkeypa
     assert chip.received == received
 
 
+@pytest.mark.parametrize("name", ["ssd1322", "ssd1306", "sh1106"])
+def test_an_idle_oled_shows_the_lesson_at_its_dimmest_and_is_sent_nothing_more(monkeypatch, start, name):
+    monkeypatch.setattr(display, "REFRESH", 0.02)
+    monkeypatch.setattr(display, "PAUSE", 0.0)
+    chip, pins = chips.CHIPS[name](), Pins(MockFactory())
+    attach_spi(monkeypatch, {(0, 0): (chip, pins.factory().pin(24))})
+    oled = start(Panel(name, brightness=60), pins)
+    register = 0xC1 if name == "ssd1322" else 0x81
+    idle = view(57, is_asleep=True, lesson=(("Scored", "Your button, then the balls"),))
+    for shown, contrast in ((view(57), 153), (view(57, brightness=100), 255), (idle, 2), (view(58), 153)):
+        oled.show(shown)
+        wait_for(chip, name, shown)
+        wait_until(lambda contrast=contrast: chip.registers[register] == [contrast])
+        if shown is idle:
+            received = chip.received
+            time.sleep(0.1)
+            assert chip.received == received
+
+
 @pytest.mark.parametrize("ours", ["tty8", "tty2"])
 def test_the_monitor_is_repainted_after_alt_f1_and_back(monkeypatch, tmp_path, start, ours):
     monkeypatch.setattr(display, "REFRESH", 0.02)
