@@ -1,4 +1,4 @@
-"""Writes that survive a power cut. Each function returns only once its work is synced."""
+"""Writes that survive a power cut. All but `write_unsynced` return only once their work is synced."""
 
 import fcntl
 import os
@@ -36,6 +36,12 @@ def write_at(path: Path, offset: int, data: bytes, truncate: bool = False) -> No
             os.ftruncate(file, offset)
         _write(file, offset, data)
         os.fsync(file)
+
+
+def write_unsynced(path: Path, offset: int, data: bytes) -> None:
+    """For what a power cut may safely lose. The file is created if need be."""
+    with _opened(path, os.O_WRONLY | os.O_CREAT) as file:
+        _write(file, offset, data)
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -77,16 +83,26 @@ def read_at(path: Path, offset: int, size: int) -> bytes:
         return os.pread(file, size, offset)
 
 
-def read_lines(path: Path) -> Iterator[bytes]:
-    """The file's lines with their endings, in memory that does not grow with the file."""
-    offset, rest = 0, b""
+def read_lines(path: Path, longest: int) -> Iterator[bytes]:
+    """The file's lines with their endings, in memory that does not grow with the file.
+
+    A line of more than twice the `longest` size comes in pieces, and its last piece is at least that long.
+    """
+    offset, rest = 0, bytearray()
     while chunk := read_at(path, offset, CHUNK):
         offset += len(chunk)
-        *lines, rest = (rest + chunk).split(b"\n")
+        *lines, unended = chunk.split(b"\n")
+        if lines:
+            lines[0] = bytes(rest) + lines[0]
+            rest.clear()
         for line in lines:
             yield line + b"\n"
+        rest += unended
+        if len(rest) > 2 * longest:
+            yield bytes(memoryview(rest)[:longest])
+            del rest[:longest]
     if rest:
-        yield rest
+        yield bytes(rest)
 
 
 class Lock:

@@ -6,24 +6,37 @@ and the head. After that only offsets stay in memory, and an entry is read when 
 
 import re
 from array import array
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
-from scoreboard.records import disk
+from scoreboard.inputs import POCKETS
+from scoreboard.records import disk, progress
 from scoreboard.records.journal_format import (
     FORMAT,
+    LONGEST_LINE,
+    UNREADABLE,
     Fields,
     Line,
+    check_amendment_fields,
+    check_figures,
+    could_be_torn,
+    is_header_number,
     read_citations,
+    read_date,
     read_entry,
     read_line,
     salvage,
 )
+from scoreboard.records.losses import Loss, in_words
 from scoreboard.snooker import Rules
 from scoreboard.snooker.tags import Tag, read_tags
 from scoreboard.storage import Entry
 
 MATCHES = "matches"
 CALL_KINDS = ("call", "part")
+MOST_LOST_LINES = 1_000_000
+MOST_DAMAGED_ROWS = 1000
 
 
 class JournalError(Exception):
@@ -51,6 +64,13 @@ def newest_number(data: Path) -> int:
     return journal_number(last_name) or max(journal_numbers(data), default=0)
 
 
+def missing_numbers(data: Path) -> list[int]:
+    """The matches that were saved in this data folder, and whose journals have gone."""
+    # The records are read first, because a running board saves a journal before its record.
+    recorded = {number for number, _ in progress.recorded(data)}
+    return sorted(recorded.difference(journal_numbers(data)))
+
+
 class Journal:
     format: int
     """The format in which the match was begun. It stays, even if a later release adds lines."""
@@ -76,12 +96,19 @@ class Journal:
         self.marks: dict[int, tuple[int, int]] = {}
         """Each pocket node's last saved boot id and sequence number."""
         self.damage: list[int] = []
-        """The file's damaged rows, counted from 1. Damage after the last good line is `torn_size`."""
+        """The file's damaged rows, counted from 1. A torn last line is not damage."""
+        self.lost: list[Loss] = []
+        """What is known to be missing. A line that this version cannot read is added when it is met."""
+        self.lost_end: Loss | None = None
+        """The loss after the last good line, if there is one."""
         self.good_size = 0
         self.torn_size = 0
         """How many bytes follow the last good line."""
         self.last_line: Line | None = None
         self._header: Line | None = None
+        self._is_walked = False
+        self._dates_set: dict[str, tuple[int, float]] = {}
+        """For each boot, the last line that set the date, and the Unix time at which the boot began."""
         # Indexed by line number. A size of 0 marks a line that is lost, or holds no call.
         self._offsets = array("Q")
         self._sizes = array("I")
@@ -90,38 +117,63 @@ class Journal:
     def next_number(self) -> int:
         return len(self._sizes)
 
+    @property
+    def is_empty(self) -> bool:
+        """No call stands, or the match is void. One that has lost lines may have held play, so it is not."""
+        return self.is_void or (self.entry(self.head_number).call is None and not self.lost)
+
+    @property
+    def losses(self) -> list[str]:
+        """What is missing, as short sentences with no full stop. This reads every entry that stands."""
+        if not self._is_walked:
+            self.played()
+        return self.known_losses
+
+    @property
+    def known_losses(self) -> list[str]:
+        """As `losses`, but quick: it leaves out any unreadable call that has not been asked for."""
+        return in_words(self.lost, self.entry)
+
     def load(self) -> "Journal":
         """Reads the file. Raises `JournalError` or `OSError`."""
-        offset = 0
+        # The record is read first, because a running board may save more lines meanwhile.
+        saved = self._recorded_progress()
+        offset, row = 0, 1
         # A bad row is damage only if a good line follows it. Until then it may be a torn tail.
         bad_rows: list[int] = []
-        for row, raw in enumerate(disk.read_lines(self.path), 1):
+        for raw in disk.read_lines(self.path, LONGEST_LINE):
             whole = read_line(raw)
-            lines = [(0, len(raw), whole)] if whole else salvage(raw)
-            for start, end, line in lines:
-                is_out_of_place = start > 0 or line.number != self.next_number
-                if is_out_of_place and not bad_rows:
+            for start, end, line in [(0, len(raw), whole)] if whole else salvage(raw):
+                if start > 0 or line.number != self.next_number:
+                    if not bad_rows:
+                        bad_rows.append(row)
+                    if not self.next_number <= line.number <= MOST_LOST_LINES + row:
+                        continue
+                    self._skip_to(line)
+                if not self._follow(line, offset + start, end - start):
                     bad_rows.append(row)
-                if line.number >= self.next_number:
-                    self._follow(line, offset + start, end - start)
-                    for bad_row in bad_rows:
-                        if not self.damage or self.damage[-1] != bad_row:
-                            self.damage.append(bad_row)
+                if bad_rows:
+                    self._add_damage(*bad_rows)
                     bad_rows.clear()
-            if whole is None:
+            if whole is None and len(bad_rows) < MOST_DAMAGED_ROWS:
                 bad_rows.append(row)
             offset += len(raw)
+            row += raw.endswith(b"\n")
         if self._header is None:
             raise JournalError(f"{self.path.name} has no readable header")
         self.torn_size = offset - self.good_size
+        self.lost_end = self._loss_at_end(saved)
+        if self.lost_end:
+            self.lost.append(self.lost_end)
+            self._add_damage(*bad_rows or [row])
         return self
 
     def entry(self, number: int) -> Entry:
         """That entry, or the nearest before it if its line is damaged."""
         for candidate in range(min(number, len(self._sizes) - 1), 0, -1):
             size = self._sizes[candidate]
-            if size and (line := read_line(self._read(self._offsets[candidate], size))):
-                return read_entry(line)
+            if size and (entry := self._entry_in(self._read(self._offsets[candidate], size), candidate)):
+                return entry
         assert self._header is not None
         return read_entry(self._header)
 
@@ -134,58 +186,129 @@ class Journal:
         entries = []
         number = self.head_number
         while number:
-            offset = self._offsets[number]
-            line = read_line(data[offset : offset + self._sizes[number]])
-            entries.append(read_entry(line) if line else self.entry(number))
+            offset, size = self._offsets[number], self._sizes[number]
+            entry = self._entry_in(data[offset : offset + size], number) if size else None
+            entries.append(entry or self.entry(number))
             number = entries[-1].parent
         if not entries or entries[-1].number:
             entries.append(self.entry(0))
+        self._is_walked = True
         return entries[::-1]
+
+    def date_of(self, entry: Entry) -> datetime | None:
+        """The best known local time of the entry. A date that was set later in the same boot corrects it."""
+        number, line = entry.number, self._header if self._dates_set else None
+        if line and number:
+            line = read_line(self._read(self._offsets[number], self._sizes[number]))
+        if line:
+            with suppress(*UNREADABLE, OSError):
+                boot, seconds = line.fields["clock"]
+                set_at, began = self._dates_set[boot]
+                if number < set_at:
+                    return datetime.fromtimestamp(round(began + seconds))
+        return read_date({"date": entry.date})
+
+    def _entry_in(self, raw: bytes, number: int) -> Entry | None:
+        line = read_line(raw)
+        if line and line.number == number:
+            with suppress(*UNREADABLE):
+                entry = read_entry(line)
+                if {entry.player, entry.position.striker, entry.position.offender} <= self._seats:
+                    return entry
+        self._sizes[number] = 0
+        self.lost.append(Loss(number, 1, is_unreadable=True))
+        self._add_damage(number + 1)
+        return None
+
+    def _add_damage(self, *rows: int) -> None:
+        if len(self.damage) < MOST_DAMAGED_ROWS:
+            self.damage = sorted({*self.damage, *rows})
+
+    def _recorded_progress(self) -> progress.Progress | None:
+        """Only a journal in a data folder has a record."""
+        number = journal_number(self.path.name)
+        is_stored = self.path.parent.name == MATCHES
+        return progress.of_match(self.path.parent.parent, number) if number and is_stored else None
+
+    def _loss_at_end(self, saved: progress.Progress | None) -> Loss | None:
+        if saved and saved.id == self.match_id and self.next_number < saved.lines <= MOST_LOST_LINES:
+            return Loss(self.head_number, saved.lines - self.next_number)
+        is_torn = self.torn_size <= LONGEST_LINE and (
+            not self.torn_size or could_be_torn(disk.read_at(self.path, self.good_size, self.torn_size))
+        )
+        return None if is_torn else Loss(self.head_number, None)
+
+    def _skip_to(self, line: Line) -> None:
+        """Notes the lines that are missing before this one."""
+        missing = range(self.next_number, line.number)
+        if missing and (line.kind == "lost" or not all(map(is_header_number, missing))):
+            is_counted = line.kind != "lost" or b'"lines":null' not in line.body
+            self.lost.append(Loss(self.head_number, len(missing) if is_counted else None))
+        self._pad_to(line.number)
+
+    def _pad_to(self, number: int) -> None:
+        padding = [0] * (number - self.next_number)
+        self._offsets.extend(padding)
+        self._sizes.extend(padding)
 
     def _read(self, offset: int, size: int) -> bytes:
         return disk.read_at(self.path, offset, size)
 
-    def _follow(self, line: Line, offset: int, size: int) -> None:
-        """Takes in the next good line. Kinds that it does not know are skipped."""
-        while self.next_number < line.number:
-            self._offsets.append(0)
-            self._sizes.append(0)
+    def _follow(self, line: Line, offset: int, size: int) -> bool:
+        """Takes in the next good line. False if this version cannot read it."""
         self._offsets.append(offset)
         self._sizes.append(size if line.kind in CALL_KINDS else 0)
         self.good_size = offset + size
         self.last_line = line
+        try:
+            self._apply(line)
+        except UNREADABLE:
+            if line.kind != "header":
+                self.lost.append(Loss(self.head_number, 1, is_unreadable=True))
+            return False
+        return True
+
+    def _apply(self, line: Line) -> None:
+        """Kinds that this version does not know are skipped."""
         if line.kind in ("call", "head", "undo", "redo", "reopen"):
             self.question = {}
         match line.kind:
             case "call" | "head":
-                self.head_number = line.number if line.kind == "call" else line.fields["to"]
+                self.head_number = line.number if line.kind == "call" else _target(line)
                 self.is_void = False
                 del self.undone[:]
                 # Most calls name no drops, and searching the bytes is far quicker than parsing them.
                 if b'"drops":' in line.body:
                     self._cite(line)
             case "undo":
-                self.undone.append(self.head_number)
-                self.head_number = line.fields["to"]
+                undone, self.head_number = self.head_number, _target(line)
+                self.undone.append(undone)
             case "redo":
+                self.head_number = _target(line)
                 del self.undone[-1:]
-                self.head_number = line.fields["to"]
             case "drop":
                 fields = line.fields
+                if fields["pocket"] not in POCKETS:
+                    raise ValueError
                 self.unsettled[line.number] = fields["pocket"]
                 if "boot" in fields:
+                    check_figures(fields["boot"], fields["sequence"], below=1 << 64)
                     self.marks[fields["pocket"]] = (fields["boot"], fields["sequence"])
             case "settle":
                 self._cite(line)
             case "question":
-                self.question = line.fields["open"]
+                self.question = dict(line.fields["open"])
             case "tags" if self._header:
                 self._take_tags(line)
             case "idle":
                 self.follows_closed = True
-                self.is_closed = line.fields["closed"]
+                self.is_closed = bool(line.fields["closed"])
             case "amend":
+                check_amendment_fields(line.fields)
                 self.amendments.append(line)
+            case "date":
+                boot, began = line.fields["began"]
+                self._dates_set[boot] = (line.number, float(began))
             case "void":
                 self.is_void = True
             case "reopen":
@@ -201,17 +324,27 @@ class Journal:
             self.unsettled.pop(drop, None)
 
     def _take_marks(self, line: Line) -> None:
-        self.marks = {int(node): (boot, sequence) for node, (boot, sequence) in line.fields["nodes"].items()}
+        nodes = line.fields["nodes"].items()
+        self.marks = {int(node): (int(boot), int(sequence)) for node, (boot, sequence) in nodes}
 
     def _take_tags(self, line: Line) -> None:
         self.rules = read_tags((Tag(name, value) for name, value in line.fields["tags"].items()), self.format)
+        self._seats = {None, *self.rules.players}
 
     def _take_header(self, line: Line) -> None:
         fields = line.fields
         if fields["format"] > FORMAT:
             raise JournalError(f"{self.path.name} is in format {fields['format']}: upgrade the scoreboard")
-        self._header = line
         self.format = fields["format"]
         self._take_tags(line)
-        self.match_id = fields["id"]
+        self.match_id = str(fields["id"])
         self._take_marks(line)
+        if read_entry(line).position.striker not in self.rules.players:
+            raise ValueError
+        self._header = line
+
+
+def _target(line: Line) -> int:
+    number: int = line.fields["to"]
+    check_figures(number, below=line.number)
+    return number

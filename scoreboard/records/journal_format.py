@@ -3,21 +3,33 @@
 import json
 import re
 from binascii import crc32
+from collections import deque
 from collections.abc import Iterator
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from scoreboard.records.position_format import position_fields, read_position
-from scoreboard.snooker import Ball, Player, read_call, write_call
+from scoreboard.snooker import Ball, Player, Position, Side, read_call, write_call
 from scoreboard.snooker.miss import Route
 from scoreboard.storage import Citation, Entry, Tally
 
 FORMAT = 2
 """The format of new journals. Raise it when a position or the tags gain something after a release."""
 
+LONGEST_LINE = 4_000_000
+"""In bytes. It is room for a header that holds every tag of the largest sheet."""
+MOST_UNSYNCED = 500
+"""No more bytes than this are written between syncs, so a power cut can spoil no more."""
+FIRST_HEADER_REPEAT = 8
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+"""What is raised by a line that has a good CRC, and fields that this version cannot read."""
+
 Fields = dict[str, Any]
 
 _CRC_LENGTH = len(" 1a2b3c4d")
+_LARGEST_FIGURE = 10**9
+_STARTS_TRIED = 40
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _read_call = lru_cache(maxsize=256)(read_call)
 
@@ -43,7 +55,7 @@ def read_line(raw: bytes) -> Line | None:
     """The line, or `None` if it fails its CRC."""
     raw = raw.rstrip(b"\r\n")
     text = raw[:-_CRC_LENGTH]
-    if not text or raw[-_CRC_LENGTH:] != b" %08x" % crc32(text):
+    if not 0 < len(text) <= LONGEST_LINE or raw[-_CRC_LENGTH:] != b" %08x" % crc32(text):
         return None
     try:
         number, kind, body = text.split(b" ", 2)
@@ -57,11 +69,24 @@ def salvage(raw: bytes) -> Iterator[tuple[int, int, Line]]:
     done = 0
     for end in (found.end() for found in re.finditer(rb"\} [0-9a-f]{8}", raw)):
         # The damage may itself look like digits, so every digit is tried as the start.
-        for found in re.compile(rb"[0-9](?=[0-9]{0,9} [a-z]+ \{)").finditer(raw, done, end):
+        starts = re.compile(rb"[0-9](?=[0-9]{0,9} [a-z]{1,20} \{)").finditer(raw, done, end)
+        for found in deque(starts, _STARTS_TRIED):
             if line := read_line(raw[found.start() : end]):
                 yield found.start(), end, line
                 break
         done = end
+
+
+def is_header_number(number: int) -> bool:
+    """No line makes sense without the header, so it is repeated. One bad sector cannot destroy every copy."""
+    return number < 2 or (number >= FIRST_HEADER_REPEAT and number.bit_count() == 1)
+
+
+def could_be_torn(tail: bytes) -> bool:
+    """Whether a power cut explains these bytes: the start of one line, then at most one unsynced write."""
+    start = re.match(rb"[0-9]+ [a-z]+ \{[^\x00-\x1f\xff]*", tail)
+    is_short = len(tail) - (start.end() if start else 0) <= MOST_UNSYNCED
+    return is_short and not re.search(rb"\} [0-9a-f]{8}\r?\n[^\r\n]|\n[0-9]+ [a-z]+ \{", tail)
 
 
 def entry_fields(entry: Entry) -> Fields:
@@ -83,12 +108,18 @@ def entry_fields(entry: Entry) -> Fields:
 
 
 def read_entry(line: Line) -> Entry:
-    """The entry in a call's line, or the start of the match in a header."""
+    """The entry in a call's line, or the start of the match in a header. Raises one of `UNREADABLE`."""
     fields = line.fields
-    position = read_position(fields["position"])
+    position = _checked(read_position(fields["position"]))
+    read_date(fields)
     if line.kind == "header":
         return Entry(None, position, date=fields["date"])
     last_frame, began_at, high_breaks, fouls = fields["tally"]
+    check_figures(*_pair(high_breaks), *_pair(fouls))
+    check_figures(fields["parent"], fields["undo"], last_frame, below=line.number)
+    check_figures(int(began_at + 0), int(fields["t"] + 0))
+    if not all(isinstance(text, str) for text in (fields.get("verdict", ""), fields["from"])):
+        raise TypeError
     return Entry(
         _read_call(fields["call"]),
         position,
@@ -110,3 +141,50 @@ def read_entry(line: Line) -> Entry:
 
 def read_citations(fields: Fields) -> tuple[Citation, ...]:
     return tuple([(drop, None if ball is None else Ball(ball)) for drop, ball in fields.get("drops", ())])
+
+
+def read_date(fields: Fields) -> datetime | None:
+    date = fields["date"]
+    return None if date is None else datetime.fromisoformat(date).replace(tzinfo=None)
+
+
+def read_times(line: Line) -> tuple[float, datetime | None]:
+    """Any line's `t` and `date`, or 0 and `None` if they cannot be read."""
+    try:
+        fields = line.fields
+        check_figures(int(fields["t"] + 0))
+        return fields["t"], read_date(fields)
+    except UNREADABLE:
+        return 0, None
+
+
+def check_figures(*figures: Any, below: int = _LARGEST_FIGURE) -> None:
+    for figure in figures:
+        if type(figure) is not int or not 0 <= figure < below:
+            raise ValueError(figure)
+
+
+def check_amendment_fields(fields: Fields) -> None:
+    names = {Player[seat]: name for seat, name in fields["players"].items()}
+    winners = {int(frame): Side[side] for frame, side in fields["winners"].items()}
+    check_figures(*winners)
+    are_names = all(isinstance(name, str) for name in names.values())
+    if not are_names or fields["counts"] not in (
+        None,
+        True,
+        False,
+    ):
+        raise TypeError
+    read_date(fields)
+
+
+def _pair(figures: Any) -> tuple[int, int]:
+    first, second = figures
+    return first, second
+
+
+def _checked(position: Position) -> Position:
+    check_figures(*_pair(position.frames), *_pair(position.scores), *_pair(position.high_breaks))
+    check_figures(position.frame - 1, position.misses)
+    check_figures(position.reds, position.lie.reds if position.lie else 0, below=16)
+    return position

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from scoreboard.records import disk
 from scoreboard.records.journal import Journal
-from scoreboard.records.journal_format import Fields, read_line, write_line
-
-FIRST_HEADER_REPEAT = 8
+from scoreboard.records.journal_format import Fields, is_header_number, read_line, write_line
 
 
 class JournalWriter(Journal):
@@ -36,9 +34,7 @@ class JournalWriter(Journal):
 
     def append(self, kind: str, fields: Fields) -> int:
         number = self.next_number
-        # No line makes sense without the header, so it is repeated at lines 8, 16, 32 and so on.
-        # One bad sector then cannot destroy every copy.
-        if self._header and number >= FIRST_HEADER_REPEAT and number.bit_count() == 1:
+        if self._header and kind != "header" and is_header_number(number):
             self._add("header", self._header.fields)
         return self._add(kind, fields)
 
