@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 CHUNK = 1 << 16
+LONGEST_LINE = 4_000_000
+"""In bytes. It is room for a journal header that holds every tag of the largest sheet."""
 
 
 class BusyError(Exception):
@@ -83,10 +85,10 @@ def read_at(path: Path, offset: int, size: int) -> bytes:
         return os.pread(file, size, offset)
 
 
-def read_lines(path: Path, longest: int) -> Iterator[bytes]:
+def read_lines(path: Path) -> Iterator[bytes]:
     """The file's lines with their endings, in memory that does not grow with the file.
 
-    A line of more than twice the `longest` size comes in pieces, and its last piece is at least that long.
+    A line of more than twice `LONGEST_LINE` comes in pieces, and its last piece is at least that long.
     """
     offset, rest = 0, bytearray()
     while chunk := read_at(path, offset, CHUNK):
@@ -98,9 +100,9 @@ def read_lines(path: Path, longest: int) -> Iterator[bytes]:
         for line in lines:
             yield line + b"\n"
         rest += unended
-        if len(rest) > 2 * longest:
-            yield bytes(memoryview(rest)[:longest])
-            del rest[:longest]
+        if len(rest) > 2 * LONGEST_LINE:
+            yield bytes(memoryview(rest)[:LONGEST_LINE])
+            del rest[:LONGEST_LINE]
     if rest:
         yield bytes(rest)
 

@@ -14,7 +14,6 @@ from scoreboard.inputs import POCKETS
 from scoreboard.records import disk, progress
 from scoreboard.records.journal_format import (
     FORMAT,
-    LONGEST_LINE,
     UNREADABLE,
     Fields,
     Line,
@@ -141,7 +140,7 @@ class Journal:
         offset, row = 0, 1
         # A bad row is damage only if a good line follows it. Until then it may be a torn tail.
         bad_rows: list[int] = []
-        for raw in disk.read_lines(self.path, LONGEST_LINE):
+        for raw in disk.read_lines(self.path):
             whole = read_line(raw)
             for start, end, line in [(0, len(raw), whole)] if whole else salvage(raw):
                 if start > 0 or line.number != self.next_number:
@@ -233,7 +232,7 @@ class Journal:
     def _loss_at_end(self, saved: progress.Progress | None) -> Loss | None:
         if saved and saved.id == self.match_id and self.next_number < saved.lines <= MOST_LOST_LINES:
             return Loss(self.head_number, saved.lines - self.next_number)
-        is_torn = self.torn_size <= LONGEST_LINE and (
+        is_torn = self.torn_size <= disk.LONGEST_LINE and (
             not self.torn_size or could_be_torn(disk.read_at(self.path, self.good_size, self.torn_size))
         )
         return None if is_torn else Loss(self.head_number, None)

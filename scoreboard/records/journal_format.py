@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from scoreboard.records.disk import LONGEST_LINE
 from scoreboard.records.position_format import position_fields, read_position
 from scoreboard.snooker import Ball, Player, Position, Side, read_call, write_call
 from scoreboard.snooker.miss import Route
@@ -17,8 +18,6 @@ from scoreboard.storage import Citation, Entry, Tally
 FORMAT = 2
 """The format of new journals. Raise it when a position or the tags gain something after a release."""
 
-LONGEST_LINE = 4_000_000
-"""In bytes. It is room for a header that holds every tag of the largest sheet."""
 MOST_UNSYNCED = 500
 """No more bytes than this are written between syncs, so a power cut can spoil no more."""
 FIRST_HEADER_REPEAT = 8
