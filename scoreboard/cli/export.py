@@ -4,10 +4,13 @@ import argparse
 from pathlib import Path
 
 from scoreboard.app.errors import CommandError
+from scoreboard.app.setup import find_config
 from scoreboard.cli.common import add_data, complain, existing_data_of, settings_of
+from scoreboard.records.download.config_copy import config_copy
 from scoreboard.records.download.destination import find_destination
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
+from scoreboard.records.house_file import table_name
 from scoreboard.snooker.text import printable
 from scoreboard.wording import count
 
@@ -21,16 +24,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     settings = settings_of(arguments)
-    data, board = existing_data_of(arguments, settings), settings.board.name
+    data = existing_data_of(arguments, settings)
+    board = table_name(data, settings)
+    config = config_copy(settings) if find_config(arguments.config) else b""
     arguments.to.mkdir(parents=True, exist_ok=True)
     with Folder.at(arguments.to) as stick:
         name = find_destination(stick, board, data)
         try:
-            outcome = export(data, stick, name, board)
+            outcome = export(data, stick, name, board, config=config)
         except OSError as error:
             raise CommandError(f"{arguments.to / name}: {error.strerror}") from None
     for problem in outcome.problems:
         complain(problem)
     done = f"{count(outcome.matches, 'match', 'matches')}, {count(outcome.changed, 'file')} written"
-    print(printable(f"{done}. Open {arguments.to / name / outcome.page}"))
+    print(printable(f"{done}. Open {arguments.to / outcome.folder / outcome.page}"))
     return 0

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import add_data, data_of, settings_of
+from scoreboard.records.download.config_copy import config_copy
+from scoreboard.records.house_file import table_name
 from scoreboard.system.paths import USER
 from scoreboard.system.stick import serve
 
@@ -28,4 +30,5 @@ def main(arguments: argparse.Namespace) -> int:
     # The system's log should show the downloads that went well too.
     logging.getLogger("scoreboard.system.stick").setLevel(logging.INFO)
     data = data_of(arguments, settings).absolute()
-    return 0 if serve(arguments.device.resolve(), data, settings.board.name, user.pw_uid, user.pw_gid) else 1
+    board, config = table_name(data, settings), config_copy(settings)
+    return 0 if serve(arguments.device.resolve(), data, board, user.pw_uid, user.pw_gid, config) else 1

@@ -97,7 +97,8 @@ def test_refusals(old, restore, tmp_path):
     with disk.Lock(tmp_path / "new"):
         assert "running board" in restore(status=1)
     assert "no download" in restore("new", status=1)
-    download(old, tmp_path / "stick", "Table 2")
+    store(tmp_path / "other")
+    download(tmp_path / "other", tmp_path / "stick", "Table 2")
     assert "Snooker, Table 2" in restore(status=1)
     assert contents(tmp_path / "new") == {}
 

@@ -84,7 +84,8 @@ def download(data, to, board="Snooker"):
     to.mkdir(exist_ok=True)
     with Folder.at(to) as stick:
         name = find_destination(stick, board, data)
-        return to / name, export(data, stick, name, board)
+        outcome = export(data, stick, name, board)
+        return to / outcome.folder, outcome
 
 
 def rows_of(path):

@@ -7,27 +7,35 @@ only if its journal, the program or the board's name has changed.
 
 import errno
 import fcntl
+import logging
+from binascii import crc32
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scoreboard.records import calibration, roster
-from scoreboard.records.download.destination import group_of
+from scoreboard.records import roster
+from scoreboard.records.download.board_files import back_up
+from scoreboard.records.download.copies import KEPT, kept_paths
+from scoreboard.records.download.destination import group_of, rename_after
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.folder_update import FolderUpdate
+from scoreboard.records.download.losses import Loss, losses_of, missing_journals
 from scoreboard.records.download.manifest import TOP
 from scoreboard.records.download.roster_edits import Seen, put_roster
 from scoreboard.records.download.strokes import StrokeFiles
-from scoreboard.records.journal import MATCHES, journal_numbers, journal_path
+from scoreboard.records.journal import MATCHES, journal_numbers, journal_path, missing_numbers
 from scoreboard.records.reports import index, tables
 from scoreboard.records.reports.match_page import match_page
 from scoreboard.records.reports.sheet import sheet_of
 from scoreboard.records.reports.standings import LATEST, Listed, Standings
 from scoreboard.records.reports.version import report_version
-from scoreboard.records.summary_cache import Digest, SummaryCache
+from scoreboard.records.summary_cache import Digest, JournalStamp, SummaryCache
+
+log = logging.getLogger(__name__)
 
 INDEX = "index.html"
+DAMAGE = "damage.txt"
 _INDEX_FROM_A_GROUP = f"../../{INDEX}"
 
 Note = dict[str, Any]
@@ -41,6 +49,10 @@ class Outcome(NamedTuple):
     """How many files were written."""
     problems: list[str]
     """What is wrong on the board. None of it stops the rest from being downloaded."""
+    warning: str
+    """The latest of the problems, short enough for the screen."""
+    folder: str
+    """The folder's name, which is new if the board's is."""
 
 
 class _Copied(NamedTuple):
@@ -58,15 +70,20 @@ def export(
     board: str,
     progress: Callable[[float], None] = lambda share: None,
     seen: Seen | None = None,
+    config: bytes = b"",
 ) -> Outcome:
-    """Downloads into the folder that `find_destination` named. `seen` comes from `roster_edits.propose`."""
+    """Downloads into the folder that `find_destination` named.
+
+    `seen` comes from `roster_edits.propose`, and `config` from `config_copy`.
+    """
     with stick.child(name, make=True) as board_folder:
         try:
             fcntl.flock(board_folder.handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise OSError(errno.EBUSY, "Another download is writing to this folder", name) from None
+        name = rename_after(stick, name, board)
         with FolderUpdate(board_folder, board_folder, TOP) as top:
-            return _Download(data, board, top, progress).write(seen)
+            return _Download(data, board, top, progress).write(name, seen, config)
 
 
 class _Download:
@@ -79,14 +96,15 @@ class _Download:
         self._numbers = sorted(journal_numbers(data))
         self._done = 0
         self._changed = 0
-        self._problems: list[str] = []
+        self._losses = missing_journals(self._numbers, max(missing_numbers(data), default=0))
+        self._kept = kept_paths(data)
         self._standings = Standings()
         self._archives: list[index.Archive] = []
         self._match_rows = [tables.header("matches")]
         self._frame_rows = [tables.header("frames")]
         self._strokes = StrokeFiles(top)
 
-    def write(self, seen: Seen | None) -> Outcome:
+    def write(self, name: str, seen: Seen | None, config: bytes) -> Outcome:
         top = self._top
         for group, numbers in groupby(self._numbers, group_of):
             with (
@@ -94,38 +112,41 @@ class _Download:
                 groups.child(group, make=True) as folder,
                 FolderUpdate(top.folder, folder, group) as update,
             ):
+                self._put_kept(update, group)
                 self._write_group(update, f"{MATCHES}/{group}/", numbers)
         files = [
             top.put_pieces("matches.csv", lambda: self._match_rows),
             top.put_pieces("frames.csv", lambda: self._frame_rows),
             *self._strokes.finish(),
         ]
-        notes = dict(top.old.notes)
+        notes = top.old.notes | {"board": self._board}
         if seen is not None:
             notes["seen"] = seen
-        self._back_up(calibration.FILE, calibration.load)
-        if self._back_up(roster.FILE, roster.load):
+        damaged = back_up(top, self._data, config)
+        self._losses += [Loss(f"{file} cannot be read") for file in damaged]
+        if roster.FILE not in damaged:
             files.append(put_roster(top, roster.load(self._data), notes))
+        if problems := [loss.in_full for loss in self._losses]:
+            files.append(top.put(DAMAGE, "".join(f"{one}\r\n" for one in problems).encode()))
         records = ""
         if index.has_long_lists(self._standings):
             records = top.put("records.html", index.records_page(self._board, self._standings, INDEX))
         page = top.put(INDEX, index.index_page(self._board, self._standings, self._archives, files, records))
         top.commit(notes)
-        return Outcome(page, self._standings.matches, self._changed + top.changed, self._problems)
+        warning = self._losses[-1].in_brief if self._losses else ""
+        return Outcome(page, self._standings.matches, self._changed + top.changed, problems, warning, name)
 
-    def _back_up(self, name: str, load: Callable[[Path], object]) -> bool:
-        """Copies one of the board's files. False if it is damaged, and then an earlier copy stays."""
-        try:
-            content = (self._data / name).read_bytes() if load(self._data) else None
-        except (ValueError, OSError):
-            self._problems.append(f"{name} cannot be read")
-            self._top.keep(name)
-            return False
-        if content:
-            self._top.put(name, content)
-        else:
-            self._top.keep(name)
-        return True
+    def _put_kept(self, update: FolderUpdate, group: str) -> None:
+        """The copies that a restore put aside go too, and those that another card sent stay."""
+        on_stick = {name for name in update.old.files if KEPT.fullmatch(name) and update.keep(name)}
+        for path in self._kept:
+            if path.name not in on_stick and group_of(int(path.name.partition(".")[0])) == group:
+                try:
+                    content = path.read_bytes()
+                except OSError:
+                    self._losses.append(Loss(f"{path.name} cannot be read"))
+                else:
+                    update.put(path.name, content)
 
     def _write_group(self, update: FolderUpdate, path: str, numbers: Iterable[int]) -> None:
         notes: dict[str, Note] = {}
@@ -134,11 +155,13 @@ class _Download:
             self._progress(self._done / len(self._numbers))
             self._done += 1
             if (copied := self._keep_match(update, number) or self._put_match(update, number)) is None:
+                self._losses.append(Loss(f"Match {number} cannot be read"))
+                if note := self._put_journal_alone(update, number):
+                    notes[str(number)] = note
                 continue
             digest, page = copied
             notes[str(number)] = self._note(digest)
-            if digest.problem:
-                self._problems.append(digest.problem)
+            self._losses += losses_of(self._data, number, digest)
             if summary := digest.summary:
                 self._match_rows.append(tables.match_row(summary))
                 self._frame_rows.append(tables.frame_rows(summary))
@@ -166,7 +189,8 @@ class _Download:
             return None
         try:
             digest = self._cache.digest(number)
-        except OSError:
+        except Exception:
+            # `_put_match` meets the same error, and reports it.
             return None
         if note != self._note(digest) or not update.keep(path.name):
             return None
@@ -176,17 +200,34 @@ class _Download:
         return _Copied(digest, page) if page and sheet else None
 
     def _put_match(self, update: FolderUpdate, number: int) -> _Copied | None:
-        """`None` if the journal cannot be opened. An earlier copy of it then stays."""
+        """`None` if its report cannot be made. Only an error on the stick is raised."""
         path = journal_path(self._data, number)
         try:
             digest, match, content = self._cache.read_afresh(number)
-        except OSError:
-            self._problems.append(f"Match {number} cannot be read")
-            update.keep(path.name)
+            sheet = sheet_of(match).encode() if match else b""
+        except Exception:
+            # Whatever one journal holds, the other matches must still be downloaded.
+            log.info("Match %d cannot be read", number, exc_info=True)
             return None
+        page = ""
+        if match and (summary := digest.summary):
+            sheet_name = update.put(f"{path.stem}.snk", sheet)
+            try:
+                html = match_page(match, summary, self._board, _INDEX_FROM_A_GROUP, sheet_name)
+            except Exception:
+                log.info("Match %d has no page", number, exc_info=True)
+                return None
+            page = update.put(f"{path.stem}.html", html)
         update.put(path.name, content)
-        if match is None or digest.summary is None:
-            return _Copied(digest, "")
-        sheet = update.put(f"{path.stem}.snk", sheet_of(match).encode())
-        page = match_page(match, digest.summary, self._board, _INDEX_FROM_A_GROUP, sheet)
-        return _Copied(digest, update.put(f"{path.stem}.html", page))
+        return _Copied(digest, page)
+
+    def _put_journal_alone(self, update: FolderUpdate, number: int) -> Note | None:
+        """Copies a journal that makes no report. If it cannot even be opened, an earlier copy stays."""
+        path = journal_path(self._data, number)
+        try:
+            found, content = path.stat(), path.read_bytes()
+        except OSError:
+            return update.old.notes.get(str(number)) if update.keep(path.name) else None
+        update.put(path.name, content)
+        stamp = JournalStamp(found.st_size, found.st_mtime_ns, len(content), crc32(content))
+        return {"source": list(stamp), "board": self._board}

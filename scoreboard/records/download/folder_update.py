@@ -88,6 +88,8 @@ class FolderUpdate:
         self._save(new)
         for draft, name in self._drafts.items():
             self._hidden.move(draft, self.folder, name)
+            # On FAT a file's size is stored beside its name, and syncing the folder does not save it.
+            self.folder.sync_file(name)
         names = {one.name for one in self._files.values()}
         for one in former:
             if one.name not in names and self.folder.holds(one.name, one.size, one.crc):
@@ -138,6 +140,7 @@ class FolderUpdate:
             file.write(new.encode())
         self._hidden.sync_file(draft)
         self._hidden.move(draft, self._hidden, self._manifest_name + manifest.SUFFIX)
+        self._hidden.sync_file(self._manifest_name + manifest.SUFFIX)
         self._hidden.sync()
 
     def _clear_drafts(self) -> None:

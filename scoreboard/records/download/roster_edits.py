@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from scoreboard.member import Member
 from scoreboard.records import roster, roster_csv
+from scoreboard.records.download.destination import is_named_after
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.folder_update import FolderUpdate
-from scoreboard.records.download.manifest import TOP, Manifest, read_manifest
+from scoreboard.records.download.manifest import TOP, Manifest, ManifestError, read_manifest
 from scoreboard.records.roster_csv import write_roster
 from scoreboard.records.roster_file import NoPlayersError, Reading, read_file, summary
 from scoreboard.snooker import UnreadableError
@@ -38,7 +39,10 @@ class Proposal(NamedTuple):
 
 
 def propose(stick: Folder, name: str, data: Path) -> Proposal:
-    """Looks at the top of the stick and in the board's folder. The newest edit wins. Nothing is written."""
+    """Looks at the top of the stick, in the board's folder, and in any that the download has moved from.
+
+    The newest edit wins. Nothing is written.
+    """
     history = roster.history(data)
     old = roster.load_or_empty(data)
     current = roster.fingerprint(old)
@@ -54,6 +58,9 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
                 if not manifest.owns(board_folder, file)
             ]
         seen: Seen = dict(manifest.notes.get("seen", {}))
+        for other in _namesakes(stick, name):
+            with suppress(OSError, ValueError, TypeError, AttributeError):
+                files += _edits_left_in(opened.enter_context(stick.child(other)), other, seen)
         verdicts: list[Proposal] = []
         files.sort(key=lambda one: _age(*one[:2]))
         # A club may keep an .ods beside the CSV that it saves from it. So a kind of file that cannot be
@@ -92,6 +99,28 @@ def put_roster(update: FolderUpdate, members: tuple[Member, ...], notes: dict[st
     file = update.put(roster_csv.FILE, write_roster(members), is_editable=True)
     notes["seen"] = notes.get("seen", {}) | {file: [held, None]}
     return file
+
+
+def _namesakes(stick: Folder, name: str) -> list[str]:
+    board = re.sub(r" \([0-9]+\)$", "", name)
+    return [other for other in stick.names() if other != name and is_named_after(other, board)]
+
+
+def _edits_left_in(folder: Folder, name: str, seen: Seen) -> list[tuple[Folder, str, str]]:
+    """Adds to `seen` what that folder's downloads knew. An offer that they left open is made afresh."""
+    try:
+        manifest = read_manifest(folder, TOP)
+    except ManifestError:
+        manifest = Manifest({}, [], {})
+    edits = []
+    for file in _rosters_in(folder):
+        if not manifest.owns(folder, file):
+            place = f"/{name}/{file}"
+            held, offered_to = manifest.notes.get("seen", {}).get(file, (None, None))
+            if offered_to is None:
+                seen.setdefault(place, [held, None])
+            edits.append((folder, file, place))
+    return edits
 
 
 def _rosters_in(folder: Folder) -> Iterator[str]:

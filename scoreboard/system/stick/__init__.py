@@ -6,8 +6,9 @@ import logging
 import os
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from scoreboard.devices.mailbox import send
@@ -24,15 +25,16 @@ PULLED = "Stick pulled out: put it in again"
 UNKNOWN = "Unknown format: use FAT32 or exFAT"
 
 
-def serve(device: Path, data: Path, board: str, uid: int, gid: int) -> bool:
-    """False if the download failed."""
+def serve(device: Path, data: Path, board: str, uid: int, gid: int, config: bytes = b"") -> bool:
+    """False if the download failed. `config` comes from `config_copy`."""
     # When the stick is pulled out, systemd sends SIGTERM. That ends the child that is downloading, but this
     # process must live on to tell the board.
     usual = signal.signal(signal.SIGTERM, lambda *_: None)
     try:
         if (kind := format_of(device)) is None:
             return True
-        result = _download(device, kind, data, board, uid, gid) if kind in OPTIONS else Result(UNKNOWN)
+        job = partial(download, Path(), data, board, config)
+        result = _download(device, kind, data, job, uid, gid) if kind in OPTIONS else Result(UNKNOWN)
         failure = result.failure if is_present(device) else PULLED
         text = failure or (f"{SAFE}. {result.warning}" if result.warning else SAFE)
         log.log(logging.INFO if text == SAFE else logging.WARNING, "%s", printable(text))
@@ -42,11 +44,11 @@ def serve(device: Path, data: Path, board: str, uid: int, gid: int) -> bool:
         signal.signal(signal.SIGTERM, usual)
 
 
-def _download(device: Path, kind: str, data: Path, board: str, uid: int, gid: int) -> Result:
+def _download(device: Path, kind: str, data: Path, job: Callable[[], Result], uid: int, gid: int) -> Result:
     send(data, Notice(time.monotonic(), BUSY, is_progress=True))
     try:
         with _waiting_for_other_partitions(device), mounted(device, kind, uid, gid) as point:
-            return _download_as(uid, gid, point, data, board)
+            return _download_as(uid, gid, point, job)
     except MountError as error:
         return Result(str(error))
     except Exception:
@@ -68,7 +70,8 @@ def _waiting_for_other_partitions(device: Path) -> Iterator[None]:
             fcntl.flock(disk.handle, fcntl.LOCK_EX)
 
 
-def _download_as(uid: int, gid: int, point: Path, data: Path, board: str) -> Result:
+def _download_as(uid: int, gid: int, point: Path, job: Callable[[], Result]) -> Result:
+    """Runs the job as that user, with the stick as its working folder."""
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
         try:
@@ -81,7 +84,7 @@ def _download_as(uid: int, gid: int, point: Path, data: Path, board: str) -> Res
             os.nice(10)
             # On ext4, as on FAT, whoever holds the stick may edit the files.
             os.umask(0)
-            os.write(writer, json.dumps(download(Path(), data, board)).encode())
+            os.write(writer, json.dumps(job()).encode())
         except Exception:
             log.exception("The download died")
         finally:

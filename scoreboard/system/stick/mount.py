@@ -9,9 +9,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 GUARDS = "nosuid,nodev,noexec,noatime"
+# Without dirsync, a rename on FAT may reach the stick only in part before it is pulled out.
 OPTIONS = {
-    "vfat": "uid={uid},gid={gid},utf8,shortname=mixed",
-    "exfat": "uid={uid},gid={gid}",
+    "vfat": "uid={uid},gid={gid},utf8,shortname=mixed,dirsync",
+    "exfat": "uid={uid},gid={gid},dirsync",
     "ext4": "errors=remount-ro",
 }
 # Kinds of partition that the user never sees: EFI and reserved ones, which Macs and Windows add, and

@@ -29,7 +29,7 @@ class Result(NamedTuple):
     """What is wrong with a roster or a journal, though the download is complete."""
 
 
-def download(point: Path, data: Path, board: str) -> Result:
+def download(point: Path, data: Path, board: str, config: bytes = b"") -> Result:
     """Also offers the board any edited roster, even from a stick that cannot be written."""
     told = time.monotonic()
 
@@ -44,12 +44,11 @@ def download(point: Path, data: Path, board: str) -> Result:
             name = find_destination(stick, board, data)
             proposal = propose(stick, name, data)
             try:
-                outcome = export(data, stick, name, board, progress, proposal.seen)
+                outcome = export(data, stick, name, board, progress, proposal.seen, config)
             finally:
                 if proposal.members:
                     send(data, RosterOffer(time.monotonic(), proposal.members, proposal.remarks))
     except OSError as error:
         log.exception("The download failed")
         return Result(_FAILURES.get(error.errno or 0, FAILED))
-    latest_problem = outcome.problems[-1] if outcome.problems else ""
-    return Result(warning=proposal.problem or latest_problem)
+    return Result(warning=proposal.problem or outcome.warning)

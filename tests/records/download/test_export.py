@@ -45,7 +45,7 @@ def test_the_command_names_the_folder_after_the_board(data, stick, tmp_path, cap
     config.write_text('[board]\nname = "../Table: 1?"')
     before = stamps(data / "matches")
     assert main(["export", "--data", str(data), "--to", str(stick), "--config", str(config)]) == 0
-    assert capsys.readouterr().out == f"1 match, 8 files written. Open {stick}/-Table- 1-/index.html\n"
+    assert capsys.readouterr().out == f"1 match, 9 files written. Open {stick}/-Table- 1-/index.html\n"
     assert stamps(data / "matches") == before
 
 
@@ -149,7 +149,10 @@ def test_a_journal_damaged_later_does_not_replace_its_good_copy(data, stick):
     store(data).write_bytes(b"\0" * 99)
     _, outcome = download(data, stick)
     assert next(folder.rglob(path.name)).read_bytes() == good
-    assert (outcome.matches, outcome.problems) == (2, ["Match 2: log damaged", "Match 3 cannot be read"])
+    assert (outcome.matches, outcome.problems) == (
+        2,
+        ["Match 2: log damaged. A line is missing after 0-1 in frame 1", "Match 3 cannot be read"],
+    )
 
 
 def test_trimming_a_torn_tail_keeps_the_folder(data, stick):
@@ -203,8 +206,8 @@ class Pull:
             result = real(folder, *arguments, **options)
             if name == "create":
                 self.unsynced[os.fstat(result.fileno()).st_ino] = os.dup(result.fileno())
-            elif name == "sync_file":
-                os.close(self.unsynced.pop(folder.status(arguments[0]).st_ino))
+            elif name == "sync_file" and (file := self.unsynced.pop(folder.status(arguments[0]).st_ino, 0)):
+                os.close(file)
             return result
 
         return step

@@ -1,0 +1,30 @@
+"""The config, as the download carries it.
+
+It is written afresh from the settings that were understood, and the file itself is never read here. So
+no comment and no unknown key can reach a stick, whatever secret it holds.
+"""
+
+import json
+
+from scoreboard.config.settings import Settings
+
+FILE = "config.toml"
+
+_PREFACE = "# The board's settings when this was downloaded. Editing this copy changes nothing on the board."
+
+
+def config_copy(settings: Settings) -> bytes:
+    tables = [_PREFACE]
+    for name, value in settings._asdict().items():
+        heading, records = ("[[panel]]", value) if name == "panels" else (f"[{name}]", [value])
+        for record in records:
+            keys = [f"{key} = {_toml(key, one)}" for key, one in record._asdict().items() if one is not None]
+            tables.append("\n".join([heading, *keys]))
+    return ("\n\n".join(tables) + "\n").encode()
+
+
+def _toml(key: str, value: object) -> str:
+    if key == "map" and isinstance(value, tuple):
+        return "{" + ", ".join(f'{name} = "{board_key}"' for name, board_key in value) + "}"
+    # JSON spells text, numbers, truth and lists as TOML does.
+    return json.dumps(value, ensure_ascii=False)
