@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scoreboard.records import disk
 from scoreboard.records.journal import MATCHES
-from scoreboard.records.journal_format import LONGEST_LINE, Line, read_line, salvage
+from scoreboard.records.journal_format import Line, read_line, salvage
 
 LARGEST_JOURNAL = 32_000_000
 """A match of 35 frames takes about 1 MB."""
@@ -58,7 +58,7 @@ class Lines:
 
 def identity_of(path: Path) -> bytes | None:
     """As `Lines.identity`, from no more of the file than it takes."""
-    return _identity(_good_lines(disk.read_lines(path, LONGEST_LINE)))
+    return _identity(_good_lines(disk.read_lines(path)))
 
 
 def kept_name(number: int, content: bytes) -> str:
