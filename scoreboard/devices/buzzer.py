@@ -21,6 +21,8 @@ TUNES = {
     Sound.ACCEPTED: (Note(2400, 0.04),),
     Sound.REFUSED: (Note(440, 0.4),),
     Sound.QUESTION: (Note(1800, 0.07), Note(0, 0.07), Note(2700, 0.07)),
+    Sound.TICK: (Note(3000, 0.12),),
+    Sound.TIME: (Note(1200, 0.3), Note(0, 0.08), Note(1200, 0.3), Note(0, 0.08), Note(1200, 0.3)),
 }
 BREATH = Note(0, 0.03)
 """Keeps one tune from running into the next."""

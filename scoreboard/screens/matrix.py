@@ -25,6 +25,8 @@ FAULT_STEP_SECONDS = 0.06
 IDLE_SCORE_SECONDS = 10.0
 """How long an idle board shows its scores between two readings of the lesson."""
 _LINE = WIDTH - 2
+_GAP = WIDTH - 2 * SCORE - 2
+"""The room between the scores."""
 _ENTERED = re.compile(r": (-?\d{1,3})$")
 """The number at the end of a title such as "Ben's break: 23"."""
 
@@ -46,17 +48,26 @@ class Matrix:
         news = self._news(view)
         if words.is_teaching(view):
             return Scene((), [score, *self._lesson(view), *news, *faults])
+        if view.winner is not None and (view.night or view.points):
+            return Scene((), [*news, score, *self._totals(view), *(faults or [score])], rest=len(news))
         if not news:
             return Scene((), faults) if faults else Scene(score.cells)
         # The news comes first, because the next key may replace it. In a break it passes only once.
         return Scene((), [*news, score], 1 if view.potted else 2, len(news), faults)
 
     def _news(self, view: View) -> list[Page]:
-        half = self._half_score(view, words.ball_on(view))
+        half = self._half_score(view)
         pages = self._scroll(half, " · ".join(filter(None, (view.prompt, view.notice))))
         if view.headline and view.tone != "refused":
             return [Page([*half, self._half.place(view.headline, MIDDLE, 9, LIT, CENTRE)], 2.0), *pages]
         return pages
+
+    def _totals(self, view: View) -> list[Page]:
+        told = [words.total(view)] if view.points else []
+        if night := view.night:
+            frames = ", ".join(f"{team} {won}" for team, won in zip(night.teams, night.frames, strict=True))
+            told.append(f"{frames}. Points {words.pair(night.points)}")
+        return self._scroll(self._half_score(view), " · ".join(told))
 
     def _lesson(self, view: View) -> list[Page]:
         """Each of the card's lines has the whole panel, two rows at a time."""
@@ -69,13 +80,13 @@ class Matrix:
         return pages
 
     def _full_score(self, view: View) -> list[Cell]:
-        high = max(view.scores)
-        font = self._wide if high < 100 else self._narrow if high < 1000 else self._tiny
+        length = words.score_length(view)
+        font = self._wide if length < 3 else self._narrow if length == 3 else self._tiny
         focus = words.in_focus(view)
         cells = [
             font.place(str(view.scores[0]), SCORE // 2, 0, LIT, CENTRE),
             font.place(str(view.scores[1]), WIDTH - 1 - SCORE // 2, 0, LIT, CENTRE),
-            self._tiny.place(words.ball_on(view), MIDDLE, 1, LIT, CENTRE),
+            self._shot_clock(view) or self._tiny.place(words.ball_on(view), MIDDLE, 1, LIT, CENTRE),
         ]
         if focus is not None:
             # In doubles, half of the line tells which partner is on.
@@ -84,10 +95,20 @@ class Matrix:
             cells.append(Cell(left, HEIGHT - 1, left + SCORE // share, HEIGHT, LIT))
         return cells
 
+    def _shot_clock(self, view: View) -> Cell | None:
+        """It takes the place of the ball on. So does the sign for a pause, which has no room below."""
+        frame, shot = words.clocks(view)
+        text = shot or (words.PAUSE if frame and view.clocks_paused else "")
+        font = self._half if self._half.width(text) <= _GAP else self._tiny
+        return font.place(text, MIDDLE, (7 - font.height) // 2, LIT, CENTRE) if text else None
+
     def _below_ball_on(self, view: View) -> list[Cell]:
+        if clock := words.clocks(view)[0].lstrip(words.PAUSE):
+            minutes = clock.partition(":")[0]
+            return [self._tiny.place(clock if len(minutes) < 3 else minutes, MIDDLE, 8, LIT, CENTRE)]
         frames = f"{view.frames[0]}-{view.frames[1]}"
         below = "! ! !" if view.faults else "FREE" if view.free_ball else frames
-        fits = self._tiny.width(below) <= WIDTH - 2 * SCORE - 2
+        fits = self._tiny.width(below) <= _GAP
         return [self._tiny.place(below, MIDDLE, 8, LIT, CENTRE)] if fits else []
 
     def _faults(self, view: View) -> list[Page]:
@@ -104,18 +125,27 @@ class Matrix:
         if entered := _ENTERED.search(question.title):
             number = self._tiny.place(entered[1], MIDDLE, 1, LIT, CENTRE)
             sides = [Cell(x, 0, x + 1, 7, LIT) for x in (number.left - 3, number.right + 2)]
-            return [*self._half_score(view, "")[:2], *sides, number]
-        return self._half_score(view, words.ball_on(view))
+            return [*self._small_scores(view), *sides, number]
+        return self._half_score(view)
 
-    def _half_score(self, view: View, on: str) -> list[Cell]:
-        focus = words.in_focus(view)
-        font = self._half if max(view.scores) < 1000 else self._tiny
-        middle = f"◂{on}" if focus is Side.A else f"{on}▸" if focus is Side.B else on
-        return [
-            font.place(str(view.scores[0]), 0, 0, LIT),
-            font.place(str(view.scores[1]), WIDTH, 0, LIT, RIGHT),
-            self._tiny.place(middle, MIDDLE, 1, LIT, CENTRE),
-        ]
+    def _small_scores(self, view: View) -> list[Cell]:
+        font = self._half if words.score_length(view) < 4 else self._tiny
+        a, b = view.scores
+        return [font.place(str(a), 0, 0, LIT), font.place(str(b), WIDTH, 0, LIT, RIGHT)]
+
+    def _half_score(self, view: View) -> list[Cell]:
+        """Between the scores is the ball on, or else as much of the clocks as fits."""
+        first, second = self._small_scores(view)
+        room = 2 * min(MIDDLE - first.right, second.left - MIDDLE) - 6
+        frame, shot = words.clocks(view)
+        form = {Side.A: "◂{}", Side.B: "{}▸", None: "{}"}[words.in_focus(view)]
+        if frame or shot:
+            both = "  ".join(filter(None, (frame, shot)))
+            tries = (form.format(both), both, form.format(shot or frame), shot or frame)
+            middle = next((text for text in tries if self._tiny.width(text) <= room), tries[-1].split(":")[0])
+        else:
+            middle = form.format(words.ball_on(view))
+        return [first, second, self._tiny.place(middle, MIDDLE, 1, LIT, CENTRE)]
 
     def _scroll(self, above: list[Cell], text: str) -> list[Page]:
         over = self._text.width(text) - WIDTH

@@ -17,3 +17,8 @@ def shorten(names: Names, font: Font, width: int) -> Names:
         return for_panel(name, everyone, lambda form: font.width(form) <= width)
 
     return tuple(map(short, names[0])), tuple(map(short, names[1]))
+
+
+def shorten_teams(teams: tuple[str, str], font: Font, width: int) -> tuple[str, str]:
+    (a,), (b,) = shorten((teams[:1], teams[1:]), font, width)
+    return a, b

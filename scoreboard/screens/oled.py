@@ -14,6 +14,8 @@ from scoreboard.snooker import Ball, Side
 from scoreboard.view import View
 
 BALLS = str.maketrans("1234567", "❶❷❸❹❺❻❼")
+_LEAST_NAME = 12
+"""The width below which a name is left out."""
 
 
 class Kit(NamedTuple):
@@ -63,13 +65,30 @@ def _name_plate(
     return cells
 
 
+def clocks(view: View) -> str:
+    return "  ".join(filter(None, words.clocks(view)))
+
+
+def top_line(kit: Kit, view: View) -> list[Cell]:
+    """The score and any clocks, along the top."""
+    if reading := clocks(view):
+        cell = kit.small.place(reading, kit.width, 0, kit.bright, RIGHT)
+        return [*score_line(kit, view, 0, cell.left - 4, 0), cell]
+    return score_line(kit, view, 0, kit.width, 0)
+
+
 def score_line(kit: Kit, view: View, left: int, right: int, top: int) -> list[Cell]:
     """Names and scores in one line of small type, for when words take the rest of the panel."""
     middle = (left + right) // 2
     cells = [Cell(middle - 1, top + 3, middle + 2, top + 4, kit.dim)]
+    if min(view.scores) < 0:
+        # A dash would pass for a minus sign.
+        cells = [kit.small.place(":", middle, top, kit.dim)]
     first = kit.figures.place(str(view.scores[0]), middle - 3, top, kit.bright, RIGHT)
     second = kit.figures.place(str(view.scores[1]), middle + 4, top, kit.bright)
     room = min(first.left - left, right - second.right) - 8
+    if room < _LEAST_NAME:
+        return [*cells, first, second]
     short = shorten(view.names, kit.small, room)
     focus = words.in_focus(view)
     a, b = (short[side][view.partner if side is view.striker else 0] for side in Side)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from scoreboard.screens import oled, words
+from scoreboard.screens import oled, qr, words
 from scoreboard.screens.cells import Cell, Page, Scene, Words, in_step
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
@@ -14,6 +14,8 @@ HEIGHT = 64
 _GUTTER = 7
 _SCORE = 104
 """The least width for the score beside the keys."""
+_QUIET = 3
+"""The least margin round a QR code."""
 
 Row = list[tuple[int, str]]
 """Texts side by side, each with its left edge."""
@@ -31,21 +33,36 @@ class _Frame(NamedTuple):
 
 def lay_out(kit: Kit, view: View, question: Question) -> Scene:
     question = words.asked(view, question)
-    frame, pages = _fit(kit, question, view.faults, view.tone == "refused", words.has_score(view))
+    code = _code(kit, view.qr) if view.qr else []
+    if code:
+        kit = kit._replace(width=code[0].left - 2)
+    # The clocks stand in the title's corner, because a long menu leaves the score no room.
+    reading = "" if code else oled.clocks(view)
+    clocks = [kit.small.place(reading, kit.width - 2, 0, kit.on_plate, RIGHT)] if reading else []
+    corner = kit.small.width(reading) + 4 if reading else 0
+    has_score = words.has_score(view) and kit.width >= _SCORE
+    frame, pages = _fit(kit, question, view.faults, view.tone == "refused", has_score, corner)
     score = oled.score_line(kit, view, *frame.score) if frame.score else []
     if frame.score and frame.score[1] < kit.width:
         indent = min(cell.left for cell in score)
         score = [cell.moved(-indent, 0) for cell in score]
-    return Scene(frame.cells + score, pages)
+    return Scene(frame.cells + score + clocks + code, pages)
+
+
+def _code(kit: Kit, rows: tuple[str, ...]) -> list[Cell]:
+    """A QR code at the right, as large as the height allows. One that is too large leaves just the words."""
+    module = (HEIGHT - 2 * _QUIET) // len(rows)
+    return qr.cells(rows, (kit.width - HEIGHT, 0, kit.width, HEIGHT), module, kit.bright, 0) if module else []
 
 
 @lru_cache(16)
 def _fit(
-    kit: Kit, question: Question, faults: tuple[str, ...], is_refused: bool, has_score: bool
+    kit: Kit, question: Question, faults: tuple[str, ...], is_refused: bool, has_score: bool, corner: int
 ) -> tuple[_Frame, list[Page]]:
+    """`corner` is the width to keep free at the right of the title."""
     floor = HEIGHT - 8 if faults else HEIGHT
     for font, wants_score in ((kit.large, has_score), (kit.small, has_score), (kit.small, False)):
-        frame = _frame(kit, font, question, floor, is_refused, wants_score)
+        frame = _frame(kit, font, question, floor, is_refused, wants_score, corner)
         room = (frame.bottom - frame.top) // font.height
         blocks = _lines(kit, font, question.text)
         blocks += _answers(font, question.answers, kit.width - 2, room - len(blocks))
@@ -54,16 +71,24 @@ def _fit(
     else:
         if room < 3:
             # A title and keys that leave no room take their turn with the rest.
-            frame, room = _Frame([], 0, floor), floor // font.height
+            top = font.height if corner else 0
+            frame = _Frame([Cell(0, 0, kit.width, top, kit.plate)] if corner else [], top, floor)
+            room = (floor - top) // font.height
             blocks = [*_lines(kit, font, question.title), *blocks, *_lines(kit, font, question.keys)]
     pages = _pages(kit, font, words.fill(blocks, room) if blocks else [], frame.top, frame.bottom)
     return frame, in_step(pages, oled.fault_pages(kit, faults, floor))
 
 
 def _frame(
-    kit: Kit, font: BitmapFont, question: Question, floor: int, is_refused: bool, wants_score: bool
+    kit: Kit,
+    font: BitmapFont,
+    question: Question,
+    floor: int,
+    is_refused: bool,
+    wants_score: bool,
+    corner: int,
 ) -> _Frame:
-    titles = words.wrap_evenly(question.title, font, kit.width - 4)
+    titles = words.wrap_evenly(question.title, font, kit.width - 4 - corner)
     top = len(titles) * font.height
     cells = [Cell(0, 0, kit.width, top, kit.plate)]
     cells += [font.place(line, 2, row * font.height, kit.on_plate) for row, line in enumerate(titles)]
@@ -73,8 +98,8 @@ def _frame(
     if wants_score and spare >= _SCORE:
         cells.append(kit.small.place(keys[0], kit.width, floor - 8, ink, RIGHT))
         return _Frame(cells, top, floor - 8, (0, spare, floor - 8))
-    if font is kit.small and len(titles) == 1 and spare >= cells[-1].right:
-        cells.append(font.place(keys.pop(), kit.width - 2, 0, kit.on_plate, RIGHT))
+    if font is kit.small and len(titles) == 1 and spare - corner >= cells[-1].right:
+        cells.append(font.place(keys.pop(), kit.width - 2 - corner, 0, kit.on_plate, RIGHT))
     bottom = floor - 8 * (len(keys) + wants_score)
     cells += [
         kit.small.place(line, kit.width // 2, bottom + 8 * row, ink, CENTRE) for row, line in enumerate(keys)

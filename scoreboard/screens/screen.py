@@ -74,12 +74,13 @@ class Screen:
             scene = Scene(())
         else:
             scene = self.lay_out(view)
-        # The frame's clock ticks under a prompt, and must not start it again.
+        # A clock ticks under a prompt, and must not start it again.
         if scene.pages != self._scene.pages:
-            within = 0.0
-            if self._page_ends and self._view and _is_progress(self._view, view):
-                within = (now - self._first_page_at) % self._page_ends[-1]
-            self._first_page_at = now - within
+            old = self._view if self._page_ends else None
+            if old and _is_progress(old, view):
+                self._first_page_at = now - (now - self._first_page_at) % self._page_ends[-1]
+            elif not (old and _at_time_of(view, old) == view):
+                self._first_page_at = now
             self._page_ends = list(accumulate([page.seconds for page in scene.pages]))
         self._view, self._scene = view, scene
 
@@ -116,8 +117,13 @@ def _is_progress(old: View, new: View) -> bool:
     return (
         old.notice != new.notice
         and old.notice.translate(_NO_FIGURES) == new.notice.translate(_NO_FIGURES)
-        and old._replace(notice=new.notice, minutes=new.minutes) == new
+        and _at_time_of(new, old)._replace(notice=new.notice) == new
     )
+
+
+def _at_time_of(new: View, old: View) -> View:
+    """The old view with the new one's clocks."""
+    return old._replace(minutes=new.minutes, shot_clock=new.shot_clock, frame_clock=new.frame_clock)
 
 
 def _pattern(mode: str, size: tuple[int, int], pattern: str) -> list[Cell]:

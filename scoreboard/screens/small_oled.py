@@ -7,7 +7,7 @@ to one such band, with or without the burn-in shift, and a change to it sends on
 from functools import lru_cache
 from string import ascii_letters, ascii_lowercase, digits
 
-from scoreboard.screens import oled, oled_lesson, oled_question, words
+from scoreboard.screens import oled, oled_lesson, oled_night, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, as_pages, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, LEFT, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
@@ -47,17 +47,17 @@ class SmallOled:
             return oled_question.lay_out(kit, view, view.question)
         board = self._board(view)
         if words.is_teaching(view):
-            lesson = oled.score_line(kit, view, 0, WIDTH, 0) + oled_lesson.lines(kit, view.lesson, 11, HEIGHT)
+            lesson = oled.top_line(kit, view) + oled_lesson.lines(kit, view.lesson, 11, HEIGHT)
             return Scene((), [Page(lesson, LESSON_SECONDS), *as_pages(board, BOARD_SECONDS)])
+        if view.night and view.winner is not None:
+            return oled_night.in_turn(kit, self._wide, board, view.night)
         return board
 
     def _board(self, view: View) -> Scene:
         kit = self._kit
         top, pages, rounds = self._news(words.news(view), view.faults)
         if top < UPPER:
-            return Scene(
-                [*oled.score_line(kit, view, 0, WIDTH, 0), Cell(0, 10, WIDTH, 11, LIT)], pages, rounds
-            )
+            return Scene([*oled.top_line(kit, view), Cell(0, 10, WIDTH, 11, LIT)], pages, rounds)
         cells = oled.name_plates(kit, view, MIDDLE - 1) + self._scores(view)
         # The news takes the lines that it needs, and the figures have the rest.
         is_over = view.winner is not None
@@ -80,16 +80,19 @@ class SmallOled:
 
     def _scores(self, view: View) -> list[Cell]:
         a, b = view.scores
-        font = self._wide if max(a, b) < 100 else self._narrow if max(a, b) < 1000 else self._kit.figures
-        lead = f"+{abs(a - b)}" if a != b else ""
-        frames = f"{view.frames[0]}-{view.frames[1]}"
+        length = words.score_length(view)
+        font = self._wide if length < 3 else self._narrow if length == 3 else self._kit.figures
+        # One clock takes the lead's place, and a second the frames'.
+        frame, shot = words.clocks(view)
+        upper = frame if frame and shot else f"{view.frames[0]}-{view.frames[1]}"
+        lower = shot or frame or (f"+{abs(a - b)}" if a != b else "")
         on = words.ball_on(view)
         return [
             font.place(str(a), SCORE // 2, 11, LIT, CENTRE),
             font.place(str(b), WIDTH - SCORE // 2, 11, LIT, CENTRE),
-            self._small.place(frames, MIDDLE, 11, LIT, CENTRE),
+            self._small.place(upper, MIDDLE, 11, LIT, CENTRE),
             *((_BALL_ON_PLATE, self._small.place(on, MIDDLE, 21, 0, CENTRE)) if on else ()),
-            self._small.place(lead, MIDDLE, 31, LIT, CENTRE),
+            (self._kit.figures if shot else self._small).place(lower, MIDDLE, 31, LIT, CENTRE),
         ]
 
     def _break(self, view: View, top: int) -> list[Cell]:
@@ -98,6 +101,9 @@ class SmallOled:
             return [headline, *oled.break_balls(self._kit, view.potted, 45, WIDTH, top, LEFT)]
         if view.in_hand:
             return [headline, self._small.place("Cue ball in hand", WIDTH, top, LIT, RIGHT)]
+        if view.points:
+            total = self._small.place(words.total(view), WIDTH, top, LIT, RIGHT)
+            return [headline, total] if total.left > headline.right + 3 else [total]
         return [headline]
 
     def _table(self, view: View, top: int) -> list[Cell]:
@@ -111,6 +117,8 @@ class SmallOled:
         ]
 
     def _high_breaks(self, view: View, top: int) -> list[Cell]:
+        if view.points:
+            return self._pair("total", view.points, top)
         return self._pair("high break", view.results[-1].high_breaks, top) if view.results else []
 
     def _fouls(self, view: View, top: int) -> list[Cell]:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from scoreboard.screens import oled, oled_lesson, oled_question, words
+from scoreboard.screens import oled, oled_lesson, oled_night, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
@@ -38,11 +38,17 @@ class WideOled:
             return oled_question.lay_out(kit, view, view.question)
         if words.is_teaching(view):
             return self._lesson(view)
+        if view.night and view.winner is not None:
+            return oled_night.in_turn(kit, self._short, self._board(view), view.night)
+        return self._board(view)
+
+    def _board(self, view: View) -> Scene:
+        kit = self._kit
         ink = BRIGHT if view.prompt or view.notice else DIM
         is_brief, pages, rounds = self._news(self._words(view), view.faults, ink, view.winner is not None)
         cells = oled.name_plates(kit, view, 100) + self._frames(view)
         if is_brief:
-            cells += self._scores(view, self._tall if max(view.scores) < 100 else self._narrow)
+            cells += self._scores(view, self._tall if words.score_length(view) < 3 else self._narrow)
         else:
             cells += self._scores(view, self._short)
         if view.winner is not None:
@@ -55,7 +61,7 @@ class WideOled:
 
     def _lesson(self, view: View) -> Scene:
         kit = self._kit
-        cells = oled.score_line(kit, view, 0, WIDTH, 0) + oled_lesson.lines(kit, view.lesson, 12, 42)
+        cells = oled.top_line(kit, view) + oled_lesson.lines(kit, view.lesson, 12, 42)
         bottom = HEIGHT - 8 if view.faults else HEIGHT
         lines = words.wrap_evenly(words.news(view), self._small, WIDTH) or [""]
         bar = oled.fault_pages(kit, view.faults, bottom)
@@ -115,7 +121,8 @@ class WideOled:
         if view.faults:
             return self._headline(view, 12)
         if not view.potted:
-            below = "Cue ball in hand" if view.in_hand else "" if view.numbered_break else view.title
+            usual = words.total(view) or ("" if view.numbered_break else view.title)
+            below = "Cue ball in hand" if view.in_hand else usual
             return [*self._headline(view, 12), self._small.place(below, MIDDLE, BALLS_TOP, DIM, CENTRE)]
         return [
             *self._headline(view, 12),
@@ -123,14 +130,21 @@ class WideOled:
         ]
 
     def _headline(self, view: View, top: int) -> list[Cell]:
+        """The break or the foul, between any clocks."""
+        frame, shot = words.clocks(view)
+        cells = [self._small.place(frame, INNER_LEFT - 2, top + 1, BRIGHT)] if frame else []
+        if shot:
+            cells.append(self._kit.figures.place(shot, INNER_RIGHT + 2, top + 1, BRIGHT, RIGHT))
         if view.headline and not view.potted:
             plate = Cell(MIDDLE - 24, top, MIDDLE + 24, top + 10, BRIGHT)
-            return [plate, self._large.place(view.headline, MIDDLE, top, 0, CENTRE)]
-        return [self._large.place(words.headline(view), MIDDLE, top, BRIGHT, CENTRE)]
+            return [*cells, plate, self._large.place(view.headline, MIDDLE, top, 0, CENTRE)]
+        text = words.headline(view)
+        font = self._small if cells and self._large.width(text) > 48 else self._large
+        return [*cells, font.place(text, MIDDLE, top + (10 - font.height) // 2, BRIGHT, CENTRE)]
 
     def _table(self, view: View, first: int, second: int) -> list[Cell]:
         font = self._small
-        on = f"{view.on} on".upper() if view.on else ""
+        on = f"{view.on} on".upper() if view.on and view.striker is not None else ""
         lead = abs(view.scores[0] - view.scores[1])
         need = words.snookers(view)
         left = f"{view.remaining} left"
@@ -148,12 +162,14 @@ class WideOled:
         ]
 
     def _summary(self, view: View, is_brief: bool) -> list[Cell]:
-        title = f"Frame {view.frame} won" if view.match_winner is None else "Match won"
-        title = f"◂ {title}" if view.winner is Side.A else f"{title} ▸"
+        title = "Match won" if words.is_match_over(view) else f"{words.frame(view)} won"
+        winner = words.in_focus(view)
+        title = "Match drawn" if winner is None else f"◂ {title}" if winner is Side.A else f"{title} ▸"
         cells = [self._large.place(title, MIDDLE, 12 if is_brief else 11, BRIGHT, CENTRE)]
         for result in view.results[-1:]:
             top, pitch = (24, 9) if is_brief else (21, 8)
-            for label, (a, b) in (("high break", result.high_breaks), ("fouls", result.fouls)):
+            second = ("total", view.points) if view.points else ("fouls", result.fouls)
+            for label, (a, b) in (("high break", result.high_breaks), second):
                 cells += [
                     self._small.place(str(a), INNER_LEFT + 20, top, BRIGHT, RIGHT),
                     self._small.place(label, MIDDLE, top, DIM, CENTRE),

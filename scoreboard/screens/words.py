@@ -10,6 +10,8 @@ from scoreboard.wording import count
 
 T = TypeVar("T")
 
+PAUSE = "‖"
+
 _SHORT = {
     "red": "RED",
     "colour": "COL",
@@ -41,8 +43,8 @@ def wrap(text: str, font: Font, width: int) -> list[str]:
                 cut = 1
                 while font.width(line[: cut + 1]) <= width:
                     cut += 1
-                # A pair, "Ada/Christopher", parts between its names.
-                cut = line.rfind("/", 1, cut) + 1 or cut
+                # A pair, "Ada/Christopher", parts between its names, and an address between its numbers.
+                cut = max(line.rfind(mark, 1, cut) for mark in "/.:") + 1 or cut
                 lines.append(line[:cut])
                 line = line[cut:]
         lines.append(line)
@@ -77,13 +79,21 @@ def batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+def is_match_over(view: View) -> bool:
+    return view.match_over or view.match_winner is not None
+
+
 def in_focus(view: View) -> Side | None:
-    """The side to pick out: the striker's, or the winner's once the frame is over."""
+    """The side to pick out: the striker's, then the frame's winner's, and at last the match's, if any."""
+    if is_match_over(view):
+        return view.match_winner
     return view.striker if view.winner is None else view.winner
 
 
 def ball_on(view: View) -> str:
     """The ball on in three letters, or why there is none. It is empty if the board cannot know."""
+    if view.match_over and view.match_winner is None:
+        return "DRAW"
     if view.winner is not None:
         return "WON"
     if view.striker is None:
@@ -98,7 +108,38 @@ def break_points(view: View) -> int:
 def headline(view: View) -> str:
     if points := break_points(view):
         return f"Break {points}"
-    return view.headline or ("Free ball" if view.free_ball else f"Frame {view.frame}")
+    return view.headline or ("Free ball" if view.free_ball else frame(view))
+
+
+def frame(view: View) -> str:
+    return f"Frame {view.frame}/{view.play_all}" if view.play_all else f"Frame {view.frame}"
+
+
+def score_length(view: View) -> int:
+    """The characters in the longer score, counting a minus sign."""
+    a, b = view.scores
+    return max(len(str(a)), len(str(b)))
+
+
+def pair(points: tuple[int, int]) -> str:
+    """A dash beside a minus sign would read as either."""
+    return f"{points[0]}{' to ' if min(points) < 0 else '-'}{points[1]}"
+
+
+def total(view: View) -> str:
+    return f"Total {pair(view.points)}" if view.points else ""
+
+
+def clocks(view: View) -> tuple[str, str]:
+    """The frame clock and the shot clock, each empty if there is none. The last has the sign for a pause.
+
+    Leading zeros keep their widths, so that a tick moves nothing else.
+    """
+    if view.winner is not None or (view.frame_clock is None and view.shot_clock is None):
+        return "", ""
+    pause = PAUSE if view.clocks_paused else ""
+    frame = "" if view.frame_clock is None else f"{view.frame_clock // 60:02}:{view.frame_clock % 60:02}"
+    return (pause + frame, "") if view.shot_clock is None else (frame, f"{pause}{view.shot_clock:02}")
 
 
 def snookers(view: View) -> str:

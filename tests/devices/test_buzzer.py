@@ -17,7 +17,14 @@ class Piezo(MockPWMPin):
 
 
 @pytest.mark.parametrize(
-    ("sound", "lengths"), [(Sound.ACCEPTED, [0.03]), (Sound.QUESTION, [0.06, 0.06]), (Sound.REFUSED, [0.39])]
+    ("sound", "lengths"),
+    [
+        (Sound.ACCEPTED, [0.03]),
+        (Sound.QUESTION, [0.06, 0.06]),
+        (Sound.REFUSED, [0.39]),
+        (Sound.TICK, [0.11]),
+        (Sound.TIME, [0.29] * 3),
+    ],
 )
 def test_an_active_buzzer_has_three_rhythms(sound, lengths):
     factory = MockFactory()

@@ -12,9 +12,9 @@ from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import MISSING
 from scoreboard.screens.hdmi.shapes import ball_picture
 from scoreboard.snooker import Ball, Side
-from scoreboard.view import Answer, FrameResult, Question, View, message
+from scoreboard.view import Answer, FrameResult, Night, Question, View, message
 from tests.screens.pages import PANELS, is_text, pages, texts
-from tests.screens.views import SINGLES, random_play, screens, table
+from tests.screens.views import QR_CODE, SINGLES, random_play, screens, table
 
 SIZES = [(1280, 720), (1280, 800), (1024, 768), (1280, 1024), (2560, 1080), (3840, 2160)]
 LONG = ("W" * 39 + "A", "W" * 39 + "B", "Щ" * 40, "Alexandria Montgomery-Featherstonehaughs")
@@ -44,7 +44,6 @@ def extremes():
         partner=1,
     )
     results = tuple(FrameResult(30 + n, (888, 100), Side.B, (155, 147), (28, 30), 188) for n in range(5))
-    over = full._replace(winner=Side.B, striker=None, on=None, results=results)
     names = tuple(Answer(str(n), LONG[n % 4]) for n in range(1, 8))
     labels = tuple(Answer(str(n), f"Penalise the non-striker {n}00") for n in range(1, 8))
     questions = [
@@ -53,13 +52,35 @@ def extremes():
         Question("menu", SENTENCE[:60], (Answer("1-6", LONG[0]), names[6]), SENTENCE * 2, SENTENCE),
         Question("menu", "Only a title"),
     ]
-    for base in (full, full._replace(faults=FAULTS, notice="Copying match 120 of 10000")):
-        for view in (base, over._replace(faults=base.faults)):
+    league = {
+        "scores": (-999, -14),
+        "best_of": 0,
+        "play_all": 99,
+        "points": (-1998, 12345),
+        "night": Night(LONG[2:], (18, 18), (2888, -1888)),
+        "shot_clock": 30,
+        "frame_clock": 3599,
+        "clocks_paused": True,
+    }
+    for base in (
+        full,
+        full._replace(faults=FAULTS, notice="Copying match 120 of 10000"),
+        full._replace(**league),
+    ):
+        for view in (base, base._replace(winner=Side.B, striker=None, on=None, results=results)):
             yield from (view._replace(prompt=(SENTENCE * 4)[:length]) for length in (0, 25, 55, 130, 300))
         yield from (base._replace(question=question) for question in questions)
     yield full._replace(names=(LONG[:1], LONG[1:2]), partner=0, on="yellow", scores=(99, 1), snookers=None)
     yield full._replace(potted=(), headline="MISS 7", tone="foul", free_ball=True, in_hand=True, on="colour")
     yield full._replace(scores=(1006, 999), frames=(100, 99), best_of=0)
+    for name in ("opening", "foul", "side-key", "menu", "keying"):
+        yield screens()[name]._replace(**league)
+        yield screens()[name]._replace(
+            scores=(104, -99), shot_clock=120, frame_clock=7200, clocks_paused=True
+        )
+        yield screens()[name]._replace(scores=(-9, 147), frame_clock=600, clocks_paused=True)
+        yield screens()[name]._replace(shot_clock=5)
+    yield from (full._replace(question=question, qr=QR_CODE, faults=FAULTS[:1]) for question in questions)
     yield View()
     yield message("The config has an error", "/etc/" + "x" * 95 + " " + SENTENCE * 2)
 
@@ -235,7 +256,7 @@ def tallest_text(cells):
 @pytest.mark.parametrize("faults", [FAULTS[:1], FAULTS])
 def test_a_lasting_fault_stays_in_sight_and_leaves_the_digits_their_height(panel, faults):
     well, failing = open_screen(panel), open_screen(panel)
-    for view in (view for view in screens().values() if not view.question and not view.lesson):
+    for view in (view for view in screens().values() if not (view.question or view.lesson or view.night)):
         heights = set()
         for screen, shown in ((well, view._replace(faults=())), (failing, view._replace(faults=faults))):
             screen.arrange(shown, 0.0)

@@ -9,7 +9,7 @@ from pathlib import Path
 from scoreboard.config.settings import Pockets, Settings
 from scoreboard.inputs import Fault, Key, Notice, RosterOffer
 from scoreboard.member import Member
-from scoreboard.view import message
+from scoreboard.view import Night, Question, message
 from tests.table import Table
 
 COLOURS = ("YELLOW", "GREEN", "BROWN", "BLUE", "PINK", "BLACK")
@@ -20,6 +20,9 @@ DOUBLES = {
     "A2": "María de los Ángeles Fernández-Łukasików",
     "B2": "Жанна Щукина",
 }
+
+QR_CODE = tuple(Path(__file__).with_name("qr_code.txt").read_text().split())
+"""segno's code for http://192.168.100.200:8080/#482913, with 29 modules: the most that an OLED doubles."""
 
 
 @contextmanager
@@ -149,4 +152,25 @@ def screens():
         "The config has an error",
         "/etc/scoreboard.toml: buzzer.pin: GPIO 5 is also keys.rows. Give one of them another pin.",
     )
-    return views
+    views["qr"] = views["menu"]._replace(
+        question=Question("pair", "482 913", text="192.168.100.200:8080", keys="UNDO back"), qr=QR_CODE
+    )
+    return views | _league_night(views)
+
+
+def _league_night(views):
+    timed = {"shot_clock": 12, "frame_clock": 437}
+    night = Night(("Red Lion A", "Railway Institute"), (3, 2), (312, 280))
+    two_frames = {"best_of": 0, "play_all": 2, "frame": 2}
+    return {
+        "clocks": views["break"]._replace(**timed),
+        "paused": views["foul"]._replace(**timed, clocks_paused=True),
+        "timed-question": views["value"]._replace(**timed),
+        "owing": views["side-key"]._replace(scores=(-14, 7)),
+        "aggregate": views["side-key"]._replace(**two_frames, frames=(1, 0), points=(71, 38), night=night),
+        "drawn": views["match"]._replace(
+            **two_frames, frames=(1, 1), match_winner=None, match_over=True, prompt="Match drawn, 1-1"
+        ),
+        "level": views["tie"]._replace(question=None, in_hand=False, frame_clock=0, prompt="Level at time"),
+        "night": views["frame"]._replace(night=night),
+    }

@@ -83,9 +83,9 @@ class Terminal:
         self._wake()
 
     def play(self, sound: Sound) -> None:
-        """Names the sound under the panel. Only a refusal rings the bell."""
+        """Names the sound under the panel. Only a refusal, or a clock that runs out, rings the bell."""
         self._sound = (sound, time.monotonic() + SOUND_SHOWN)
-        self._rings |= sound is Sound.REFUSED
+        self._rings |= sound in (Sound.REFUSED, Sound.TIME)
         self._wake()
 
     def _take_over(self) -> None:

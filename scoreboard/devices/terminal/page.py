@@ -8,6 +8,7 @@ from scoreboard.config.settings import PanelType
 from scoreboard.devices.terminal.legend import legend
 from scoreboard.devices.terminal.pixels import braille, half_blocks
 from scoreboard.screens import open_screen
+from scoreboard.screens.words import clocks
 from scoreboard.snooker.text import printable
 from scoreboard.view import Sound, View
 
@@ -76,6 +77,6 @@ def _caption(view: View, columns: int) -> list[str]:
         turn = "" if view.striker is None else f"{view.names[view.striker][view.partner]} {state}"
         lesson = [f"{event}? {keys}" for event, keys in view.lesson]
         parts = [*sides, turn, *lesson, view.prompt or "".join(view.entries[-1:])]
-    text = printable(" | ".join(part for part in (*parts, *view.faults, view.notice) if part))
+    text = printable(" | ".join(part for part in (*clocks(view), *parts, *view.faults, view.notice) if part))
     lines = textwrap.wrap(text, max(columns, 10), max_lines=CAPTION_LINES, placeholder="…")
     return lines + [""] * (CAPTION_LINES - len(lines))

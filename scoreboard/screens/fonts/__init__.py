@@ -1,6 +1,7 @@
 """The bundled type: bitmaps for the small panels, and outlines for HDMI."""
 
 import os
+from collections.abc import Hashable
 from typing import Protocol
 
 FOLDER = os.path.dirname(__file__)
@@ -9,5 +10,5 @@ LEFT, CENTRE, RIGHT = 0, 1, 2
 """Which part of a text stands at its `x`, in half widths."""
 
 
-class Font(Protocol):
+class Font(Hashable, Protocol):
     def width(self, text: str) -> int: ...

@@ -4,16 +4,17 @@ from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Scene, Words, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.fallback import Fallback
-from scoreboard.screens.hdmi import lesson, play, question, sides, summary
-from scoreboard.screens.hdmi.palette import ALARM, BACKDROP, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
+from scoreboard.screens.hdmi import clocks, lesson, play, question, sides, summary
+from scoreboard.screens.hdmi.palette import ALARM, BACKDROP, BAIZE, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
+from scoreboard.screens.names import shorten_teams
 from scoreboard.view import View
 
 _HEADER = 58
 """The middle of the top line."""
 _BAR = 116
-_FAULTS = 1000
-"""The width of the faults' plate."""
+_BANNER = MIDDLE - 500, _HEADER - 28, MIDDLE + 500, _HEADER + 28
+"""The plate in the middle of the top line."""
 
 
 class Broadcast:
@@ -22,42 +23,68 @@ class Broadcast:
 
     def lay_out(self, view: View) -> Scene:
         stage = self._stage
-        faults = self._faults(view)
+        # The night and the faults share the middle of the top line, and take turns there.
+        banner = [*self._faults(view), *self._night(view)]
         if view.question:
             cells, pages = question.lay_out(stage, view, words.asked(view, view.question))
-            return Scene(self._header(view) + cells, in_step(pages, faults))
+            return Scene(self._header(view) + cells, in_step(pages, banner))
         bottom = stage.bottom - _BAR - GAP
         if words.is_teaching(view):
             above = bottom - lesson.HEIGHT - GAP
-            middle = play.ball_on if view.winner is None else summary.verdict
-            cells = sides.cards(stage, view, above) + middle(stage, view, above)
+            cells = sides.cards(stage, view, above) + self._between(view, above)
             cells += lesson.lay_out(stage, view.lesson, bottom)
         elif view.winner is None:
             cells = play.lay_out(stage, view, bottom)
         else:
             cells = summary.lay_out(stage, view, bottom)
-        return Scene(self._header(view) + cells, in_step(self._bar(view), faults), rounds_for(faults))
+        return Scene(self._header(view) + cells, in_step(self._bar(view), banner), rounds_for(banner))
+
+    def _between(self, view: View, bottom: int) -> list[Cell]:
+        """What stands between the scores, above the lesson."""
+        if view.winner is not None:
+            return summary.verdict(self._stage, view, bottom)
+        if any(words.clocks(view)):
+            box = sides.BETWEEN[0], sides.NAMES_END + 6, sides.BETWEEN[1], bottom
+            return clocks.lay_out(self._stage, view, box)
+        return play.ball_on(self._stage, view, bottom)
 
     def _header(self, view: View) -> list[Cell]:
         if not words.has_score(view):
             return []
         stage, font = self._stage, self._stage.font(34)
+        frame = f"FRAME {view.frame} OF {view.play_all}" if view.play_all else f"FRAME {view.frame}"
         return [
             stage.text(view.title.upper(), font, LEFT_EDGE + 4, _HEADER, GOLD),
-            stage.text(
-                f"FRAME {view.frame}  ·  {view.minutes} MIN", font, RIGHT_EDGE - 4, _HEADER, DIM, RIGHT
-            ),
+            stage.text(f"{frame}  ·  {view.minutes} MIN", font, RIGHT_EDGE - 4, _HEADER, DIM, RIGHT),
         ]
 
     def _faults(self, view: View) -> list[Words]:
         if not view.faults:
             return []
         stage, font = self._stage, self._stage.font(34)
-        plate = stage.plate((MIDDLE - _FAULTS // 2, _HEADER - 28, MIDDLE + _FAULTS // 2, _HEADER + 28), ALARM)
+        plate = stage.plate(_BANNER, ALARM)
         return [
             Words([*plate, stage.text(line, font, MIDDLE, _HEADER, WHITE, CENTRE)], line)
-            for line in words.fault_lines(view.faults, font, stage.pixels(_FAULTS - 32))
+            for line in words.fault_lines(view.faults, font, stage.pixels(_BANNER[2] - _BANNER[0] - 32))
         ]
+
+    def _night(self, view: View) -> list[Words]:
+        """Each team's frames, with its points in brackets."""
+        if not (night := view.night):
+            return []
+        stage, font, large = self._stage, self._stage.font(34), self._stage.font(40)
+        frames = f"{night.frames[0]} – {night.frames[1]}"
+        away = stage.units(frames, large) // 2 + 20
+        points = [f"({points} pts)" for points in night.points]
+        room = _BANNER[2] - MIDDLE - away - 28 - max(stage.units(text, font) for text in points)
+        a, b = shorten_teams(night.teams, font, stage.pixels(room))
+        cells = [
+            *stage.plate(_BANNER, BAIZE),
+            stage.text(f"{points[0]} {a}", font, MIDDLE - away, _HEADER, WHITE, RIGHT),
+            stage.text(frames, large, MIDDLE, _HEADER, GOLD, CENTRE),
+            stage.text(f"{b} {points[1]}", font, MIDDLE + away, _HEADER, WHITE),
+        ]
+        return [Words(cells, a + b)]
 
     def _bar(self, view: View) -> list[Words]:
         """The prompt, along the bottom."""

@@ -1,9 +1,9 @@
-"""A frame in play: the ball on, the break, the state of the table and the last entries."""
+"""A frame in play: the ball on, the break, the state of the table and the clocks or last entries."""
 
 from scoreboard.screens import words
 from scoreboard.screens.cells import Box, Cell
 from scoreboard.screens.fonts import CENTRE
-from scoreboard.screens.hdmi import sides
+from scoreboard.screens.hdmi import clocks, sides
 from scoreboard.screens.hdmi.palette import ALARM, BAIZE, DIM, GOLD, PLATE, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.snooker import Ball
@@ -17,12 +17,13 @@ _ENTRIES = 1390
 def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
     figures_top = bottom - _ROW
     break_top = figures_top - GAP - _ROW
+    corner = clocks.lay_out if any(words.clocks(view)) else _entries
     return [
         *sides.cards(stage, view, break_top - GAP),
         *ball_on(stage, view, break_top - GAP),
         *_break(stage, view, (LEFT_EDGE, break_top, _ENTRIES - GAP, break_top + _ROW)),
         *_figures(stage, view, figures_top),
-        *_entries(stage, view, (_ENTRIES, break_top, RIGHT_EDGE, bottom)),
+        *corner(stage, view, (_ENTRIES, break_top, RIGHT_EDGE, bottom)),
     ]
 
 
@@ -30,6 +31,8 @@ def ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
     top = sides.NAMES_END + 6
     y = (top + bottom) // 2 - 30
     cells = stage.plate((sides.BETWEEN[0], top, sides.BETWEEN[1], bottom), PLATE)
+    if view.striker is None:
+        return [*cells, stage.text("LEVEL", stage.font(60), MIDDLE, (top + bottom) // 2, GOLD, CENTRE)]
     if view.on:
         cells.append(stage.text("BALL ON", stage.font(30), MIDDLE, y - 140, DIM, CENTRE))
     if view.on == "colour":

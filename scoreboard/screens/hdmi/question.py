@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from scoreboard.screens import words
+from scoreboard.screens import qr, words
 from scoreboard.screens.cells import Cell, Words
 from scoreboard.screens.fonts import CENTRE
 from scoreboard.screens.hdmi import sides
-from scoreboard.screens.hdmi.palette import DIM, GOLD, PLATE, RAISED, SOFT, WHITE
+from scoreboard.screens.hdmi.palette import BLACK, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, TOP, Stage
 from scoreboard.snooker import Ball
 from scoreboard.view import Answer, Question, View
 
 _LEFT = LEFT_EDGE + 56
 _WIDTH = RIGHT_EDGE - 56 - _LEFT
+_QUIET = 4
+"""The modules of margin that the standard asks for round a QR code."""
 
 Row = tuple[int, str, Callable[[int], list[Cell]]]
 """Its height, its words, and what gives its cells once its middle is known."""
@@ -31,9 +33,18 @@ def lay_out(stage: Stage, view: View, question: Question) -> tuple[list[Cell], l
         for row, line in enumerate(keys)
     ]
     top += 24
+    width = _WIDTH
+    if view.qr:
+        side = min(bottom - top - GAP, _WIDTH // 2)
+        width -= side + 2 * GAP
+        ground = stage.in_pixels((_LEFT + _WIDTH - side, top, _LEFT + _WIDTH, top + side))
+        module = (ground[2] - ground[0]) // (len(view.qr) + 2 * _QUIET)
+        cells += qr.cells(view.qr, ground, module, WHITE, BLACK) if module else []
     # The largest type that fits one page. The last choice is for several.
     for size, columns in ((76, 1), (76, 2), (60, 1), (60, 2), (48, 1), (48, 2), (40, 1), (40, 2), (48, 1)):
-        rows = _heading(stage, question, size) + _answers(stage, question.answers, size, columns)
+        rows = _heading(stage, question, size, width) + _answers(
+            stage, question.answers, size, columns, width
+        )
         if sum(height for height, _, _ in rows) <= bottom - top:
             break
     pages = [Words([], "")]
@@ -47,7 +58,7 @@ def lay_out(stage: Stage, view: View, question: Question) -> tuple[list[Cell], l
     return cells, pages
 
 
-def _heading(stage: Stage, question: Question, size: int) -> list[Row]:
+def _heading(stage: Stage, question: Question, size: int, width: int) -> list[Row]:
     def line(text: str, size: int, weight: str, ink: tuple[int, int, int], y: int) -> list[Cell]:
         return [stage.text(text, stage.font(size, weight), _LEFT, y, ink)]
 
@@ -56,13 +67,13 @@ def _heading(stage: Stage, question: Question, size: int) -> list[Row]:
         (question.title, 76 if size > 48 else 60, "Bold", GOLD),
         (question.text, size, "Regular", SOFT),
     ):
-        for part in stage.wrap(text, stage.font(text_size, weight), _WIDTH):
+        for part in stage.wrap(text, stage.font(text_size, weight), width):
             rows.append((text_size * 27 // 20, part, partial(line, part, text_size, weight, ink)))
         rows.append((size // 4 if text else 0, "", lambda y: []))
     return rows
 
 
-def _answers(stage: Stage, answers: tuple[Answer, ...], size: int, columns: int) -> list[Row]:
+def _answers(stage: Stage, answers: tuple[Answer, ...], size: int, columns: int, room: int) -> list[Row]:
     """Each answer on a plate of its own. They stay in one column if two would cramp them."""
     font = stage.font(size)
     ball, line = size * 5 // 4, size * 13 // 10
@@ -71,9 +82,9 @@ def _answers(stage: Stage, answers: tuple[Answer, ...], size: int, columns: int)
     def indent(answer: Answer) -> int:
         return 16 + pitch * len(_balls(answer)) + size // 4
 
-    if any(indent(answer) + stage.units(answer.label, font) + 20 > (_WIDTH - GAP) // 2 for answer in answers):
+    if any(indent(answer) + stage.units(answer.label, font) + 20 > (room - GAP) // 2 for answer in answers):
         columns = 1
-    width = (_WIDTH + GAP) // columns - GAP
+    width = (room + GAP) // columns - GAP
 
     def lines(answer: Answer) -> list[str]:
         return stage.wrap(answer.label, font, width - indent(answer) - 16) or [""]

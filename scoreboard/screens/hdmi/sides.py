@@ -3,6 +3,7 @@
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.fonts import CENTRE, RIGHT
+from scoreboard.screens.hdmi import clocks
 from scoreboard.screens.hdmi.palette import BACKDROP, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, TOP, Stage
 from scoreboard.screens.names import shorten
@@ -19,13 +20,15 @@ STRIP_END = TOP + 130
 def cards(stage: Stage, view: View, bottom: int) -> list[Cell]:
     """Scores as large as the room above `bottom` allows."""
     top = NAMES_END + 6
-    digits = len(str(max(view.scores)))
+    digits = words.score_length(view)
     height = min(bottom - top - 100, (CARD - 40) * 4 // (3 * max(digits, 2)))
     cells = _frames(stage, view, NAMES_END)
     for side, left in ((Side.A, LEFT_EDGE), (Side.B, RIGHT_EDGE - CARD)):
         x = left + CARD // 2
         is_lit = words.in_focus(view) is side
         high = f"HIGH BREAK  {view.high_breaks[side]}" if view.high_breaks[side] else ""
+        if view.points:
+            high = "  ·  ".join(filter(None, (f"TOTAL  {view.points[side]}", high)))
         cells += _names(stage, view, side, left, left + CARD, NAMES_END)
         cells += stage.plate((left, top, left + CARD, bottom), PLATE)
         cells += stage.figures(
@@ -36,14 +39,17 @@ def cards(stage: Stage, view: View, bottom: int) -> list[Cell]:
 
 
 def strip(stage: Stage, view: View) -> list[Cell]:
-    """The same in one line, above a question."""
-    cells = _frames(stage, view, STRIP_END)
+    """The same in one line, above a question. Clocks take the place of the frames."""
+    if any(words.clocks(view)):
+        cells = clocks.lay_out(stage, view, (BETWEEN[0], TOP, BETWEEN[1], STRIP_END))
+    else:
+        cells = _frames(stage, view, STRIP_END)
     score, name = 230, CARD - 236
     for side, name_left, left in (
         (Side.A, LEFT_EDGE, LEFT_EDGE + CARD - score),
         (Side.B, RIGHT_EDGE - name, RIGHT_EDGE - CARD),
     ):
-        height = 92 if max(view.scores) < 1000 else 60
+        height = 92 if words.score_length(view) < 4 else 60
         cells += _names(stage, view, side, name_left, name_left + name, STRIP_END)
         cells += stage.plate((left, TOP, left + score, STRIP_END), PLATE)
         cells += stage.figures(view.scores[side], height, left + score // 2, (TOP + STRIP_END) // 2, WHITE)
@@ -59,7 +65,7 @@ def _names(stage: Stage, view: View, side: Side, left: int, right: int, bottom: 
     pitch = (bottom - TOP + 4) // len(names)
     cells = []
     for index, name in enumerate(shorten(view.names, font, stage.pixels(room))[side]):
-        is_lit = words.in_focus(view) is side and (view.winner is side or index == view.partner)
+        is_lit = words.in_focus(view) is side and (view.winner is not None or index == view.partner)
         top = TOP + pitch * index
         cells += stage.plate((left, top, right, top + pitch - 4), GOLD if is_lit else RAISED)
         ink = BACKDROP if is_lit else WHITE

@@ -1,6 +1,7 @@
 """A stage on which the broadcast's parts are placed in one set of units at any size."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from scoreboard.screens import words
 from scoreboard.screens.cells import Box, Cell, Ink
@@ -58,19 +59,23 @@ class Stage:
         )
 
     def figures(
-        self, number: int, height: int, x: float, y: float, ink: Ink, align: int = CENTRE
+        self, number: int | str, height: int, x: float, y: float, ink: Ink, align: int = CENTRE
     ) -> list[Cell]:
         """A cell for each digit, so that only those that change are drawn."""
         font = self.font(round(height / CAPITALS), is_figures=True)
         digits = str(number)
         pitch = font.width("0")
-        left = self._left + self.pixels(x) - pitch * len(digits) * align // 2
+        edges = [0, *accumulate(pitch if digit.isdigit() else font.width(digit) for digit in digits)]
+        left = self._left + self.pixels(x) - edges.pop() * align // 2
         top = self._top + self.pixels(y) - font.middle
-        return [font.place(digit, left + pitch * index, top, ink) for index, digit in enumerate(digits)]
+        return [font.place(digit, left + edge, top, ink) for edge, digit in zip(edges, digits, strict=True)]
+
+    def in_pixels(self, box: Box) -> Box:
+        left, top, right, bottom = map(self.pixels, box)
+        return self._left + left, self._top + top, self._left + right, self._top + bottom
 
     def plate(self, box: Box, ink: Ink) -> list[Cell]:
-        left, right = (self._left + self.pixels(x) for x in box[::2])
-        top, bottom = (self._top + self.pixels(y) for y in box[1::2])
+        left, top, right, bottom = self.in_pixels(box)
         radius = max(self.pixels(12), 1)
         return [
             Cell(left, top, left + radius, bottom, ink, plate_end, (radius, bottom - top, False)),

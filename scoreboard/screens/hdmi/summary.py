@@ -1,5 +1,6 @@
 """Between frames: who won, and how the last few frames went."""
 
+from scoreboard.screens import words
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.fonts import CENTRE
 from scoreboard.screens.hdmi import sides
@@ -33,14 +34,20 @@ def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
 
 
 def verdict(stage: Stage, view: View, bottom: int) -> list[Cell]:
-    winner = view.winner
-    assert winner is not None
+    winner = words.in_focus(view)
     left, right = sides.BETWEEN
     top = sides.NAMES_END + 6
+    if winner is None:
+        y = (top + bottom) // 2
+        return [
+            *stage.plate((left, top, right, bottom), BAIZE),
+            stage.text("MATCH", stage.font(48), MIDDLE, y - 36, WHITE, CENTRE),
+            stage.text("DRAWN", stage.font(60), MIDDLE, y + 36, GOLD, CENTRE),
+        ]
     room = right - left - 24
     font = min((stage.fit(name, (60, 48, 40), room) for name in view.names[winner]), key=lambda f: f.height)
     names = shorten(view.names, font, stage.pixels(room))[winner]
-    what = f"FRAME {view.frame}" if view.match_winner is None else "MATCH"
+    what = "MATCH" if words.is_match_over(view) else f"FRAME {view.frame}"
     y = (top + bottom) // 2 - 36 * len(names) - 20
     return [
         *stage.plate((left, top, right, bottom), BAIZE),

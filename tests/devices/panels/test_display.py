@@ -178,6 +178,15 @@ def test_a_matrix_that_lost_its_registers_heals(monkeypatch, start):
     wait_for(chip, "max7219", view(57))
 
 
+def test_the_house_brightness_reaches_the_matrix_at_once(monkeypatch, start):
+    chip = chips.Max7219()
+    attach_spi(monkeypatch, {(0, 0): (chip, None)})
+    matrix = start(Panel("max7219", brightness=60))
+    for brightness, intensity in ((None, 9), (100, 15), (1, 0), (None, 9)):
+        matrix.show(view(57, brightness=brightness))
+        wait_until(lambda intensity=intensity: {each.get(0x0A) for each in chip.chips} == {intensity})
+
+
 def test_a_long_prompt_scrolls_by_itself(monkeypatch, start):
     chip = chips.Max7219()
     attach_spi(monkeypatch, {(0, 0): (chip, None)})

@@ -26,7 +26,7 @@ with Terminal(None, "", inputs.put) as terminal:
             raise RuntimeError("in the loop")
         if item.key is Key.MENU:
             terminal.show(View(names=None))
-        terminal.play(Sound.REFUSED)
+        terminal.play({Key.BLACK: Sound.TIME, Key.PINK: Sound.TICK}.get(item.key, Sound.REFUSED))
 """
 
 
@@ -124,3 +124,11 @@ def test_a_pipe_is_no_terminal():
     result = subprocess.run([sys.executable, "-c", PROGRAM], input=b"", capture_output=True)
     assert b"DeviceError: The simulator needs a terminal" in result.stderr
     assert result.stdout == b""
+
+
+def test_a_clock_rings_when_it_runs_out_but_not_for_its_last_seconds(session):
+    os.write(session.ours, b"6")
+    heard = session.expect("♪ tick")
+    os.write(session.ours, b"7")
+    assert "\a" not in heard + session.expect("♪ time")
+    session.expect("\a")
