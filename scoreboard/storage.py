@@ -4,7 +4,7 @@ Entries form a tree. Each names the entry that it was played from and the one th
 The two differ for an amendment, which is played from its stroke's parent.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any, NamedTuple, Protocol
@@ -76,6 +76,9 @@ class PastMatch(NamedTuple):
     last: Entry
     frames_played: int
     amendment: Amendment
+    match_id: str
+    entry: Callable[[int], Entry]
+    """Reads any of its entries."""
 
 
 class Matches(Protocol):
@@ -95,6 +98,10 @@ class Matches(Protocol):
     @property
     def question(self) -> Mapping[str, Any]:
         """What `keep_question` last kept, unless the head has moved since."""
+
+    @property
+    def clocks(self) -> Mapping[str, Any]:
+        """What `keep_clocks` last kept."""
 
     @property
     def rules(self) -> Rules: ...
@@ -136,6 +143,8 @@ class Matches(Protocol):
 
     def keep_question(self, question: Mapping[str, Any], now: float) -> None:
         """Keeps what is needed in order to ask the open question again after a power cut."""
+
+    def keep_clocks(self, left: Mapping[str, Any], now: float) -> None: ...
 
     def rest(self, since: float, now: float) -> None:
         """The board has been idle. Matches that are not in play close, and playing time stops."""

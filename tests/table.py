@@ -4,7 +4,6 @@ import json
 
 from scoreboard.app.board import Board
 from scoreboard.app.script import SPACE_GAP, read_script
-from scoreboard.cli.sim import report
 from scoreboard.config.settings import Settings
 
 
@@ -70,7 +69,7 @@ class Table:
     @property
     def state(self):
         """The position as `sim --json` prints it."""
-        return json.loads(json.dumps(report(self.board)))
+        return json.loads(json.dumps(self.board.report()))
 
     def has(self, **fields):
         state = self.state

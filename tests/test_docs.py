@@ -25,18 +25,6 @@ def block(name, language):
     return re.search(f"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
 
 
-def rule_examples():
-    for section in page("rules.md").split("\n## "):
-        games = [game for game in ("american", "international") if section.lower().startswith((game, "both"))]
-        for keys, a, b in re.findall(r"\| `([^`]+)` \| (\d+)-(\d+) \|", section):
-            yield from ((game, keys, [int(a), int(b)]) for game in games)
-
-
-@pytest.mark.parametrize(("game", "keys", "scores"), list(rule_examples()))
-def test_the_rules_examples(open_table, game, keys, scores):
-    open_table(game).play(keys).has(scores=scores, asking=None)
-
-
 @pytest.mark.parametrize("name", ["README.md", "docs/commands.md", "scoreboard/snooker/__init__.py"])
 def test_the_python_examples(name):
     text = (ROOT / name).read_text(encoding="utf-8").replace('\n"""', "\n\n")

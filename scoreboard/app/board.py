@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from scoreboard.app.errors import CommandError
 from scoreboard.config.settings import Settings
@@ -12,7 +13,10 @@ from scoreboard.records.club_files import ClubFiles
 from scoreboard.records.disk import BusyError
 from scoreboard.records.match_store import MatchStore
 from scoreboard.referee.referee import Parts, Referee
+from scoreboard.snooker import Step, describe
+from scoreboard.snooker.figures import with_fields
 from scoreboard.snooker.rules import GAMES
+from scoreboard.snooker.sheet import write_step
 from scoreboard.storage import Phones
 
 
@@ -49,6 +53,14 @@ class Board:
         if self.matches.damage:
             self.referee.step(Notice(now, self.matches.damage, is_bad=True))
         self.loop = Loop(self.referee, self.matches.sync, displays, speakers, now)
+
+    def report(self) -> dict[str, Any]:
+        """The position on the board as JSON, with the last call, the open question and the clocks."""
+        entry, question, view = self.referee.shown, self.referee.question, self.loop.view
+        last = None if entry.call is None else write_step(Step(entry.call, entry.position))
+        position = describe(self.matches.rules, entry.position)
+        clocks = {"frame_clock": view.frame_clock, "shot_clock": view.shot_clock}
+        return with_fields(position, last=last, asking=question and question.name) | clocks
 
     def close(self) -> None:
         self.matches.close()

@@ -8,7 +8,7 @@ from scoreboard.inputs import Correct, Drop, Key, NewMatch, Press
 from scoreboard.loop import Loop
 from scoreboard.snooker import Ball, Correction, Rules, SnookerError, UnreadableError, read_call
 from scoreboard.snooker.sheet import split_sheet
-from scoreboard.snooker.tags import Tag, Warn, read_tags
+from scoreboard.snooker.tags import Tag, Warn, check_size, read_tags
 
 SPACE_GAP = 10.0
 COMMA_GAP = 0.5
@@ -48,6 +48,7 @@ class Script(NamedTuple):
 def read_script(text: str | bytes, game: str | None = None, warn: Warn | None = None) -> Script:
     """Reads all of a script before any of it is played. `game` stands in for a missing Rules tag."""
     tags, lines = split_sheet(text)
+    check_size(tags)
     if tags and game and not any(tag.name.lower() == "rules" for tag in tags):
         tags.append(Tag("Rules", game))
     return Script(read_tags(tags, warn=warn) if tags else None, list(_items(lines)))

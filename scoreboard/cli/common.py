@@ -3,7 +3,6 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
 
 from scoreboard.app.errors import CommandError
 from scoreboard.app.setup import read_settings
@@ -60,9 +59,3 @@ def read_typed_file(path: Path) -> bytes:
 def refusal(error: SnookerError) -> dict[str, str | int | None]:
     """A refused sheet or script, as --json prints it."""
     return {"error": error.reason, "line": error.line, "token": error.token}
-
-
-def with_fields(position: dict[str, Any], **fields: Any) -> dict[str, Any]:
-    """A position's JSON with a command's own fields, which keep their place ahead of any that came later."""
-    names = list(position)
-    return {name: position[name] for name in names[: names.index("match_winner") + 1]} | fields | position

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from scoreboard.cli.common import complain, read_typed_file, refusal, with_fields
+from scoreboard.cli.common import complain, read_typed_file, refusal
 from scoreboard.referee.wording import game_title
 from scoreboard.snooker import (
     Points,
@@ -22,6 +22,7 @@ from scoreboard.snooker import (
     remaining,
     start,
 )
+from scoreboard.snooker.figures import with_fields
 from scoreboard.snooker.sheet import visits, write_step
 
 
@@ -87,6 +88,9 @@ def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
     if final.winner is None:
         yield f"In play: {_state(rules, final)}"
     won = "" if final.match_winner is None else f". Match to {rules.side_name(final.match_winner)}"
+    won = ". Match drawn" if final.is_drawn else won
+    if rules.aggregate:
+        yield f"Points: {a} {final.points[Side.A]}, {b} {final.points[Side.B]}"
     yield f"Frames: {a} {final.frames[Side.A]}-{final.frames[Side.B]} {b}{won}"
     yield f"High breaks: {a} {final.high_breaks[Side.A]}, {b} {final.high_breaks[Side.B]}"
 
@@ -107,6 +111,8 @@ def _calls(rules: Rules, steps: list[Step], trace: bool) -> str:
 
 def _state(rules: Rules, position: Position) -> str:
     if position.striker is None:
+        if position.level_at_time:
+            return "level at time"
         return "the black is re-spotted" if position.is_tied else "the frame is over"
     if not position.counted:
         return f"{rules.name(position.striker)} to play, break {position.break_points}, table not counted"

@@ -12,13 +12,12 @@ from typing import Any, get_args
 from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError
 from scoreboard.app.script import Script, read_script
-from scoreboard.cli.common import add_config, complain, read_typed_file, refusal, settings_of, with_fields
+from scoreboard.cli.common import add_config, complain, read_typed_file, refusal, settings_of
 from scoreboard.config.settings import PanelType, Settings
 from scoreboard.inputs import NewMatch
 from scoreboard.loop import Inbox
-from scoreboard.snooker import SnookerError, Step, describe
+from scoreboard.snooker import SnookerError
 from scoreboard.snooker.rules import GAMES
-from scoreboard.snooker.sheet import write_step
 from scoreboard.view import View
 
 
@@ -57,7 +56,7 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.png:
         _save_png(board.loop.view, arguments.panel or "ssd1322", settings.board.font, arguments.png)
     if arguments.json:
-        print(json.dumps(report(board)))
+        print(json.dumps(board.report()))
     elif script:
         print(_in_words(board.loop.view))
     return 0
@@ -100,15 +99,6 @@ def _default_data(stack: ExitStack, is_live: bool) -> Path:
     from tempfile import TemporaryDirectory
 
     return Path(stack.enter_context(TemporaryDirectory()))
-
-
-def report(board: Board) -> dict[str, Any]:
-    """The position on the board, with the last call and the open question."""
-    entry, question = board.referee.shown, board.referee.question
-    last = None if entry.call is None else write_step(Step(entry.call, entry.position))
-    return with_fields(
-        describe(board.matches.rules, entry.position), last=last, asking=question and question.name
-    )
 
 
 def _in_words(view: View) -> str:

@@ -7,6 +7,7 @@ and the head. After that only offsets stay in memory, and an entry is read when 
 import re
 from array import array
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -87,7 +88,10 @@ class Journal:
         """The board has been idle during this match, so UNDO may not go back to the one before."""
         self.question: Fields = {}
         """The question that is open, if it must be asked again after a restart."""
+        self.clocks: Fields = {}
+        """What the clocks last had left."""
         self.amendments: list[Line] = []
+        self._points_to = {0: (0, 0)}
         self.undone = array("I")
         """The entries that redo would bring back, the next one last."""
         self.unsettled: dict[int, int] = {}
@@ -213,11 +217,25 @@ class Journal:
             with suppress(*UNREADABLE):
                 entry = read_entry(line)
                 if {entry.player, entry.position.striker, entry.position.offender} <= self._seats:
-                    return entry
+                    return self._with_earlier_points(entry) if self.format == 1 else entry
         self._sizes[number] = 0
         self.lost.append(Loss(number, 1, is_unreadable=True))
         self._add_damage(number + 1)
         return None
+
+    def _with_earlier_points(self, entry: Entry) -> Entry:
+        """Format 1 did not store the earlier frames' points, so they are added up from those frames."""
+        ends, last = [], entry.tally.last_frame
+        while last not in self._points_to and self._sizes[last]:
+            line = read_line(self._read(self._offsets[last], self._sizes[last]))
+            if line is None or (end := read_entry(line)).tally.last_frame >= last:
+                break
+            ends.append(end)
+            last = end.tally.last_frame
+        a, b = self._points_to.get(last, (0, 0))
+        for end in reversed(ends):
+            a, b = self._points_to[end.number] = a + end.position.scores[0], b + end.position.scores[1]
+        return entry._replace(position=replace(entry.position, earlier_points=(a, b))) if a or b else entry
 
     def _add_damage(self, *rows: int) -> None:
         if len(self.damage) < MOST_DAMAGED_ROWS:
@@ -302,6 +320,9 @@ class Journal:
             case "idle":
                 self.follows_closed = True
                 self.is_closed = bool(line.fields["closed"])
+            case "clocks":
+                left = line.fields["left"].items()
+                self.clocks = {frame: [int(whole), int(shot)] for frame, (whole, shot) in left}
             case "amend":
                 check_amendment_fields(line.fields)
                 self.amendments.append(line)

@@ -80,6 +80,10 @@ class MatchStore:
         return self._journal.question if self._journal else {}
 
     @property
+    def clocks(self) -> Mapping[str, Any]:
+        return self._journal.clocks if self._journal else {}
+
+    @property
     def seconds_off(self) -> float:
         """At the start, how long ago the match was last written to. Infinite if that is unknown."""
         return self._clock.seconds_off
@@ -142,7 +146,15 @@ class MatchStore:
                         for player in journal.rules.players
                     ]
                     rules = replace(journal.rules, names=tuple(names))
-                    yield PastMatch(number, rules, journal.entry(journal.head_number), frames, amended)
+                    yield PastMatch(
+                        number,
+                        rules,
+                        journal.entry(journal.head_number),
+                        frames,
+                        amended,
+                        journal.match_id,
+                        journal.entry,
+                    )
 
     def amend(self, number: int, amendment: Amendment, now: float) -> None:
         try:
@@ -184,12 +196,16 @@ class MatchStore:
         if question != self.question:
             self._append("question", self._clock.times(now) | {"open": question})
 
+    def keep_clocks(self, left: Mapping[str, Any], now: float) -> None:
+        if left != self.clocks:
+            self._append("clocks", self._clock.times(now) | {"left": left})
+
     def rest(self, since: float, now: float) -> None:
         if (journal := self._journal) is None or journal.last_line is None:
             return
         self._clock.stop(since, journal.last_line)
         self._voided.clear()
-        is_over = self.head.position.match_winner is not None
+        is_over = self.head.position.match_over
         if (is_over and not journal.is_closed) or (not journal.follows_closed and _number(journal) > 1):
             self._append("idle", self._clock.times(now) | {"closed": is_over})
 

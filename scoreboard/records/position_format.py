@@ -53,6 +53,14 @@ def _read_player(name: str) -> Player:
     return Player[name]
 
 
+def _read_players(names: list[str]) -> tuple[Player, ...]:
+    return tuple(map(_read_player, names))
+
+
+def _write_players(players: Iterable[Player]) -> list[str]:
+    return [player.name for player in players]
+
+
 def _read_side(name: str) -> Side:
     return Side[name]
 
@@ -81,6 +89,11 @@ FIELDS = {
     "winner": Field("winner", _read_side, _write_name, default=None),
     "match_winner": Field("match_winner", _read_side, _write_name, default=None),
     "counted": Field("counted", default=True, since=2),
+    "earlier_points": Field("earlier_points", tuple, default=(0, 0), since=2),
+    "order": Field("order", _read_players, _write_players, default=(), since=2),
+    "first": Field("first_at_black", _read_player, _write_name, default=None, since=2),
+    "level_at_time": Field("level_at_time", default=False, since=2),
+    "drawn": Field("is_drawn", default=False, since=2),
 }
 """Each field by its name in the JSON."""
 

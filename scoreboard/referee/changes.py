@@ -18,6 +18,7 @@ def make(ctx: Context, change: Change) -> None:
                 _rename(ctx, names)
             case Amend(_, number, amendment):
                 ctx.matches.amend(number, amendment, ctx.deadlines.now)
+                ctx.night.forget()
                 ctx.reply.say(f"Match {number} is amended")
             case SetHouse(_, house):
                 ctx.house.change(house)

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
+from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.house_rules import HouseRules
+from scoreboard.referee.nights import NightScore
 from scoreboard.referee.notices import Refused, Reply
 from scoreboard.referee.pairing import Pairing
 from scoreboard.referee.scorer import Ruling, Scorer, played
@@ -22,6 +24,8 @@ class Context(NamedTuple):
     scorer: Scorer
     reply: Reply
     house: HouseRules
+    clocks: Clocks
+    night: NightScore
     has_side_keys: bool
 
     @property
@@ -46,8 +50,10 @@ class Context(NamedTuple):
 
     def require_play(self, entry: Entry) -> None:
         start = "Your button" if self.has_side_keys else "NEXT"
-        if entry.position.match_winner is not None:
-            raise Refused(f"The match is over. {new_game_hint(self.has_side_keys)}")
+        if entry.position.match_over:
+            raise Refused(f"The match is over. {new_game_hint(self.rules, self.has_side_keys)}")
+        if entry.position.level_at_time:
+            raise Refused("Say who won the tie-break")
         if entry.position.is_tied:
             raise Refused("Say who plays first")
         if entry.position.striker is None:

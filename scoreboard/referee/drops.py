@@ -56,7 +56,7 @@ def _stroke_for(ctx: Context, drop: Sighting) -> tuple[Stroke, list[Call] | None
     """The stroke that the drop belongs to and, if that is an entered foul, the calls made since."""
     if (pot := last_pot(ctx, ctx.head)) and pot.takes(drop, ctx.limits):
         return pot, None
-    found = amending.last_foul(ctx, Word.AGAIN, Word.REPLACE, Word.WARN)
+    found = amending.last_foul(ctx, Word.AGAIN, Word.REPLACE, Word.WARN, Word.HAND)
     if found and (stroke := ctx.scorer.stroke_of(found[0])).takes(drop, ctx.limits):
         return stroke, found[1]
     return Stroke(ctx.head), None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scoreboard.house import House
 from scoreboard.snooker import Rules
-from scoreboard.snooker.rules import GAMES
+from scoreboard.snooker.rules import FULL_RACK, GAMES, INTERNATIONAL
 from scoreboard.snooker.tags import may_have_miss
 from scoreboard.storage import Club
 
@@ -26,7 +26,9 @@ class HouseRules:
 
     def walk_up(self, last: Rules) -> Rules:
         """A match with no names. What the house has not settled is as it was in the last match."""
-        game = self.settings.game or last.game
+        # Strangers expect a full rack and no clocks, whatever was played before them.
+        is_usual = GAMES[last.game].reds == FULL_RACK and not GAMES[last.game].frame_clock
+        game = self.settings.game or (last.game if is_usual else INTERNATIONAL.game)
         if game != last.game:
             return self.applied_to(GAMES[game])
         kept = ("miss", "miss_limit", "colour_after_last_red")

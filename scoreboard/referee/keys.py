@@ -9,7 +9,7 @@ from scoreboard.referee.fouls.replacing import replace_balls
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.stroke import Stroke
-from scoreboard.snooker import First, Word
+from scoreboard.snooker import Word
 from scoreboard.storage import Phones
 
 
@@ -77,16 +77,16 @@ class Keys:
 
 
 def _meaning(ctx: Context, press: Press) -> Dialog[None]:
-    key, is_tied = press.key, ctx.position.is_tied
-    if is_tied and key.value <= len(ctx.rules.players):
-        yield ctx.ruling(First(ctx.rules.players[key.value - 1]))
+    key = press.key
+    if answer := turns.answer_who(ctx, key):
+        yield ctx.ruling(answer)
     elif key.ball and ctx.pairing.pair_key(key.ball, press.at):
         return
     elif key is Key.UNDO:
         turns.undo(ctx)
     elif key in (Key.FOUL, Key.NOHIT) and (stroke := pots.pot_in_foul(ctx, ctx.head, press.at)):
         yield from pots.foul_in(ctx, stroke, press)
-    elif is_tied:
+    elif ctx.position.is_tied and not (key is Key.NEXT and ctx.clocks.is_time_up):
         raise Refused(f"Not {key.name} now")
     elif key in (Key.FOUL, Key.NOHIT):
         ctx.require_play(ctx.head)

@@ -9,6 +9,7 @@ from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.stroke import Sighting, Stroke, within
 from scoreboard.snooker import Ball, Correction, First, FreeBallPot, Points, Position, Pot, Word
 from scoreboard.snooker.legal import off_table
+from scoreboard.snooker.position import incoming
 from scoreboard.storage import Entry
 from scoreboard.view import Question
 from scoreboard.wording import sentences
@@ -192,9 +193,8 @@ def _ask_red(ctx: Context, stroke: Stroke) -> Dialog[bool]:
     base, [seen], last = stroke.base, stroke.balls, last_pot(ctx, stroke.base)
     position = base.position
     assert position.striker is not None
-    incoming = ctx.name(ctx.rules.follower(position.striker, position.frame))
     title = f"A red, but {ctx.name(position.striker)} is on a colour"
-    labels = (f"{incoming}'s red", "Same stroke" if last else None, "Foul")
+    labels = (f"{ctx.name(incoming(ctx.rules, position))}'s red", "Same stroke" if last else None, "Foul")
     answer = yield from choose("red", title, *labels, stroke=stroke)
     ctx.pairing.tell(seen)
     if answer == 1:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from scoreboard.config.settings import Limits
 from scoreboard.inputs import Change, Correct, Drop, Fault, Input, Key, NewMatch, Notice, Press, RosterOffer
 from scoreboard.referee import changes, drops, pots, resuming, turns
+from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.dialog import Dialogs, TimedOut
@@ -21,6 +22,7 @@ from scoreboard.referee.fouls.questions import FoulQuestions
 from scoreboard.referee.fouls.saving import restored_foul
 from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.keys import Keys
+from scoreboard.referee.nights import NightScore
 from scoreboard.referee.notices import Notices, Reply
 from scoreboard.referee.pairing import MOST_WAITING, Pairing
 from scoreboard.referee.scorer import Scorer
@@ -47,8 +49,20 @@ class Referee:
         deadlines = Deadlines(now)
         pairing = Pairing(matches, limits, deadlines)
         scorer = Scorer(matches, pairing, deadlines)
-        house = HouseRules(club)
-        ctx = Context(matches, club, limits, deadlines, pairing, scorer, Reply(), house, parts.has_side_keys)
+        house, clocks, night = HouseRules(club), Clocks(matches, deadlines), NightScore(matches)
+        ctx = Context(
+            matches,
+            club,
+            limits,
+            deadlines,
+            pairing,
+            scorer,
+            Reply(),
+            house,
+            clocks,
+            night,
+            parts.has_side_keys,
+        )
         self._ctx = ctx
         self._notices = Notices(deadlines)
         self._sensors = Sensors(club, parts.colour_pockets)
@@ -59,7 +73,7 @@ class Referee:
         self._last_press: Press | None = None
         self._stay_awake()
         self._respond(self._ask_again)
-        self._await_minute()
+        self._keep_time()
 
     @property
     def shown(self) -> Entry:
@@ -70,7 +84,7 @@ class Referee:
     def question(self) -> Question | None:
         if self._dialogs.ask:
             return self._dialogs.ask.question
-        return turns.first_question(self._ctx) if self._ctx.position.is_tied else None
+        return turns.standing_question(self._ctx)
 
     @property
     def deadline(self) -> float | None:
@@ -104,7 +118,7 @@ class Referee:
         """Lets time pass, with no input."""
         self._ctx.deadlines.advance(now)
         sounds = [action() for action in self._ctx.deadlines.due()]
-        self._await_minute()
+        self._keep_time()
         return next(filter(None, sounds), None) if self._ctx.house.settings.sound else None
 
     def step(self, event: Input) -> Sound | None:
@@ -126,7 +140,7 @@ class Referee:
                 self._follow_script(event)
             case _ if isinstance(event, Change):
                 sound = self._respond(lambda: changes.make(self._ctx, event), restarts_wait=False)
-        self._await_minute()
+        self._keep_time()
         return sound if self._ctx.house.settings.sound else None
 
     @property
@@ -157,9 +171,12 @@ class Referee:
         matches.wake(since)
         deadlines.set("idle", self._ctx.limits.idle, lambda: matches.rest(since, deadlines.now))
 
-    def _await_minute(self) -> None:
-        """The view shows the frame's minutes, so it must be built again when they change."""
+    def _keep_time(self) -> None:
         ctx = self._ctx
+        ctx.clocks.follow()
+        if ctx.clocks.is_running:
+            self._stay_awake()
+        # The view shows the frame's minutes, so it must be built again when they change.
         is_running = not self._is_idle and ctx.matches.has_match and ctx.position.winner is None
         ctx.deadlines.set("minute", 60 - frame_seconds(ctx, ctx.head) % 60 if is_running else None)
 
@@ -203,9 +220,18 @@ class Referee:
             # A match that is closed or not yet begun has nobody to carry on with it.
             if ctx.matches.is_closed or not ctx.matches.has_match:
                 was_idle = False
-                if press.key is not Key.UNDO or not ctx.matches.has_match:
+                goes_on = press.key is Key.UNDO or (press.key is Key.NEXT and ctx.rules.fixture)
+                if not goes_on or not ctx.matches.has_match:
                     self._dialogs.close_above(None)
                     ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
+        # CLOCK works whatever question is open, and is no part of anyone's trip.
+        if (
+            press.key is Key.CLOCK
+            and ctx.clocks.exist
+            and not was_idle
+            and not (ask and press.key in ask.keys)
+        ):
+            return self._respond(ctx.clocks.press, restarts_wait=False)
         if press.key is Key.NOHIT and ctx.rules.miss == "off" and not (ask and ask.is_menu):
             press = press._replace(key=Key.FOUL)
         return self._respond(lambda: self._self_scoring.press(press, was_idle))

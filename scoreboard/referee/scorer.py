@@ -15,7 +15,7 @@ from scoreboard.snooker.miss import Route
 from scoreboard.storage import Entry, Matches
 
 REMEMBERED = 64
-CHOICES = (Word.AGAIN, Word.REPLACE, Word.FREE, Word.LIFT, Word.WARN)
+CHOICES = (Word.AGAIN, Word.REPLACE, Word.FREE, Word.LIFT, Word.WARN, Word.HAND)
 
 
 class Ruling(NamedTuple):

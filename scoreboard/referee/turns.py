@@ -2,25 +2,37 @@
 
 from dataclasses import replace
 
+from scoreboard.inputs import Key
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog, numbered
 from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
-from scoreboard.referee.wording import entry_text
-from scoreboard.snooker import Position, Rules, Side, Word, snookers
+from scoreboard.referee.wording import entry_text, side_name
+from scoreboard.snooker import Call, First, Position, Rules, Side, Won, Word, snookers
 from scoreboard.view import Question
+
+TYPED = "Result"
+"""The note on a match that was not played on this board. It is "walkover" or "typed in"."""
 
 
 def next_key(ctx: Context, at: float) -> Dialog[None]:
     position = ctx.position
+    if ctx.clocks.is_time_up:
+        yield ctx.ruling(Word.TIME)
+        return
     is_habit = within(ctx.scorer.fouled_at, at, ctx.limits.habit)
     ctx.scorer.end_habit()
     if is_habit and position.striker is None:
         raise Refused("That foul ended the frame. NEXT again to go on")
     if is_habit:
         raise Refused(f"{ctx.name(position.striker)} is already on")
-    if position.match_winner is not None:
+    if position.match_over and ctx.rules.fixture:
+        # Only a team night needs the menu's code here, so it is not loaded before.
+        from scoreboard.referee.menu.team_night import next_pairing
+
+        yield from next_pairing(ctx, ctx.rules)
+    elif position.match_over:
         rules = with_todays_roster(ctx, rematch(ctx.rules))
         news = changes_from_roster(ctx.rules, rules)
         ctx.scorer.begin(rules)
@@ -30,8 +42,9 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
 
 
 def rematch(rules: Rules) -> Rules:
-    """The same settings, less the date of the match before."""
-    return replace(rules, notes=tuple(note for note in rules.notes if note[0] != "Date"))
+    """The same settings, less what belonged to that match alone. A rematch is never part of a fixture."""
+    notes = tuple(note for note in rules.notes if note[0] not in ("Date", TYPED))
+    return replace(rules, notes=notes, fixture="", teams=("", ""))
 
 
 def undo(ctx: Context) -> None:
@@ -52,8 +65,30 @@ def concedes_at_once(rules: Rules, position: Position) -> bool:
     return position.counted and snookers(rules, position) != 0
 
 
-def first_question(ctx: Context) -> Question:
-    draw = "Toss" if ctx.rules.has_free_ball else "Lag"
-    text = f"Level at {ctx.position.scores[Side.A]}. Re-spot the black. {draw} for the choice"
-    answers = numbered(map(ctx.name, ctx.rules.players))
+def standing_question(ctx: Context) -> Question | None:
+    """What the position or the clock asks by itself. No dialog holds it, so a restart brings it back."""
+    position, rules = ctx.position, ctx.rules
+    if position.level_at_time:
+        answers = numbered(side_name(rules, side) for side in Side)
+        text = "Take turns at the blue, from the D" if rules.hand_after_foul else "Play your own tie-break"
+        return Question("won", "Level at time. Who won?", answers, text, "UNDO takes it back")
+    if ctx.clocks.is_time_up:
+        return Question(
+            "time", "Time is up", text="A stroke under way still counts", keys="NEXT ends the frame"
+        )
+    if not position.is_tied:
+        return None
+    draw = "Lag" if rules.has_lift else "Toss"
+    text = f"Level at {position.scores[Side.A]}. Re-spot the black. {draw} for the choice"
+    answers = numbered(map(ctx.name, rules.players))
     return Question("first", "Who plays first, from the D?", answers, text, "UNDO takes back the last stroke")
+
+
+def answer_who(ctx: Context, key: Key) -> Call | None:
+    """The call that this key makes, if the position asks who plays first or who won."""
+    position = ctx.position
+    players = ctx.rules.players[: len(Side)] if position.level_at_time else ctx.rules.players
+    if not (position.is_tied or position.level_at_time) or key.value > len(players):
+        return None
+    player = players[key.value - 1]
+    return Won(player.side) if position.level_at_time else First(player)

@@ -1,13 +1,14 @@
 """Builds the view: the position in figures, and the words around it."""
 
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
 
 from scoreboard.referee import wording
 from scoreboard.referee.context import Context
-from scoreboard.snooker import Foul, Points, Rules, Side, Word, remaining, snookers
+from scoreboard.snooker import Foul, Points, Position, Rules, Side, Word, remaining, snookers
 from scoreboard.storage import Entry
-from scoreboard.view import FrameResult, Question, View
+from scoreboard.view import FrameResult, Night, Question, View
 from scoreboard.wording import sentences
 
 ENTRIES_SHOWN = 6
@@ -55,7 +56,7 @@ class ViewBuilder:
             in_hand=position.in_hand,
             reds=position.reds if position.counted else 0,
             remaining=remaining(rules, position) if position.counted else 0,
-            snookers=snookers(rules, position) if position.counted else 0,
+            snookers=_snookers(rules, position),
             winner=position.winner,
             match_winner=position.match_winner,
             results=results,
@@ -65,6 +66,13 @@ class ViewBuilder:
             headline=wording.headline(foul) if foul and not reply.text and not question else "",
             question=question,
             counted=position.counted,
+            play_all=rules.play_all,
+            points=position.points if rules.aggregate else None,
+            match_over=position.match_over,
+            shot_clock=ctx.clocks.shot,
+            frame_clock=ctx.clocks.frame,
+            clocks_paused=ctx.clocks.is_paused,
+            night=self._night(entry),
             numbered_break=self._numbered_break(entry),
         )
 
@@ -72,9 +80,19 @@ class ViewBuilder:
         scorer, reply, position = self._ctx.scorer, self._ctx.reply, entry.position
         lost_colours = scorer.stroke_of(entry).colours() if scorer.knows_balls_of(entry) else []
         prompt = wording.prompt(self.rules, entry, lost_colours, self._ctx.has_side_keys)
+        if self._ctx.clocks.is_paused:
+            start = "CLOCK" if self._ctx.has_side_keys else "The menu"
+            prompt = sentences(prompt, f"Clocks paused. {start} starts them")
+        elif self._ctx.clocks.is_shot_late:
+            prompt = "Out of time. FOUL, or play on"
         # After a foul the choices stay in sight, since a refused key was probably meant for one of them.
         is_needed = position.offender is not None if reply.is_refused else not position.at_break
         return sentences(reply.text, prompt) if is_needed or not reply.text else reply.text
+
+    def _night(self, entry: Entry) -> Night | None:
+        with suppress(OSError):
+            return self._ctx.night.at(entry)
+        return None
 
     def _numbered_break(self, entry: Entry) -> int:
         if not isinstance(entry.call, Points):
@@ -100,6 +118,12 @@ class ViewBuilder:
                 minutes = int(frame_seconds(self._ctx, entry) // 60)
                 results.insert(0, FrameResult(end.frame, end.scores, end.winner, high_breaks, fouls, minutes))
         return tuple(results)
+
+
+def _snookers(rules: Rules, position: Position) -> int | None:
+    """On aggregate every point counts, so nobody is told that he can claim the frame."""
+    needed = snookers(rules, position) if position.counted else 0
+    return 0 if needed is None and rules.aggregate else needed
 
 
 def frame_seconds(ctx: Context, entry: Entry) -> float:

@@ -3,8 +3,20 @@
 from collections.abc import Sequence
 
 from scoreboard.names import for_prompt
-from scoreboard.snooker import Ball, Player, Position, Rules, Side, snookers
-from scoreboard.snooker.calls import Concede, Correction, First, Foul, FreeBallPot, Penalty, Points, Pot, Word
+from scoreboard.snooker import SHOOT_OUT, Ball, Player, Position, Rules, Side, snookers
+from scoreboard.snooker.calls import (
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Order,
+    Penalty,
+    Points,
+    Pot,
+    Won,
+    Word,
+)
 from scoreboard.snooker.figures import trailer
 from scoreboard.storage import Entry
 from scoreboard.wording import count, listed, sentences
@@ -30,7 +42,7 @@ def side_name(rules: Rules, side: Side) -> str:
 
 
 def game_title(rules: Rules) -> str:
-    return f"{rules.game.capitalize()} Snooker"
+    return "Snooker Shoot Out" if rules.game == SHOOT_OUT.game else f"{rules.game.title()} Snooker"
 
 
 def reds(number: int) -> str:
@@ -51,6 +63,14 @@ def entry_text(rules: Rules, entry: Entry) -> str:
             return f"Frame {position.frame}"
         case Word.RERACK:
             return "Re-rack"
+        case Word.STALEMATE:
+            return "Stalemate"
+        case Word.TIME:
+            return "Time"
+        case Won(side):
+            return f"{side_name(rules, side)}: won the tie-break"
+        case Order(players):
+            return f"Order: {', '.join(short_name(rules, player) for player in players)}"
         case First(player):
             return f"{short_name(rules, player)} plays first"
         case Concede(side):
@@ -84,6 +104,8 @@ def _deed(rules: Rules, entry: Entry, side: Side) -> str:
             return f"awarded {value}"
         case Word.FREE:
             return "free ball given"
+        case Word.HAND:
+            return "cue ball in hand"
         case Word.LIFT:
             return "lifts the blocker"
         case Word.WARN:
@@ -136,7 +158,8 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_ke
         _free_ball(name) if position.free_ball else "",
         _respot(entry),
         f"No score. {name} is on" if isinstance(entry.call, Pot) and _was_lifted(entry) else "",
-        f"{name} plays from the D" if position.in_hand else "",
+        f"{name} plays from {'anywhere' if entry.call is Word.HAND else 'the D'}" if position.in_hand else "",
+        "The next miss is the last" if rules.hand_at_limit and rules.is_at_limit(position.misses + 1) else "",
         _claim(rules, position),
     )
 
@@ -155,7 +178,7 @@ def _respot(entry: Entry) -> str:
 
 
 def _claim(rules: Rules, position: Position) -> str:
-    if not position.counted or snookers(rules, position) is not None:
+    if rules.aggregate or not position.counted or snookers(rules, position) is not None:
         return ""
     return f"{side_name(rules, trailer(position).other)} can claim the frame: MENU, 1"
 
@@ -168,6 +191,7 @@ def _after_foul(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> str
     meanings = {
         Word.AGAIN: "AGAIN from here" if is_bad_break else "AGAIN",
         Word.REPLACE: "REPLACE to rack again after a bad break" if is_bad_break else "REPLACE",
+        Word.HAND: "REPLACE for the cue ball in hand",
         Word.FREE: "FREE for a free ball",
         Word.LIFT: "FREE to lift a blocker",
     }
@@ -182,7 +206,7 @@ def _after_foul(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> str
     return sentences(
         opening,
         f"Re-spot the {listed([ball.word for ball in lost_colours])}" if lost_colours else "",
-        "Cue ball in hand" if position.in_hand else "",
+        f"Cue ball in hand{' anywhere' if rules.hand_after_foul else ''}" if position.in_hand else "",
         listed(["Play on", *options], "or") if options else "",
     )
 
@@ -202,13 +226,23 @@ def _result(rules: Rules, entry: Entry, winner: Side, has_side_keys: bool) -> st
         cause = "Foul on the last black"
     elif isinstance(entry.call, Concede):
         cause = f"{side_name(rules, entry.call.side)} conceded"
+    elif entry.call is Word.TIME:
+        cause = "Time"
     start = "Your button or NEXT" if has_side_keys else "NEXT"
-    if position.match_winner is None:
+    if not position.match_over:
         score = f"{position.scores[winner]}-{position.scores[winner.other]}"
         return sentences(cause, f"Frame to {name}, {score}", f"{start} starts frame {position.frame + 1}")
-    score = f"{position.frames[winner]}-{position.frames[winner.other]}"
-    return sentences(cause, f"Match to {name}, {score}", new_game_hint(has_side_keys))
+    totals = position.points if rules.aggregate and rules.play_all else position.frames
+    score = f"{max(totals)}-{min(totals)}"
+    result = (
+        "Match drawn"
+        if position.match_winner is None
+        else f"Match to {side_name(rules, position.match_winner)}"
+    )
+    return sentences(cause, f"{result}, {score}", new_game_hint(rules, has_side_keys))
 
 
-def new_game_hint(has_side_keys: bool) -> str:
+def new_game_hint(rules: Rules, has_side_keys: bool) -> str:
+    if rules.fixture:
+        return "NEXT for the night's next match"
     return f"NEXT for a rematch. New players: {'your button' if has_side_keys else 'MENU, NEXT, 5'}"

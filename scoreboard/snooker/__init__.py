@@ -12,9 +12,11 @@ from scoreboard.snooker.calls import (
     First,
     Foul,
     FreeBallPot,
+    Order,
     Penalty,
     Points,
     Pot,
+    Won,
     Word,
 )
 from scoreboard.snooker.engine import play
@@ -23,13 +25,15 @@ from scoreboard.snooker.figures import describe, remaining, snookers
 from scoreboard.snooker.legal import legal_calls
 from scoreboard.snooker.notation import read_call, write_call
 from scoreboard.snooker.position import Position, start
-from scoreboard.snooker.rules import AMERICAN, INTERNATIONAL, Rules
+from scoreboard.snooker.rules import AMERICAN, INTERNATIONAL, SHOOT_OUT, SIX_RED, Rules
 from scoreboard.snooker.sheet import Sheet, Step, read_sheet, write_sheet
 from scoreboard.snooker.table import Ball, Player, Side
 
 __all__ = [
     "AMERICAN",
     "INTERNATIONAL",
+    "SHOOT_OUT",
+    "SIX_RED",
     "Ball",
     "Call",
     "Concede",
@@ -38,6 +42,7 @@ __all__ = [
     "Foul",
     "FreeBallPot",
     "IllegalError",
+    "Order",
     "Penalty",
     "Player",
     "Points",
@@ -49,6 +54,7 @@ __all__ = [
     "SnookerError",
     "Step",
     "UnreadableError",
+    "Won",
     "Word",
     "describe",
     "legal_calls",

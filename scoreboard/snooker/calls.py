@@ -61,6 +61,20 @@ class Concede:
 
 
 @dataclass(frozen=True)
+class Won:
+    """This side won the players' own tie-break, after they were level at time."""
+
+    side: Side
+
+
+@dataclass(frozen=True)
+class Order:
+    """The order of play in this frame of doubles."""
+
+    players: tuple[Player, ...]
+
+
+@dataclass(frozen=True)
 class Correction:
     """Puts the board right. What is `None` stays as it is."""
 
@@ -82,9 +96,12 @@ class Word(Enum):
     WARN = "warn"
     RERACK = "rerack"
     NEXT_FRAME = "frame"
+    STALEMATE = "stalemate"
+    HAND = "hand"
+    TIME = "time"
 
 
-Call = Pot | FreeBallPot | Points | Foul | Penalty | First | Concede | Correction | Word
+Call = Pot | FreeBallPot | Points | Foul | Penalty | First | Concede | Won | Order | Correction | Word
 
 
 def is_stroke(call: Call | None) -> bool:

@@ -13,15 +13,17 @@ from scoreboard.snooker.calls import (
     First,
     Foul,
     FreeBallPot,
+    Order,
     Penalty,
     Points,
     Pot,
+    Won,
     Word,
 )
 from scoreboard.snooker.errors import IllegalError
-from scoreboard.snooker.figures import colours_worth, least_penalty, trailer
+from scoreboard.snooker.figures import colours_worth, least_penalty, points_on_table, snookers, trailer
 from scoreboard.snooker.legal import refusal
-from scoreboard.snooker.position import Lie, Position, rack
+from scoreboard.snooker.position import Lie, Position, incoming, rack
 from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import COLOURS, Ball, Player, Side, with_side
 
@@ -53,9 +55,14 @@ def play(rules: Rules, position: Position, call: Call) -> Position:
             after = _award(position, _striker(position).side, value or least_penalty(rules, position))
             return _decide(rules, after) if position.is_last_black else after
         case First(player):
-            return replace(position, striker=player)
+            return replace(position, striker=player, first_at_black=player)
         case Concede(side):
-            return _win(rules, position, side.other)
+            given_up = points_on_table(position) if rules.aggregate else 0
+            return _win(rules, _award(position, side.other, given_up), side.other)
+        case Won(side):
+            return _win(rules, replace(position, level_at_time=False), side)
+        case Order(players):
+            return replace(position, order=players, striker=players[0])
         case Correction():
             return _correct(rules, position, call)
         case _:
@@ -80,6 +87,14 @@ def _word(rules: Rules, position: Position, word: Word) -> Position:
             return rack(rules, position.frame, position)
         case Word.NEXT_FRAME:
             return rack(rules, position.frame + 1, position)
+        case Word.STALEMATE:
+            return replace(_new_turn(position, position.first_at_black), in_hand=True)
+        case Word.HAND:
+            return replace(_close_choices(position), in_hand=True)
+        case Word.TIME if position.scores[Side.A] == position.scores[Side.B]:
+            return replace(_new_turn(position, None), in_hand=False, at_break=False, level_at_time=True)
+        case Word.TIME:
+            return _win(rules, position, trailer(position).other)
 
 
 def _striker(position: Position) -> Player:
@@ -110,8 +125,7 @@ def _new_turn(position: Position, player: Player | None) -> Position:
 
 
 def _pass_turn(rules: Rules, position: Position) -> Position:
-    incoming = rules.follower(_striker(position), position.frame)
-    return replace(_new_turn(position, incoming), in_hand=False, at_break=False)
+    return replace(_new_turn(position, incoming(rules, position)), in_hand=False, at_break=False)
 
 
 def _score(position: Position, balls: tuple[Ball, ...]) -> Position:
@@ -154,7 +168,7 @@ def _foul(rules: Rules, position: Position, foul: Foul) -> Position:
     after = _award(
         _pass_turn(rules, position), offender.side.other, foul.value or least_penalty(rules, position)
     )
-    after = replace(after, reds=position.reds - foul.reds, in_hand=foul.in_hand)
+    after = replace(after, reds=position.reds - foul.reds, in_hand=foul.in_hand or rules.hand_after_foul)
     if position.is_last_black:
         return _decide(rules, after)
 
@@ -169,7 +183,11 @@ def _foul(rules: Rules, position: Position, foul: Foul) -> Position:
         return replace(_win(rules, after, offender.side.other), misses=misses, warned=True)
 
     offers = {
-        Word.AGAIN: True,
+        Word.AGAIN: not rules.hand_after_foul,
+        Word.HAND: rules.hand_at_limit
+        and foul.miss
+        and rules.is_at_limit(misses)
+        and snookers(rules, after) == 0,
         Word.FREE: rules.has_free_ball,
         Word.LIFT: rules.has_lift,
         Word.REPLACE: foul.before_stroke
@@ -209,13 +227,17 @@ def _replace_balls(position: Position) -> Position:
 def _decide(rules: Rules, position: Position) -> Position:
     """The last black is potted or fouled: the higher score wins, and a tie re-spots it."""
     if position.scores[Side.A] == position.scores[Side.B]:
-        return replace(_new_turn(position, None), colours=(Ball.BLACK,), in_hand=True)
+        return replace(_new_turn(position, None), colours=(Ball.BLACK,), in_hand=True, first_at_black=None)
     return _win(rules, position, trailer(position).other)
 
 
 def _win(rules: Rules, position: Position, side: Side) -> Position:
     frames = with_side(position.frames, side, position.frames[side] + 1)
-    wins_match = rules.best_of > 0 and frames[side] > rules.best_of // 2
+    match_winner = side if rules.best_of > 0 and frames[side] > rules.best_of // 2 else None
+    is_last_frame = position.frame == rules.play_all
+    a, b = position.points if rules.aggregate else frames
+    if is_last_frame and a != b:
+        match_winner = Side.A if a > b else Side.B
     return replace(
         _close_choices(position),
         striker=None,
@@ -224,7 +246,8 @@ def _win(rules: Rules, position: Position, side: Side) -> Position:
         at_break=False,
         frames=frames,
         winner=side,
-        match_winner=side if wins_match else None,
+        match_winner=match_winner,
+        is_drawn=is_last_frame and a == b,
     )
 
 
@@ -245,6 +268,7 @@ def _correct(rules: Rules, position: Position, correction: Correction) -> Positi
             at_break=False,
             offers=after.offers - {Word.REPLACE},
             lie=None,
+            first_at_black=None,
         )
     if after.is_last_black:
         # With one ball left nothing can block it, stand in for it or be a miss.

@@ -1,5 +1,8 @@
 """Refusals, each worded for a player."""
 
+LONGEST_TOKEN = 80
+"""A refusal quotes no more of a token than this."""
+
 
 class SnookerError(ValueError):
     """Base of every refusal. One that comes from a sheet also has its `line` and `token`."""
@@ -12,7 +15,8 @@ class SnookerError(ValueError):
 
     def at(self, line: int, token: str) -> "SnookerError":
         """The same refusal, placed in a sheet."""
-        return type(self)(self.reason, line, token)
+        shown = token if len(token) <= LONGEST_TOKEN else f"{token[:LONGEST_TOKEN]}…"
+        return type(self)(self.reason, line, shown)
 
     def __str__(self) -> str:
         place = [f"line {self.line}"] if self.line else []

@@ -27,8 +27,13 @@ def remaining(rules: Rules, position: Position) -> int:
     return points
 
 
+def points_on_table(position: Position) -> int:
+    """Eight for each red, and the colours."""
+    return RED_AND_BLACK * position.reds + sum(position.colours)
+
+
 def _on_table(rules: Rules, position: Position) -> int:
-    points = RED_AND_BLACK * position.reds + sum(position.colours)
+    points = points_on_table(position)
     return points - Ball.BLACK if position.reds and not rules.colour_after_last_red else points
 
 
@@ -68,7 +73,9 @@ def may_be_lowest(rules: Rules, position: Position, colour: Ball) -> bool:
 
 
 def choices(position: Position) -> list[str]:
-    """Which of again, first, free, lift, replace and warn are legal now, sorted."""
+    """Which of again, first, free, hand, lift, replace, warn and won are legal now, sorted."""
+    if position.level_at_time:
+        return ["won"]
     return ["first"] if position.is_tied else sorted(word.value for word in position.offers)
 
 
@@ -94,4 +101,12 @@ def describe(rules: Rules, position: Position) -> dict[str, Any]:
         "winner": None if position.winner is None else position.winner.name,
         "match_winner": None if position.match_winner is None else position.match_winner.name,
         "counted": position.counted,
+        "points": list(position.points),
+        "match_over": position.match_over,
     }
+
+
+def with_fields(position: dict[str, Any], **fields: Any) -> dict[str, Any]:
+    """A position's JSON with a command's own fields, which keep their place ahead of any that came later."""
+    names = list(position)
+    return {name: position[name] for name in names[: names.index("match_winner") + 1]} | fields | position

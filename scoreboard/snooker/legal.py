@@ -1,6 +1,7 @@
 """What is legal now. `refusal` is the one judge: the engine, the prompts and the tests all ask it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from scoreboard.snooker.calls import (
     Call,
@@ -9,25 +10,36 @@ from scoreboard.snooker.calls import (
     First,
     Foul,
     FreeBallPot,
+    Order,
     Penalty,
     Points,
     Pot,
+    Won,
     Word,
 )
 from scoreboard.snooker.figures import least_penalty, may_be_lowest, remaining
 from scoreboard.snooker.position import Position
 from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import COLOURS, Ball, Player, Side
+from scoreboard.snooker.tags import HIGHEST_START
 
 
 def refusal(rules: Rules, position: Position, call: Call) -> str | None:
     """Why the call is illegal now, in a player's words. `None` if it is legal."""
-    if position.match_winner is not None:
+    if position.match_over:
         return "The match is over"
     if position.winner is not None:
         return None if call is Word.NEXT_FRAME else "The frame is over"
+    if position.level_at_time or isinstance(call, Won):
+        if not position.level_at_time:
+            return "A tie-break is played only when the scores are level at time"
+        return None if isinstance(call, Won) else "It is level at time: say who won the tie-break"
+    if isinstance(call, Concede) and rules.aggregate and not position.counted:
+        return "On aggregate the table is given up, so first say which balls are left"
     if isinstance(call, Concede) or call is Word.RERACK:
         return None
+    if call is Word.TIME:
+        return None if rules.frame_clock else "This match has no frame clock"
     if isinstance(call, First):
         return _absent(rules, call.player) if position.is_tied else "The black has not been re-spotted"
     if position.is_tied:
@@ -45,19 +57,22 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
             return _value(rules, position, call.value)
         case Correction():
             return _correction(rules, position, call)
+        case Order(players):
+            return _order(rules, position, players)
         case Word():
             return _word(rules, position, call)
     raise TypeError(f"not a call: {call!r}")
 
 
 def legal_calls(rules: Rules, position: Position) -> list[Call]:
-    """Every legal call but corrections and numbered breaks, of which there are too many."""
+    """Every legal call but corrections, orders of play and numbered breaks, of which there are too many."""
     return [call for call in _candidates(position) if refusal(rules, position, call) is None]
 
 
 def _candidates(position: Position) -> Iterator[Call]:
     yield from Word
     yield from map(Concede, Side)
+    yield from map(Won, Side)
     yield from map(First, Player)
     yield from map(Pot, COLOURS)
     values = range(4, Ball.BLACK + 1)
@@ -132,11 +147,22 @@ def _absent(rules: Rules, player: Player | None) -> str | None:
     return None if player is None or player in rules.players else f"{player.name} plays only in doubles"
 
 
+def _order(rules: Rules, position: Position, players: tuple[Player, ...]) -> str | None:
+    if len(rules.players) < len(Player):
+        return "Only doubles have an order of play"
+    if not position.at_break or position.scores != rules.starts:
+        return "The order is chosen before the frame's first stroke"
+    if sorted(players) != list(Player) or any(one.side is other.side for one, other in pairwise(players)):
+        return "An order has all four players, from each side in turn"
+    side = rules.breaker(position.frame).side
+    return None if players[0].side is side else f"It is side {side.name}'s break"
+
+
 def _correction(rules: Rules, position: Position, correction: Correction) -> str | None:
     reds = position.reds if correction.reds is None else correction.reds
     colours = set(position.colours if correction.colours is None else correction.colours)
-    if min(correction.a or 0, correction.b or 0) < 0:
-        return "A score cannot be below 0"
+    if min(correction.a or 0, correction.b or 0) < -HIGHEST_START:
+        return f"A score cannot be below -{HIGHEST_START}"
     if not 0 <= reds <= rules.reds:
         return f"This frame has up to {rules.reds} reds"
     if not colours <= set(COLOURS):
@@ -154,6 +180,16 @@ def _word(rules: Rules, position: Position, word: Word) -> str | None:
     match word:
         case Word.NEXT_FRAME:
             return f"Frame {position.frame} is not over"
+        case Word.STALEMATE if position.first_at_black is None:
+            return "This call is for a re-spotted black. Any other stalemate is a re-rack"
+        case Word.STALEMATE:
+            return None
+        case Word.HAND:
+            return (
+                "The cue ball is taken in hand only at Six-Red's limit of misses, unless snookers are needed"
+            )
+        case Word.AGAIN | Word.REPLACE if rules.hand_after_foul:
+            return "In this game a foul gives only the cue ball in hand"
         case Word.FREE if not rules.has_free_ball:
             return "This game has no free ball"
         case Word.FREE if position.free_ball:

@@ -10,13 +10,16 @@ from scoreboard.snooker.calls import (
     First,
     Foul,
     FreeBallPot,
+    Order,
     Penalty,
     Points,
     Pot,
+    Won,
     Word,
 )
 from scoreboard.snooker.errors import UnreadableError
 from scoreboard.snooker.table import COLOURS, Ball, Player, Side
+from scoreboard.snooker.tags import HIGHEST_START
 from scoreboard.snooker.text import plain_dashes, read_number
 
 HIGHEST_SCORE = 999_999
@@ -48,6 +51,10 @@ def read_call(token: str) -> Call:
         if text not in ("concede=a", "concede=b"):
             raise UnreadableError("A side concedes: write concede=A or concede=B")
         return Concede(Side[text[-1].upper()])
+    if text in ("won=a", "won=b"):
+        return Won(Side[text[-1].upper()])
+    if found := re.fullmatch(r"order\((.{,20})\)", text):
+        return Order(tuple(map(read_player, re.split("[,;]", found[1]))))
     if found := re.fullmatch(r"set\((.*)\)", text):
         return _read_correction(found[1])
     raise UnreadableError(
@@ -71,9 +78,13 @@ def _read_correction(text: str) -> Correction:
         seen.add(field)
         match field:
             case "a":
-                correction = replace(correction, a=read_number(value, "A score", 0, HIGHEST_SCORE))
+                correction = replace(
+                    correction, a=read_number(value, "A score", -HIGHEST_START, HIGHEST_SCORE)
+                )
             case "b":
-                correction = replace(correction, b=read_number(value, "A score", 0, HIGHEST_SCORE))
+                correction = replace(
+                    correction, b=read_number(value, "A score", -HIGHEST_START, HIGHEST_SCORE)
+                )
             case "reds":
                 correction = replace(correction, reds=read_number(value, "Reds", 0, 15))
             case "colours" | "colors":
@@ -107,6 +118,10 @@ def write_call(call: Call) -> str:
             return f"first={player.name}"
         case Concede(side):
             return f"concede={side.name}"
+        case Won(side):
+            return f"won={side.name}"
+        case Order(players):
+            return f"order({','.join(player.name for player in players)})"
         case Correction(a, b, reds_left, colours, striker):
             fields = {
                 "A": a,

@@ -49,6 +49,23 @@ class Position:
     match_winner: Side | None = None
     counted: bool = True
     """False once a number has hidden which balls went down. `reds` and `colours` are then the most left."""
+    earlier_points: tuple[int, int] = (0, 0)
+    """The sums of the scores in the frames before this one."""
+    order: tuple[Player, ...] = ()
+    """The order of play that the doubles chose for this frame, if they did."""
+    first_at_black: Player | None = None
+    """Who played first at the re-spotted black."""
+    level_at_time: bool = False
+    """Time was called with the scores level, and the players have yet to say who won the tie-break."""
+    is_drawn: bool = False
+
+    @property
+    def points(self) -> tuple[int, int]:
+        return self.earlier_points[0] + self.scores[0], self.earlier_points[1] + self.scores[1]
+
+    @property
+    def match_over(self) -> bool:
+        return self.match_winner is not None or self.is_drawn
 
     @property
     def break_points(self) -> int:
@@ -57,7 +74,7 @@ class Position:
     @property
     def is_tied(self) -> bool:
         """The black is re-spotted, and the players have yet to say who plays first."""
-        return self.striker is None and self.winner is None
+        return self.striker is None and self.winner is None and not self.level_at_time
 
     @property
     def is_last_black(self) -> bool:
@@ -90,14 +107,26 @@ def start(rules: Rules) -> Position:
 
 
 def rack(rules: Rules, frame: int, match: Position) -> Position:
-    """A fresh frame, with the frames and high breaks of `match`."""
+    """A fresh frame, with the frames, points and high breaks of `match`."""
+    is_next = frame > match.frame
+    order = () if is_next else match.order
     return Position(
         frame=frame,
         frames=match.frames,
         high_breaks=match.high_breaks,
         scores=rules.starts,
-        striker=rules.breaker(frame),
+        striker=order[0] if order else rules.breaker(frame),
         reds=rules.reds,
         in_hand=True,
         at_break=True,
+        earlier_points=match.points if is_next else match.earlier_points,
+        order=order,
     )
+
+
+def incoming(rules: Rules, position: Position) -> Player:
+    """Who comes to the table after the striker."""
+    assert position.striker is not None
+    if order := position.order:
+        return order[(order.index(position.striker) + 1) % len(order)]
+    return rules.follower(position.striker, position.frame)

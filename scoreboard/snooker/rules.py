@@ -1,6 +1,6 @@
-"""The settings of a match. The two games are two values of one record."""
+"""The settings of a match. Each game is one value of `Rules`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from scoreboard.snooker.table import Player, Side
@@ -16,7 +16,7 @@ _PLAYERS = tuple(Player)
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """Start from `AMERICAN` or `INTERNATIONAL`, and change fields with `dataclasses.replace`."""
+    """Start from a game such as `INTERNATIONAL`, and change fields with `dataclasses.replace`."""
 
     game: str
     least_penalty: int
@@ -36,6 +36,23 @@ class Rules:
     ratings: tuple[int, ...] = (DEFAULT_RATING,) * 4
     notes: tuple[tuple[str, str], ...] = ()
     """Tags that change no ruling, such as the venue."""
+    play_all: int = 0
+    """Exactly this many frames are played. `best_of` must then be 0."""
+    aggregate: bool = False
+    """Points count, so a concession gives up what is on the table."""
+    shot_clock: int = 0
+    """Seconds. The clocks run outside the engine, which only hears the call `time`."""
+    late_shot_clock: int = 0
+    """Seconds, for a shot that starts in the second half of the frame clock."""
+    frame_clock: int = 0
+    """Minutes."""
+    hand_at_limit: bool = False
+    """At the limit of misses, the incoming player may take the cue ball in hand anywhere."""
+    hand_after_foul: bool = False
+    """Every foul gives the cue ball in hand anywhere, and no other choice."""
+    fixture: str = ""
+    """Matches that share it are one team night."""
+    teams: tuple[str, str] = ("", "")
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -80,4 +97,19 @@ INTERNATIONAL = Rules(
     replaces_before_stroke=True,
     miss="rated",
 )
-GAMES = {rules.game: rules for rules in (AMERICAN, INTERNATIONAL)}
+SIX_RED = replace(INTERNATIONAL, game="six-red", reds=6, miss_limit=5, hand_at_limit=True)
+SHOOT_OUT = Rules(
+    game="shoot-out",
+    least_penalty=5,
+    has_free_ball=False,
+    has_lift=False,
+    replaces_bad_break=False,
+    replaces_before_stroke=False,
+    miss="off",
+    best_of=1,
+    shot_clock=15,
+    late_shot_clock=10,
+    frame_clock=10,
+    hand_after_foul=True,
+)
+GAMES = {rules.game: rules for rules in (AMERICAN, INTERNATIONAL, SIX_RED, SHOOT_OUT)}

@@ -16,8 +16,8 @@ from scoreboard.snooker.text import decode, plain_dashes
 
 # Spaces may stand inside these few tokens. Everything else ends at a space, a comma or a semicolon.
 _TOKEN = (
-    r"(?i)frame\s*[0-9]+:?|[ab]2?\s*:|=\s*[0-9]+\s*[-‐-―−:]\s*[0-9]+|set\s*\([^()]*\)"
-    r"|(?:first|concede)\s*=\s*\w+|[^\s,;]+"
+    r"(?i)frame\s*[0-9]+:?|[ab]2?\s*:|=\s*[-‐-―−]?[0-9]+\s*[-‐-―−:]\s*[-‐-―−]?[0-9]+"
+    r"|(?:set|order)\s*\([^()]*\)|(?:first|concede|won)\s*=\s*\w+|[^\s,;]+"
 )
 
 
@@ -104,7 +104,7 @@ def _read_token(rules: Rules, position: Position, token: str, is_first: bool) ->
         if striker is not None and read_player(found[1]) is not striker:
             raise IllegalError(f"{rules.name(striker)} ({striker.name}) is at the table")
         return None
-    if found := re.fullmatch(r"=([0-9]{1,9})[-:]([0-9]{1,9})", text):
+    if found := re.fullmatch(r"=(-?[0-9]{1,9})[-:](-?[0-9]{1,9})", text):
         if (int(found[1]), int(found[2])) != position.scores:
             raise IllegalError("The calls add up to {}-{}".format(*position.scores))
         return None

@@ -6,9 +6,9 @@ keeps such a note from changing or refusing its match.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from scoreboard.snooker.errors import SnookerError, UnreadableError
 from scoreboard.snooker.rules import FULL_RACK, GAMES, MissRule, Rules
@@ -19,6 +19,11 @@ HIGHEST_RATING = 9999
 HIGHEST_START = 999
 LONGEST_MATCH = 999
 HIGHEST_MISS_LIMIT = 99
+MOST_FRAMES = 99
+LONGEST_CLOCK = 999
+MOST_TAGS = 100
+LONGEST_TAGS = 20_000
+"""Characters in all the tags of a new match, so that its sheet is never too large to replay."""
 NOTES = ("Date", "Venue", "Event")
 
 _SETTINGS = (
@@ -55,7 +60,48 @@ class LaterTag(NamedTuple):
     """Beside any of these tags it stays a note, so they are left out when it is written."""
 
 
-LATER_TAGS: tuple[LaterTag, ...] = ()
+def _play_all(rules: Rules, value: str) -> Rules:
+    frames = read_number(value, "PlayAll", 0, MOST_FRAMES)
+    return replace(rules, play_all=frames, best_of=0) if frames else rules
+
+
+def _aggregate(rules: Rules, value: str) -> Rules:
+    return replace(rules, aggregate=_pick(Tag("Aggregate", value), {"yes": True, "no": False}))
+
+
+def _clock(name: str, field: str) -> LaterTag:
+    def read(rules: Rules, value: str) -> Rules:
+        length: Any = read_number(value, name, 0, LONGEST_CLOCK)
+        return replace(rules, **{field: length})
+
+    def write(rules: Rules) -> str | None:
+        length = getattr(rules, field)
+        return None if length == getattr(GAMES[rules.game], field) else str(length)
+
+    return LaterTag(name, 2, read, write)
+
+
+def _team(side: Side) -> LaterTag:
+    def read(rules: Rules, value: str) -> Rules:
+        a, b = put(rules.teams, side, read_name(value))
+        return replace(rules, teams=(a, b))
+
+    return LaterTag(f"Team{side.name}", 2, read, lambda rules: rules.teams[side] or None)
+
+
+LATER_TAGS: tuple[LaterTag, ...] = (
+    LaterTag(
+        "PlayAll", 2, _play_all, lambda rules: str(rules.play_all) if rules.play_all else None, ("BestOf",)
+    ),
+    LaterTag("Aggregate", 2, _aggregate, lambda rules: "yes" if rules.aggregate else None, ("BestOf",)),
+    _clock("ShotClock", "shot_clock"),
+    _clock("FrameClock", "frame_clock"),
+    LaterTag(
+        "Fixture", 2, lambda rules, value: replace(rules, fixture=value), lambda rules: rules.fixture or None
+    ),
+    _team(Side.A),
+    _team(Side.B),
+)
 
 
 def split_tags(text: str, line: int) -> tuple[list[Tag], str]:
@@ -101,7 +147,31 @@ def read_tags(tags: Iterable[Tag], journal_format: int | None = None, warn: Warn
             rules = _apply(rules, tag, doubles=len(partners) == 2)
         except SnookerError as error:
             raise error.at(tag.line, tag.name) from None
-    return _apply_later_tags(rules, given, journal_format, warn)
+    rules = _apply_later_tags(rules, given, journal_format, warn)
+    if warn:
+        for oddity in _oddities(rules, given):
+            warn(oddity)
+    return rules
+
+
+def _oddities(rules: Rules, given: dict[str, Tag]) -> Iterator[str]:
+    """Settings that can be scored, but that are probably a mistake."""
+    game = GAMES[rules.game]
+    if game.reds != FULL_RACK and rules.reds != game.reds:
+        yield f"Reds is {rules.reds}, but {rules.game} is played with {game.reds}"
+    if game.best_of and rules.best_of != game.best_of and rules.play_all != game.best_of:
+        yield f"This is a match of several frames, but a {rules.game} is one frame"
+    if game.hand_after_foul and "miss" in given and given["miss"].value.lower() not in ("", "off"):
+        yield f"Miss is passed over, because a {rules.game} has no miss rule"
+    if rules.frame_clock and rules.shot_clock > 60 * rules.frame_clock:
+        yield "ShotClock is longer than the whole FrameClock. One is in seconds, and the other in minutes"
+
+
+def check_size(tags: Sequence[Tag]) -> None:
+    """For the tags of a new match. A stored one is read whatever its size."""
+    if len(tags) > MOST_TAGS or sum(len(tag.name) + len(tag.value) for tag in tags) > LONGEST_TAGS:
+        reason = f"A match has at most {MOST_TAGS} tags, with {LONGEST_TAGS:,} characters in all"
+        raise UnreadableError(reason, tags[-1].line)
 
 
 def _apply_later_tags(
@@ -138,7 +208,7 @@ def _apply(rules: Rules, tag: Tag, doubles: bool) -> Rules:
             rating = read_number(value, name, 0, HIGHEST_RATING)
             return replace(rules, ratings=put(rules.ratings, Player[name.removeprefix("Rating")], rating))
         case "StartA" | "StartB":
-            start = read_number(value, name, 0, HIGHEST_START)
+            start = read_number(value, name, -HIGHEST_START, HIGHEST_START)
             return replace(rules, starts=with_side(rules.starts, Side[name[-1]], start))
         case "BestOf":
             best_of = read_number(value, name, 0, LONGEST_MATCH)

@@ -142,9 +142,13 @@ class FoulQuestions:
         if not self._is_excepted(value):
             return miss.CALLED
         title = "Snookers are needed, so a miss must be deliberate"
-        question = Question("deliberate", title, numbered(["Foul only", "Deliberate miss"]))
+        label, verdict, position = "Deliberate miss", miss.DELIBERATE, self.stroke.base.position
+        if position.misses and position.offender is None:
+            title = "After a full-ball miss, the next is a miss at any score"
+            label, verdict = "Miss: full ball, or deliberate", miss.CALLED
+        question = Question("deliberate", title, numbered(["Foul only", label]))
         answer = yield from self._choose(lambda: question, value)
-        return miss.SNOOKERS_NEEDED if answer == 1 else miss.DELIBERATE
+        return miss.SNOOKERS_NEEDED if answer == 1 else verdict
 
 
 def value_answers(least: int) -> tuple[Answer, ...]:

@@ -13,6 +13,9 @@ from scoreboard.storage import Entry
 
 
 def replace_balls(ctx: Context) -> Dialog[None]:
+    if Word.HAND in ctx.position.offers:
+        yield ctx.ruling(Word.HAND)
+        return
     parent = ctx.head
     entries: list[Entry] = []
     found = last_foul(ctx)

@@ -30,9 +30,9 @@ BAND_MIDDLE = 100
 def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
     """The settings with somebody else in that seat, at his own rating."""
     title = f"Player {player.name}"
-    seated = {name.casefold() for other, name in enumerate(rules.names) if other != player}
+    taken = {name.casefold() for other, name in enumerate(rules.names) if other != player}
     roster = {member.name.casefold(): member for member in roster_of(ctx)}
-    free = sorted((roster[name] for name in roster.keys() - seated), key=_alphabetical)
+    free = sorted((roster[name] for name in roster.keys() - taken), key=alphabetical)
     lately = [name.casefold() for match in islice(ctx.matches.past(), LATELY) for name in match.rules.names]
     recent = [roster[name] for name in dict.fromkeys(lately) if name in roster]
     quick = [member for member in recent if member in free and member.name != rules.names[player]]
@@ -45,17 +45,21 @@ def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
         member = yield from _find(ctx, title, free)
     elif way == 1:
         name = yield from spell(ctx, title)
-        if name and name.casefold() in seated:
+        if name and name.casefold() in taken:
             raise Refused(f"{name} is already playing")
         member = roster.get(name.casefold(), Member(name))
     else:
         member = Member("") if way == 2 else quick[way - len(ways)]
+    return seated(rules, player, member)
+
+
+def seated(rules: Rules, player: Player, member: Member) -> Rules:
     names = put(rules.names, player, member.name)
     ratings = put(rules.ratings, player, DEFAULT_RATING if member.rating is None else member.rating)
     return replace(rules, names=names, ratings=ratings)
 
 
-def _alphabetical(member: Member) -> str:
+def alphabetical(member: Member) -> str:
     return normalize("NFKD", member.name).casefold()
 
 

@@ -53,6 +53,8 @@ _TOPICS = {
         "Fouls": (
             "Press FOUL, then the highest ball involved. Press REDOFF for each red that it lost. "
             "Colours come back.",
+            "Some fouls always cost 7: playing at a red straight after a red, "
+            "or a foul before a colour is named.",
             "The incoming player plays on, "
             "or presses AGAIN to make the offender play from where the balls lie.",
         ),
@@ -62,16 +64,38 @@ _TOPICS = {
             "After a miss, REPLACE puts every ball back. "
             "There is no miss when snookers are needed, unless deliberate.",
             "With a full ball on, a second miss brings a warning, and the next loses the frame.",
+            "After a full-ball miss is replaced, the next failure is a miss at any score.",
         ),
         "Free ball": (
             "Snookered after a foul? Press FREE and name any ball. "
             "It counts as the ball on, and comes back if potted.",
+            "Snookering behind the free ball is a foul, unless only pink and black are left.",
         ),
         "Spotting": _SPOTTING,
         "Wrongly spotted": (
             "Once a stroke has been played, a colour on the wrong spot counts as rightly spotted, and stays.",
         ),
     },
+}
+_TOPICS["six-red"] = _TOPICS["international"] | {
+    "Six-Red": (
+        "After the fifth miss in a row, REPLACE gives the cue ball in hand anywhere, "
+        "unless snookers are needed.",
+        "Snookering behind a nominated colour is a foul.",
+    )
+}
+_TOPICS["shoot-out"] = {
+    "Clocks": (
+        "One frame of ten minutes. A shot has 15 seconds, or 10 in the last five minutes.",
+        "CLOCK starts the clocks. Press it again as the ball is struck, and once more for the next shot.",
+        "A clock only sounds. For a time foul press FOUL, and when the frame's time is up press NEXT.",
+    ),
+    "Fouls": (
+        "A foul costs at least 5, and gives the cue ball in hand anywhere. There is no miss or free ball.",
+        "Each stroke must pot a ball, or send one to a cushion.",
+    ),
+    "Level at time": ("Take turns to pot the blue from the D, and then say who won.",),
+    "Spotting": _SPOTTING,
 }
 
 

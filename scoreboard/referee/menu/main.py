@@ -2,18 +2,19 @@
 
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
-from scoreboard.referee.menu import club, helppages, new_match, rulings, selftest
+from scoreboard.referee.menu import amend, club, helppages, house, new_match, rulings, selftest, team_night
 from scoreboard.referee.menu.choose_players import change_players
 from scoreboard.referee.menu.handover import hand_over
 from scoreboard.referee.menu.pages import Item, run_item
 from scoreboard.referee.numbers import ask_break
 from scoreboard.referee.sensing.sensors import Sensors
+from scoreboard.snooker import Side
 from scoreboard.storage import Entry, Phones
 
 
 def menu(ctx: Context, sensors: Sensors, phones: Phones | None, before_stroke: Entry) -> Dialog[None]:
     """`before_stroke` is the head or, if the menu covers a question about a stroke, the entry before that."""
-    # Scripts choose items by number, so a new one goes last.
+    # Scripts choose items by number and turn from the second page to the first, so a new one goes in `_more`.
     items: list[Item[None]] = [
         ("Concede", lambda: rulings.concede(ctx, before_stroke)),
         ("Wrong player", lambda: hand_over(ctx)),
@@ -27,9 +28,26 @@ def menu(ctx: Context, sensors: Sensors, phones: Phones | None, before_stroke: E
         ("Self-test", lambda: selftest.self_test(ctx)),
         ("Calibrate pockets" if sensors.pockets else None, lambda: club.calibrate(ctx, sensors)),
         ("New game, no names", lambda: new_match.new_game(ctx)),
-        ("Who is playing", lambda: change_players(ctx)),
         ("Enter a break", lambda: ask_break(ctx, ctx.head)),
+        ("Players and more", lambda: _more(ctx, phones)),
+    ]
+    return run_item(ctx, "Menu", items)
+
+
+def _more(ctx: Context, phones: Phones | None) -> Dialog[None]:
+    """What only a match of doubles or with clocks needs comes last, so that the rest keep their numbers."""
+    items: list[Item[None]] = [
+        ("Who is playing", lambda: change_players(ctx)),
+        ("Team night", lambda: team_night.start(ctx)),
+        ("Put a result right", lambda: amend.put_right(ctx)),
+        ("House settings", lambda: house.edit(ctx)),
     ]
     if phones:
         items.append(("Phones", lambda: club.pair_phones(ctx, phones)))
-    return run_item(ctx, "Menu", items)
+    if len(ctx.rules.players) > len(Side):
+        items.append(("Order of play", lambda: rulings.order_of_play(ctx)))
+    if ctx.clocks.exist:
+        items.append(
+            (f"{'Pause' if ctx.clocks.is_running else 'Start'} the clocks", lambda: rulings.pause(ctx))
+        )
+    return run_item(ctx, "More", items)

@@ -20,8 +20,13 @@ from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import HIGHEST_MISS_LIMIT, HIGHEST_START, LONGEST_MATCH
 
 Edit = Callable[[Context, Rules], Dialog[Rules]]
+Setting = tuple[str, Edit]
+"""A label that shows the present value, and what changes it."""
 
-_MISS_RULES = [("rated", "By rating"), ("called", "Called by referee"), ("off", "No miss rule")]
+GAME_NAMES = [(game, game.title()) for game in GAMES]
+MISS_RULES = [("rated", "By rating"), ("called", "Called by referee"), ("off", "No miss rule")]
+LONGEST_SHOT = 300
+LONGEST_FRAME = 180
 _AFTER_LAST_RED = [(True, "Any colour"), (False, "The yellow")]
 
 
@@ -45,40 +50,83 @@ def new_game(ctx: Context) -> Dialog[None]:
     yield from ()
 
 
-def _settings(ctx: Context, rules: Rules) -> list[tuple[str, Edit]]:
-    """Each setting that applies, with its value in its label. The ones changed most come first."""
-    names: list[tuple[str, Edit]] = [
+def edit_format(ctx: Context, title: str, rules: Rules) -> Dialog[Rules]:
+    """The settings that every match of a team night shares."""
+    index = 0
+    while True:
+        settings = [
+            _game_setting(rules),
+            *_frames_setting(rules),
+            *_rule_settings(rules),
+            *_clock_setting(rules),
+        ]
+        index = yield from pick(ctx, title, ["Start", *(label for label, _ in settings)], index)
+        if index == 0:
+            return rules
+        with suppress(Cancelled):
+            rules = yield from settings[index - 1][1](ctx, rules)
+
+
+def _settings(ctx: Context, rules: Rules) -> list[Setting]:
+    """Each setting that applies. The ones changed most come first."""
+    names: list[Setting] = [
         (f"{player.name}: {short_name(rules, player)}", partial(_player, player=player))
         for player in rules.players
     ]
-    starts = [f"{side_name(rules, side)} +{rules.starts[side]}" for side in Side if rules.starts[side]]
+    starts = [f"{side_name(rules, side)} {rules.starts[side]:+}" for side in Side if rules.starts[side]]
     first_break = _choice("first_break", "Who breaks first?", _sides(rules))
-    settings: list[tuple[str, Edit]] = [
-        (f"Game: {rules.game.capitalize()}", _game),
+    settings: list[Setting] = [
+        _game_setting(rules),
         *names[:2],
-        (f"Best of {rules.best_of}" if rules.best_of else "Frames: open", _best_of),
+        *_frames_setting(rules),
         (f"Handicap: {', '.join(starts) or 'none'}", _start),
         (f"Break: {side_name(rules, rules.first_break)}", first_break),
         ("Doubles" if names[2:] else "Singles", _doubles),
         *names[2:],
-        (f"Reds: {rules.reds}", _number("reds", "Reds", 1, FULL_RACK, (1, 5))),
+        *_rule_settings(rules),
     ]
-    if tags.may_have_miss(rules):
-        settings.append((f"Miss: {rules.miss}", _choice("miss", "Foul and a Miss", _MISS_RULES)))
-    if rules.miss != "off":
-        edit = _number("miss_limit", "Miss limit, 0 for none", 0, HIGHEST_MISS_LIMIT, (1,))
-        settings.append((f"Miss limit: {rules.miss_limit or 'none'}", edit))
     if rules.miss == "rated":
         for player in rules.players:
             label = f"{short_name(rules, player)} rated {rules.ratings[player]}"
             settings.append((label, partial(rate, player=player)))
-    if tags.may_skip_last_colour(rules):
-        edit = _choice("colour_after_last_red", "What follows the last red?", _AFTER_LAST_RED)
-        settings.append((f"After last red: {'colour' if rules.colour_after_last_red else 'yellow'}", edit))
     notes = dict(rules.notes)
     settings += [(f"{tag}: {notes.get(tag, 'none')}", partial(_note, tag=tag)) for tag in ("Venue", "Event")]
     today = ctx.club.date(ctx.deadlines.now)
-    return [*settings, (f"Date: {today.date() if today else 'unknown'}", _date)]
+    return [*settings, (f"Date: {today.date() if today else 'unknown'}", _date), *_clock_setting(rules)]
+
+
+def _game_setting(rules: Rules) -> Setting:
+    return f"Game: {rules.game.title()}", _game
+
+
+def _frames_setting(rules: Rules) -> list[Setting]:
+    """What a game settles for itself is not offered, here or below."""
+    label = f"Best of {rules.best_of}" if rules.best_of else f"Frames: {rules.play_all or 'open'}"
+    return (
+        [] if GAMES[rules.game].best_of else [(f"{label}, aggregate" if rules.aggregate else label, _frames)]
+    )
+
+
+def _rule_settings(rules: Rules) -> list[Setting]:
+    game, settings = GAMES[rules.game], []
+    if game.reds == FULL_RACK and not game.frame_clock:
+        settings.append((f"Reds: {rules.reds}", _number("reds", "Reds", 1, FULL_RACK, (1, 5))))
+    if tags.may_have_miss(rules):
+        settings.append((f"Miss: {rules.miss}", _choice("miss", "Foul and a Miss", MISS_RULES)))
+    if rules.miss != "off" and not game.miss_limit:
+        edit = _number("miss_limit", "Miss limit, 0 for none", 0, HIGHEST_MISS_LIMIT, (1,))
+        settings.append((f"Miss limit: {rules.miss_limit or 'none'}", edit))
+    if tags.may_skip_last_colour(rules):
+        edit = _choice("colour_after_last_red", "What follows the last red?", _AFTER_LAST_RED)
+        settings.append((f"After last red: {'colour' if rules.colour_after_last_red else 'yellow'}", edit))
+    return settings
+
+
+def _clock_setting(rules: Rules) -> list[Setting]:
+    lengths = [
+        f"{length} {unit}" for length, unit in ((rules.shot_clock, "s"), (rules.frame_clock, "min")) if length
+    ]
+    return [] if GAMES[rules.game].frame_clock else [(f"Clocks: {', '.join(lengths) or 'none'}", _clocks)]
 
 
 def _choice(field: str, title: str, options: Sequence[tuple[Any, str]]) -> Edit:
@@ -101,19 +149,38 @@ def _player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
 
 
 def _game(ctx: Context, rules: Rules) -> Dialog[Rules]:
-    game = yield from one_of(ctx, "Which game?", [(game, game.capitalize()) for game in GAMES])
-    if game == rules.game:
+    game = GAMES[(yield from one_of(ctx, "Which game?", GAME_NAMES))]
+    old = GAMES[rules.game]
+    if game is old:
         return rules
-    kept = ("reds", "best_of", "first_break", "starts", "names", "ratings", "notes")
-    return replace(ctx.house.applied_to(GAMES[game]), **{field: getattr(rules, field) for field in kept})
+    kept = ["first_break", "starts", "names", "ratings", "notes"]
+    if not game.frame_clock and not old.frame_clock:
+        kept += ["best_of", "play_all", "aggregate", "shot_clock", "frame_clock"]
+        kept += ["reds"] if game.reds == old.reds else []
+    return replace(ctx.house.applied_to(game), **{field: getattr(rules, field) for field in kept})
 
 
-def _best_of(ctx: Context, rules: Rules) -> Dialog[Rules]:
-    options = [(0, "Open-ended"), *((count, f"Best of {count}") for count in (1, 3, 5, 7, 9)), (-1, "More")]
-    best_of = yield from one_of(ctx, "How many frames?", options)
-    if best_of < 0:
+def _frames(ctx: Context, rules: Rules) -> Dialog[Rules]:
+    usual = (0, 1, 3, 5, 7, 9)
+    labels = ["Open-ended", *(f"Best of {count}" for count in usual[1:]), "More"]
+    index = yield from pick(ctx, "How many frames?", [*labels, "Play them all", "On aggregate"])
+    rules = replace(rules, aggregate=index == len(labels) + 1)
+    if index < len(usual):
+        return replace(rules, best_of=usual[index], play_all=0)
+    if index < len(labels):
         best_of = yield from number(ctx, "Best of", max(11, rules.best_of), 1, LONGEST_MATCH, (2, 10))
-    return replace(rules, best_of=best_of)
+        return replace(rules, best_of=best_of, play_all=0)
+    frames = yield from number(ctx, "Frames", rules.play_all or 2, 1, tags.MOST_FRAMES, (1, 5))
+    return replace(rules, best_of=0, play_all=frames)
+
+
+def _clocks(ctx: Context, rules: Rules) -> Dialog[Rules]:
+    shot = yield from number(ctx, "Seconds a shot, 0 for none", rules.shot_clock, 0, LONGEST_SHOT, (5, 30))
+    # The shortest frame clock that the keys offer is as long as the longest shot.
+    frame = yield from number(
+        ctx, "Minutes a frame, 0 for none", rules.frame_clock, 0, LONGEST_FRAME, (5, 30)
+    )
+    return replace(rules, shot_clock=shot, frame_clock=frame)
 
 
 def _sides(rules: Rules) -> list[tuple[Side, str]]:
@@ -126,7 +193,9 @@ def _start(ctx: Context, rules: Rules) -> Dialog[Rules]:
     if index == len(Side):
         return replace(rules, starts=(0, 0))
     side, name = _sides(rules)[index]
-    start = yield from number(ctx, f"Start for {name}", rules.starts[side], 0, HIGHEST_START, (1, 7, 10))
+    start = yield from number(
+        ctx, f"Start for {name}", rules.starts[side], -HIGHEST_START, HIGHEST_START, (1, 7, 10)
+    )
     return replace(rules, starts=with_side(rules.starts, side, start))
 
 

@@ -21,6 +21,10 @@ _LETTERS = ("ABCDEF", "GHIJKL", "MNOPQR", "STUVWX", "YZ-'.&")
 _MORE = ("0123456", "789,/()", "ÁÀÂÄÃÅÆ", "ÉÈÊËÍÎÏ", "ÓÔÖÕØÚÜ", "ÇČĆÑŃŠŚ", "ŽŻŁŘÝĞß")
 
 
+class OtherKey(Exception):
+    """A list was left by the one other key that it offered."""
+
+
 def page(
     ctx: Context,
     title: str,
@@ -34,20 +38,34 @@ def page(
     return ask_key(Ask(question, (*keys_of(answers), *also), patience * ctx.limits.menu, is_menu=True))
 
 
-def pick(ctx: Context, title: str, labels: Sequence[str | None], near: int = 0) -> Dialog[int]:
+def pick(
+    ctx: Context,
+    title: str,
+    labels: Sequence[str | None],
+    near: int = 0,
+    other: tuple[Key, str] | None = None,
+    patience: int = 1,
+) -> Dialog[int]:
     """The index of the label that is chosen. A label of `None` leaves its number out.
 
-    It opens on the page that holds `near`.
+    It opens on the page that holds `near`. `other` is one more key with its hint, and raises `OtherKey`.
     """
     pages = ceil(len(labels) / PAGE)
-    if pages == 1:
-        return int((yield from page(ctx, title, numbered(labels))).value) - 1
     at = min(near // PAGE, pages - 1)
+    hints = dict([other] if other else [])
+    if pages > 1:
+        hints[Key.NEXT] = "NEXT more"
     while True:
-        heading, answers = f"{title} {at + 1}/{pages}", numbered(labels[at * PAGE : (at + 1) * PAGE])
-        key = yield from page(ctx, heading, answers, keys="NEXT more, UNDO back", also=[Key.NEXT])
+        heading = f"{title} {at + 1}/{pages}" if pages > 1 else title
+        answers, keys = (
+            numbered(labels[at * PAGE : (at + 1) * PAGE]),
+            ", ".join([*hints.values(), "UNDO back"]),
+        )
+        key = yield from page(ctx, heading, answers, "", keys, hints, patience)
+        if key.ball:
+            return at * PAGE + key.ball - 1
         if key is not Key.NEXT:
-            return at * PAGE + int(key.value) - 1
+            raise OtherKey
         at = (at + 1) % pages
 
 

@@ -1,4 +1,4 @@
-"""Conceding, re-racking, penalising the non-striker, and correcting the board."""
+"""The referee's rulings that are not strokes, such as a concession, a re-rack or a correction."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,11 +9,11 @@ from scoreboard.referee import turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import BALL_KEYS, Ask, Cancelled, Dialog, ask_key, numbered
 from scoreboard.referee.fouls.questions import value_answers
-from scoreboard.referee.menu.pages import DONE_OR_BACK, Item, number, one_of, page, run_item
+from scoreboard.referee.menu.pages import DONE_OR_BACK, Item, number, one_of, page, pick, run_item
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.wording import side_name
-from scoreboard.snooker import Ball, Call, Concede, Correction, Penalty, Side, Word
+from scoreboard.snooker import Ball, Call, Concede, Correction, Order, Penalty, Player, Side, Won, Word
 from scoreboard.snooker.figures import least_penalty, trailer
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.notation import HIGHEST_SCORE
@@ -29,13 +29,27 @@ def _require(ctx: Context, call: Call) -> None:
 
 
 def concede(ctx: Context, base: Entry) -> Dialog[None]:
+    # After a number nobody expects the board to know who gave up, even once it is told the balls.
+    is_plain = turns.concedes_at_once(ctx.rules, base.position)
+    if ctx.rules.aggregate and not base.position.counted and base.position.striker is not None:
+        base = ctx.scorer.branch(base, played(ctx.rules, base, [(yield from _what_is_left(ctx))]))
     if reason := refusal(ctx.rules, base.position, Concede(Side.A)):
         raise Refused(reason)
     loser = trailer(base.position)
     with suppress(Cancelled):
-        if not turns.concedes_at_once(ctx.rules, base.position):
+        if not is_plain:
             loser = yield from _ask_side(ctx, "concede", "Who gives up the frame?")
         yield Ruling(base, played(ctx.rules, base, [Concede(loser)]))
+
+
+def _what_is_left(ctx: Context) -> Dialog[Correction]:
+    position = ctx.position
+    if position.reds and (reds := (yield from number(ctx, "Reds left", 0, 0, position.reds, (1, 5)))):
+        return Correction(reds=reds)
+    colours = position.colours
+    labels = [ball.word.capitalize() if ball in colours else None for ball in (Ball.RED, *COLOURS)]
+    lowest = 1 + (yield from pick(ctx, "The lowest colour left?", labels))
+    return Correction(reds=0, colours=tuple(ball for ball in colours if ball >= lowest))
 
 
 def _ask_side(ctx: Context, name: str, title: str) -> Dialog[Side]:
@@ -48,10 +62,33 @@ def _ask_side(ctx: Context, name: str, title: str) -> Dialog[Side]:
 
 
 def rerack(ctx: Context) -> Dialog[None]:
-    yield ctx.ruling(Word.RERACK)
-    ctx.reply.say("Re-racked. UNDO brings the frame back")
+    if ctx.position.is_tied or ctx.position.first_at_black is not None:
+        yield ctx.ruling(Word.STALEMATE)
+        ctx.reply.say("Stalemate. Re-spot the black")
+    else:
+        yield ctx.ruling(Word.RERACK)
+        ctx.reply.say("Re-racked. UNDO brings the frame back")
     # What dropped while the menu was open belongs to the old rack.
     ctx.pairing.dismiss(ctx.pairing.waiting, "ignored")
+
+
+def order_of_play(ctx: Context) -> Dialog[None]:
+    breaker = ctx.rules.breaker(ctx.position.frame)
+    other = Player(breaker.side.other)
+    _require(ctx, Order((breaker, other, breaker.partner, other.partner)))
+    first = yield from one_of(
+        ctx, "Who breaks?", [(one, ctx.name(one)) for one in (breaker, breaker.partner)]
+    )
+    second = yield from one_of(ctx, "Who follows?", [(one, ctx.name(one)) for one in (other, other.partner)])
+    yield ctx.ruling(Order((first, second, first.partner, second.partner)))
+
+
+def pause(ctx: Context) -> Dialog[None]:
+    if ctx.clocks.is_running:
+        ctx.clocks.pause()
+    else:
+        ctx.clocks.press()
+    yield from ()
 
 
 def redo(ctx: Context) -> Dialog[None]:
@@ -95,17 +132,24 @@ def _award(ctx: Context) -> Dialog[Ruling]:
     """Gives the frame to either side at the present score, even if it has just gone to the other."""
     winner = yield from _ask_side(ctx, "menu", "Who wins this frame?")
     if ctx.position.winner is None:
-        return ctx.ruling(Concede(winner.other))
+        return ctx.ruling(Won(winner) if ctx.position.level_at_time else Concede(winner.other))
     if ctx.position.winner is winner:
         raise Refused(f"The frame is already {side_name(ctx.rules, winner)}'s")
     base, scores = ctx.matches.entry(ctx.head.parent), ctx.position.scores
-    calls: list[Call] = [] if base.position.scores == scores else [Correction(*scores)]
+    if base.position.level_at_time:
+        return Ruling(base, played(ctx.rules, base, [Won(winner)]))
+    is_as_it_was = base.position.scores == scores or isinstance(ctx.head.call, Concede)
+    if ctx.rules.aggregate and not is_as_it_was:
+        raise Refused("On aggregate the points decide: UNDO, and correct the score")
+    calls: list[Call] = [] if is_as_it_was else [Correction(*scores)]
     return Ruling(base, played(ctx.rules, base, [*calls, Concede(winner.other)]))
 
 
 def _score(ctx: Context, side: Side) -> Dialog[Correction]:
     name = side_name(ctx.rules, side)
-    score = yield from number(ctx, name, ctx.position.scores[side], 0, HIGHEST_SCORE, (1, 5, 20))
+    score = yield from number(
+        ctx, name, ctx.position.scores[side], min(0, *ctx.rules.starts), HIGHEST_SCORE, (1, 5, 20)
+    )
     return Correction(a=score) if side is Side.A else Correction(b=score)
 
 

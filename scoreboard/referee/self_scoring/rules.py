@@ -17,7 +17,7 @@ from scoreboard.referee.self_scoring import visits
 from scoreboard.referee.self_scoring.trip import Claim, Run, Trip
 from scoreboard.referee.stroke import LONG_AGO, Stroke, within
 from scoreboard.referee.wording import side_name
-from scoreboard.snooker import Ball, Call, Concede, Correction, First, Player, Side, Word
+from scoreboard.snooker import Ball, Call, Concede, Correction, First, Player, Side, Won, Word
 from scoreboard.snooker.table import COLOURS
 from scoreboard.storage import Entry
 from scoreboard.wording import sentences
@@ -76,12 +76,11 @@ class SelfScoring:
         return Run(self._ctx.matches.match_id, self._ctx.head, self._dialogs.top, was_idle)
 
     def _answers_earlier_question(self, press: Press) -> bool:
-        run, ask, position = self._trip.run, self._dialogs.ask, self._ctx.position
+        run, ask = self._trip.run, self._dialogs.ask
         if run is None or run.was_idle:
             return False
         if ask is None:
-            is_toss = position.is_tied and press.key.value <= len(self._ctx.rules.players)
-            return is_toss and self._ctx.head == run.head
+            return turns.answer_who(self._ctx, press.key) is not None and self._ctx.head == run.head
         is_taken = press.key in ask.keys or (ask.takes_digits and numbers.digit_of(press) is not None)
         return is_taken and (ask.is_menu or self._dialogs.top is run.question)
 
@@ -185,8 +184,11 @@ class SelfScoring:
         return True
 
     def _answer_who(self, press: Press, side: Side) -> bool:
-        """4. It says who plays first, or who conceded. True if that is all that the key does."""
+        """4. It says who won a tie-break, or who conceded. For who plays first, see rule 5."""
         ctx, head = self._ctx, self._ctx.head
+        if head.position.level_at_time:
+            self._call(press, Won(side))
+            return True
         if not isinstance(head.call, Concede) or head.number <= self._trip.first_head.number:
             return False
         parent = ctx.matches.entry(head.parent)
@@ -201,7 +203,7 @@ class SelfScoring:
         ctx = self._ctx
         is_over = ctx.position.winner is not None
         next_frame_from = self._ended_at() + ctx.limits.claim
-        if ctx.position.match_winner is not None:
+        if ctx.position.match_over:
             ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
         elif is_over:
             self._call(press, Word.NEXT_FRAME)

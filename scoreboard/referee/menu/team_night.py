@@ -1,0 +1,141 @@
+"""A team night on the keys: the two teams, and then each pairing as the captains name it."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from scoreboard.inputs import Key
+from scoreboard.member import Member
+from scoreboard.referee import nights
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Cancelled, Dialog
+from scoreboard.referee.handicaps import roster_of, with_todays_roster
+from scoreboard.referee.menu import new_match
+from scoreboard.referee.menu.choose_players import alphabetical, choose_player, seated
+from scoreboard.referee.menu.pages import OtherKey, number, one_of, pick
+from scoreboard.referee.scorer import Ruling, played
+from scoreboard.referee.turns import TYPED, rematch
+from scoreboard.referee.wording import side_name
+from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
+from scoreboard.snooker.rules import DEFAULT_RATING
+from scoreboard.snooker.tags import HIGHEST_START
+
+THINKING_TIME = 6
+"""Captains take a while to name a player, so these pages stay this many times longer."""
+
+
+def start(ctx: Context) -> Dialog[None]:
+    last = next(
+        (match.rules for match in islice(ctx.matches.past(), nights.LONGEST_GAP + 1) if match.rules.fixture),
+        None,
+    )
+    last = ctx.rules if ctx.rules.fixture else last
+    if (
+        last
+        and (yield from pick(ctx, "Team night", ["Carry on: {} v {}".format(*last.teams), "A new night"]))
+        == 0
+    ):
+        yield from next_pairing(ctx, last)
+        return
+    teams = sorted({member.team for member in roster_of(ctx) if member.team}, key=str.casefold)
+    home = yield from _team(ctx, "Home", teams)
+    away = yield from _team(ctx, "Away", [team for team in teams if team != home])
+    rules = rematch(ctx.rules)
+    if not rules.best_of and not rules.play_all:
+        rules = replace(rules, play_all=1)
+    rules = yield from new_match.edit_format(ctx, f"{home} v {away}", rules)
+    fixture = nights.fixture_name((home, away), ctx.club.date(ctx.deadlines.now))
+    yield from next_pairing(ctx, replace(rules, fixture=fixture, teams=(home, away)))
+
+
+def _team(ctx: Context, which: str, teams: list[str]) -> Dialog[str]:
+    if not teams:
+        return which
+    return (
+        yield from one_of(ctx, f"{which} team", [*((team, team) for team in teams), (which, f"Just {which}")])
+    )
+
+
+def next_pairing(ctx: Context, night: Rules) -> Dialog[None]:
+    """Singles are the usual case, so their players are asked for at once."""
+    # A result that was typed in has settings of its own, so the night's are those of a match played here.
+    earlier = list(nights.matches_of(ctx.matches, night.fixture))
+    if _is_typed(night):
+        night = next((match.rules for match in earlier if not _is_typed(match.rules)), night)
+    night = replace(rematch(night), fixture=night.fixture, teams=night.teams, starts=(0, 0))
+    have_played = {name for match in earlier for name in match.rules.names}
+    try:
+        rules = yield from _players(ctx, night, len(Side), have_played, "FREE doubles or more")
+    except OtherKey:
+        labels = [
+            "Singles",
+            "Doubles",
+            "Type in a singles result",
+            "Type in a doubles result",
+            "End the night",
+        ]
+        if (choice := (yield from pick(ctx, "Next match", labels, patience=THINKING_TIME))) == len(
+            labels
+        ) - 1:
+            ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
+            return
+        rules = yield from _players(ctx, night, len(Player) if choice % 2 else len(Side), have_played)
+        if choice > 1:
+            yield from _type_in(ctx, rules)
+            return
+    ctx.scorer.begin(rules)
+
+
+def _players(ctx: Context, night: Rules, seats: int, have_played: set[str], more: str = "") -> Dialog[Rules]:
+    rules = replace(night, names=("",) * seats, ratings=(DEFAULT_RATING,) * len(Player))
+    order = sorted(rules.players, key=lambda player: player.side)
+    at = 0
+    while at < len(order):
+        try:
+            rules = yield from _player(ctx, rules, order[at], have_played, "" if at else more)
+            at += 1
+        except Cancelled:
+            if at == 0:
+                raise
+            at -= 1
+            rules = seated(rules, order[at], Member(""))
+    return with_todays_roster(ctx, rules)
+
+
+def _player(ctx: Context, rules: Rules, player: Player, have_played: set[str], more: str) -> Dialog[Rules]:
+    team = rules.teams[player.side]
+    members = [member for member in roster_of(ctx) if member.team == team and member.name not in rules.names]
+    members.sort(key=lambda member: (member.name in have_played, alphabetical(member)))
+    labels = [*(member.name for member in members), "Someone else" if members else "Name him", "No name"]
+    title = f"{team}: {'his partner' if player >= Player.A2 else 'who plays'}?"
+    while True:
+        index = yield from pick(
+            ctx, title, labels, other=(Key.FREE, more) if more else None, patience=THINKING_TIME
+        )
+        if index != len(members):
+            return seated(rules, player, members[index]) if index < len(members) else rules
+        with ctx.reply.refusing(), suppress(Cancelled):
+            return (yield from choose_player(ctx, rules, player))
+
+
+def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
+    """One frame that was played on a table with no board, or a walkover."""
+    names = [side_name(rules, side) for side in Side]
+    labels = [*(f"{name} won" for name in names), *(f"Walkover to {name}" for name in names)]
+    choice = yield from pick(ctx, "The result", labels, patience=THINKING_TIME)
+    is_walkover, winner = choice >= len(Side), Side(choice % len(Side))
+    calls: list[Call] = [Concede(winner.other)]
+    if not is_walkover:
+        a = yield from number(ctx, names[Side.A], 0, -HIGHEST_START, HIGHEST_START, (1, 5, 20))
+        b = yield from number(ctx, names[Side.B], 0, -HIGHEST_START, HIGHEST_START, (1, 5, 20))
+        calls.insert(0, Correction(a, b))
+    note = (TYPED, "walkover" if is_walkover else "typed in")
+    starts = (0, 0) if is_walkover else rules.starts
+    ctx.scorer.begin(
+        replace(rules, best_of=0, play_all=1, aggregate=False, starts=starts, notes=(*rules.notes, note))
+    )
+    yield Ruling(ctx.head, played(ctx.rules, ctx.head, calls))
+
+
+def _is_typed(rules: Rules) -> bool:
+    return TYPED in dict(rules.notes)

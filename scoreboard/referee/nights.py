@@ -1,0 +1,73 @@
+"""A team night: the matches that share a fixture. Its score is always worked out from their journals."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from random import randrange
+
+from scoreboard.snooker import Side
+from scoreboard.storage import Entry, Matches, PastMatch
+from scoreboard.view import Night
+
+LONGEST_GAP = 3
+"""The search for a night's matches ends after this many others in a row."""
+
+FrameScore = tuple[tuple[int, int], Side]
+
+
+def fixture_name(teams: tuple[str, str], date: datetime | None) -> str:
+    """Boards that know the date give one night the same name, and so share its card."""
+    return f"{teams[0]} v {teams[1]}, {date.date() if date else f'night {randrange(1000, 10_000)}'}"
+
+
+def matches_of(matches: Matches, fixture: str) -> Iterator[PastMatch]:
+    gap = 0
+    for match in matches.past():
+        gap = 0 if match.rules.fixture == fixture else gap + 1
+        if gap == 0:
+            yield match
+        elif gap > LONGEST_GAP:
+            return
+
+
+def _finished_frames(
+    last: Entry, entry: Callable[[int], Entry], winners: Mapping[int, Side]
+) -> list[FrameScore]:
+    """`winners` are those that an amendment has named."""
+    frames = []
+    while True:
+        end = last.position
+        if (winner := winners.get(end.frame, end.winner)) is not None:
+            frames.append((end.scores, winner))
+        if not last.tally.last_frame:
+            return frames
+        last = entry(last.tally.last_frame)
+
+
+class NightScore:
+    """The other matches are read once, since they cannot change unless one is amended."""
+
+    def __init__(self, matches: Matches) -> None:
+        self._matches = matches
+        self._read_for = ""
+        self._others: list[FrameScore] = []
+        self._winners: dict[int, Side] = {}
+
+    def forget(self) -> None:
+        self._read_for = ""
+
+    def at(self, entry: Entry) -> Night | None:
+        matches = self._matches
+        if not matches.rules.fixture:
+            return None
+        if self._read_for != matches.match_id:
+            self._read_for, self._others, self._winners = matches.match_id, [], {}
+            for match in matches_of(matches, matches.rules.fixture):
+                if match.match_id == matches.match_id:
+                    self._winners = dict(match.amendment.winners)
+                elif match.amendment.counts is not False:
+                    self._others += _finished_frames(match.last, match.entry, dict(match.amendment.winners))
+        frames = self._others + _finished_frames(entry, matches.entry, self._winners)
+        won_a, won_b = (sum(winner is side for _, winner in frames) for side in Side)
+        points_a, points_b = (sum(scores[side] for scores, _ in frames) for side in Side)
+        home, away = matches.rules.teams
+        return Night((home or "Home", away or "Away"), (won_a, won_b), (points_a, points_b))
