@@ -14,6 +14,12 @@ from tests.table import Table, tags
 DATA = Path("/data")
 CUTS = 10_000
 SHARDS = 4
+MATCHES = [
+    tags("american", Reds=1, BestOf=1),
+    tags("international", Reds=1, BestOf=1),
+    tags("six-red", Reds=1, PlayAll=1, Aggregate="yes", StartA=-7, Fixture="Cup"),
+    tags("shoot-out", Reds=1, FrameClock=1),
+]
 
 
 def current(table):
@@ -44,7 +50,7 @@ def cut_a_match(seed, monkeypatch, syncs=True):
         cuts.append((card.after_cut(chance), table.shown, current(table)))
 
     card.on_change = cut
-    table.play(tags(("american", "international")[seed % 2], Reds=1, BestOf=1))
+    table.play(MATCHES[seed % len(MATCHES)])
     monkey = Monkey(table, chance)
     for _ in range(80):
         monkey.act(restarts=False)

@@ -11,16 +11,21 @@ from scoreboard.snooker import Ball, legal_calls, play, remaining, start
 from scoreboard.snooker.table import COLOURS
 from tests.monkey import Monkey
 
+STANDING = (None, "first", "time", "won")
+"""With these, UNDO has no question to cancel."""
 MATCHES = [
     ("american", {"Reds": 3, "BestOf": 3}),
     ("american", {"Reds": 2, "ColourAfterLastRed": "no", "A2": "Cy", "B2": "Di"}),
     ("international", {"Reds": 3, "RatingA": 1800, "StartB": 7}),
     ("international", {"Reds": 2, "Miss": "called", "MissLimit": 3, "A2": "Cy", "B2": "Di"}),
     ("international", {"Reds": 1, "Miss": "off", "BestOf": 1}),
+    ("six-red", {"PlayAll": 2, "Aggregate": "yes", "StartA": -15, "A2": "Cy", "B2": "Di"}),
+    ("shoot-out", {"Reds": 2, "FrameClock": 2}),
+    ("international", {"Reds": 2, "PlayAll": 1, "ShotClock": 8, "Fixture": "Cup", "TeamA": "Crown"}),
 ]
 
 
-@pytest.fixture(params=range(15))
+@pytest.fixture(params=range(16))
 def monkey(request, open_table, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
     rules, others = MATCHES[request.param % len(MATCHES)]
@@ -35,10 +40,10 @@ def test_any_inputs_leave_a_valid_position(monkey):
         assert 0 <= position.reds <= rules.reds
         assert position.colours == COLOURS or not (position.reds or position.on_colour)
         assert Ball.BLACK in position.colours or position.winner is not None
-        assert min(position.scores) >= 0 and remaining(rules, position) <= 155
+        assert min(position.scores) >= min(0, *rules.starts) and remaining(rules, position) <= 155
         assert position.break_points <= max(position.high_breaks)
         assert sum(position.frames) == position.frame - (position.winner is None)
-        assert position.match_winner is not None or legal_calls(rules, position)
+        assert position.match_over or legal_calls(rules, position)
         assert len(table.view.question.answers if table.view.question else ()) <= 7
         fresh = ViewBuilder(table.board.referee._ctx).view(table.board.referee.shown, None)
         assert (table.view.entries, table.view.results) == (fresh.entries, fresh.results)
@@ -56,7 +61,7 @@ def test_undo_restores_exactly_the_position_before(monkey):
     trail = [(table.board.matches.rules, table.board.matches.head)]
     for _ in range(300):
         key = monkey.key()
-        if key.value >= Key.MENU.value or (key is Key.UNDO and table.state["asking"] in (None, "first")):
+        if key.value >= Key.MENU.value or (key is Key.UNDO and table.state["asking"] in STANDING):
             continue
         # Too quick for any question to time out, so that each entry is seen.
         table.post(Press, key, gap=monkey.chance.choice([0.5, 4]))
@@ -73,7 +78,7 @@ def test_undo_restores_exactly_the_position_before(monkey):
 def test_a_clearance_scores_once_whether_keys_pockets_or_both_tell_it(monkey):
     table, chance = monkey.table, monkey.chance
     before = table.board.matches.head.position
-    while (position := table.board.matches.head.position).winner is None:
+    while (position := table.board.matches.head.position).striker is not None:
         ball = position.ball_on or Ball.BLACK
         tellings = chance.sample([(Press, Key(ball)), (Drop, 1, ball)], chance.choice([1, 2]))
         for telling, gap in zip(tellings, (20, chance.uniform(0, 8)), strict=False):
