@@ -183,7 +183,7 @@ def _pair(figures: Any) -> tuple[int, int]:
 
 
 def _checked(position: Position) -> Position:
-    check_figures(*_pair(position.frames), *_pair(position.scores), *_pair(position.high_breaks))
+    check_figures(*_pair(position.frames), *map(abs, _pair(position.scores)), *_pair(position.high_breaks))
     check_figures(position.frame - 1, position.misses)
     check_figures(position.reds, position.lie.reds if position.lie else 0, below=16)
     return position

@@ -160,7 +160,10 @@ class Referee:
         ctx, held = self._ctx, resuming.held_before_restart(self._ctx)
         if saved := ctx.matches.question.get("foul"):
             stroke, press, value = restored_foul(ctx, saved)
-            self._dialogs.start(pots.rule_foul(FoulQuestions(ctx, stroke), press, value), "key")
+            foul = FoulQuestions(ctx, stroke)
+            self._dialogs.start(
+                pots.rule_foul(foul, press, value) if press else pots.rule_stroke(ctx, stroke), "key"
+            )
         if held:
             self._self_scoring.ask_resume(held, "key")
             self._dialogs.throw(TimedOut(), "key")
@@ -215,15 +218,12 @@ class Referee:
         self._last_press = press
         was_idle = False
         if not (ask and ask.is_aside and press.key in ask.keys):
-            was_idle = self._is_idle
+            # Nobody is asked to carry on with a match that is closed, or not yet begun.
+            was_idle = self._is_idle and ctx.matches.has_match and not ctx.matches.is_closed
             self._stay_awake()
-            # A match that is closed or not yet begun has nobody to carry on with it.
-            if ctx.matches.is_closed or not ctx.matches.has_match:
-                was_idle = False
-                goes_on = press.key is Key.UNDO or (press.key is Key.NEXT and ctx.rules.fixture)
-                if not goes_on or not ctx.matches.has_match:
-                    self._dialogs.close_above(None)
-                    ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
+            if self._is_a_new_game(press.key):
+                self._dialogs.close_above(None)
+                ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
         # CLOCK works whatever question is open, and is no part of anyone's trip.
         if (
             press.key is Key.CLOCK
@@ -235,6 +235,11 @@ class Referee:
         if press.key is Key.NOHIT and ctx.rules.miss == "off" and not (ask and ask.is_menu):
             press = press._replace(key=Key.FOUL)
         return self._respond(lambda: self._self_scoring.press(press, was_idle))
+
+    def _is_a_new_game(self, key: Key) -> bool:
+        matches, ask = self._ctx.matches, self._dialogs.ask
+        is_for_the_night = matches.rules.fixture and (key is Key.NEXT or (ask and ask.is_menu))
+        return not matches.has_match or (matches.is_closed and key is not Key.UNDO and not is_for_the_night)
 
     def _offer(self, offer: RosterOffer) -> Sound | None:
         """In mid-frame the offer waits for MENU, or the next red would answer it."""

@@ -35,6 +35,7 @@ class FoulQuestions:
         self.ctx = ctx
         self.stroke = stroke
         self._remark = remark
+        self._is_named = False
 
     @property
     def offender(self) -> str:
@@ -54,8 +55,12 @@ class FoulQuestions:
 
     def ask_once(self, question: Question, keys: Collection[Key], **manner: Any) -> Dialog[Press | None]:
         """`None` if the stroke changed instead, so that it must be asked afresh. `manner` is for `Ask`."""
+        if self._is_named:
+            # A side key has moved the score because of this stroke, so it must outlast a power cut too.
+            manner.setdefault("saved", saved_foul(self.stroke, None, None))
         event = yield Ask(question, (*keys, Key.REDOFF), stroke=self.stroke, is_foul=True, **manner)
         self.stroke = self.ctx.pairing.latest(event if isinstance(event, Stroke) else self.stroke)
+        self._is_named = self._is_named or isinstance(event, Stroke)
         if isinstance(event, Sighting) and admit(self.ctx, self.stroke, event):
             self.stroke = self.stroke.plus(event)
         elif not isinstance(event, Press):

@@ -1,4 +1,4 @@
-"""A foul that waits for its value or its path, as the journal keeps it through a power cut."""
+"""A foul whose questions are open, as the journal keeps it through a power cut."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,9 +9,9 @@ from scoreboard.referee.stroke import LONG_AGO, Sighting, Stroke
 from scoreboard.snooker import Ball
 
 
-def saved_foul(stroke: Stroke, key: Key, value: int | None) -> dict[str, Any]:
+def saved_foul(stroke: Stroke, key: Key | None, value: int | None) -> dict[str, Any]:
     foul = {
-        "key": key.name,
+        "key": key and key.name,
         "value": value,
         "base": stroke.base.number,
         "entered": stroke.entered.number if stroke.entered else None,
@@ -21,8 +21,8 @@ def saved_foul(stroke: Stroke, key: Key, value: int | None) -> dict[str, Any]:
     return {"foul": foul}
 
 
-def restored_foul(ctx: Context, foul: Mapping[str, Any]) -> tuple[Stroke, Press, int | None]:
-    """The stroke, the key that called the foul, and its value if that was given."""
+def restored_foul(ctx: Context, foul: Mapping[str, Any]) -> tuple[Stroke, Press | None, int | None]:
+    """The stroke, the key that called the foul and its value. The last two may be still to come."""
     waiting = {seen.drop: seen for seen in ctx.pairing.waiting}
     balls = []
     for value, line in foul["balls"]:
@@ -33,4 +33,4 @@ def restored_foul(ctx: Context, foul: Mapping[str, Any]) -> tuple[Stroke, Press,
             balls.append(Sighting(ball, LONG_AGO, is_free_ball=ball is None))
     entered = None if foul["entered"] is None else ctx.matches.entry(foul["entered"])
     stroke = Stroke(ctx.matches.entry(foul["base"]), tuple(balls), entered, foul["reds_off"])
-    return stroke, Press(LONG_AGO, Key[foul["key"]]), foul["value"]
+    return stroke, foul["key"] and Press(LONG_AGO, Key[foul["key"]]), foul["value"]

@@ -71,18 +71,19 @@ def _find(ctx: Context, title: str, members: Sequence[Member]) -> Dialog[Member]
     starts = range(0, len(members), size)
     ends = [min(at + size, len(members)) for at in starts]
     labels = [
-        f"{_start_of(members, at, at - 1)} to {_start_of(members, end - 1, end)}"
+        f"{_start_of(members, at)} to {_start_of(members, end - 1)}"
         for at, end in zip(starts, ends, strict=True)
     ]
     finds = [partial(_find, ctx, title, members[at : at + size]) for at in starts]
     return run_item(ctx, title, list(zip(labels, finds, strict=True)))
 
 
-def _start_of(members: Sequence[Member], index: int, neighbour: int) -> str:
-    """As much of a name as tells it from its neighbour in the next range."""
+def _start_of(members: Sequence[Member], index: int) -> str:
+    """As much of a name as tells it from those beside it."""
     name = members[index].name
-    other = members[neighbour].name if 0 <= neighbour < len(members) else ""
-    return name[: max(RANGE_LETTERS, shared_letters(name, other) + 1)].rstrip()
+    beside = [*members[max(0, index - 1) : index], *members[index + 1 : index + 2]]
+    letters = max(shared_letters(name, other.name) + 1 for other in beside)
+    return name[: max(RANGE_LETTERS, letters)].rstrip()
 
 
 def change_players(ctx: Context) -> Dialog[None]:

@@ -5,7 +5,7 @@ MENU 1 and then the loser's button. The rules here are many so that those work h
 Every key passes through `press`, and one that needs none of them goes on to `keys.py` unchanged.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from scoreboard.inputs import Key, Press, Source
 from scoreboard.referee import drops, numbers, pots, resuming, turns
@@ -172,8 +172,9 @@ class SelfScoring:
         if ask and _is_about_a_drop(ask) and not ask.outlasts_side_key:
             # A red dropped while a colour was on, so a new visit began with it.
             self._dialogs.close()
+            earlier = visits.unclaimed_pots(ctx)
             self._enter(visits.passes_to(ctx, ctx.head, side, is_new_visit=True), press)
-            return self._claim_waiting(press, side)
+            return self._claim_waiting(press, side, earlier)
         if ctx.position.is_tied and ctx.pairing.wait_again(self._ended_at(), first=Ball.BLACK):
             self._call(press, First(Player(side)))
             return self._claim_waiting(press, side)
@@ -235,13 +236,13 @@ class SelfScoring:
             self._trip = self._trip._replace(player=claim.at_table.position.striker, claim=claim)
         return claim
 
-    def _claim_waiting(self, press: Press, side: Side) -> bool:
+    def _claim_waiting(self, press: Press, side: Side, earlier: Sequence[Entry] = ()) -> bool:
         """The side is at the table, and the drops that wait are its pots."""
         ctx, at_table = self._ctx, self._ctx.head
         ctx.scorer.claim_drops()
         drops.rule_on_waiting(ctx, self._dialogs)
         given = ctx.scorer.since(at_table)
-        claim = Claim(at_table, at_table, given) if given else None
+        claim = Claim(at_table, at_table, given, earlier) if given else None
         for pot in given:
             ctx.pairing.stop_pairing(ctx.scorer.stroke_of(pot).balls)
         self._trip = self._trip._replace(player=at_table.position.striker, claim=claim)
@@ -321,6 +322,14 @@ class SelfScoring:
             base = visit_end if trip.claim else ctx.head
             ctx.require_play(base)
             taken_back = Stroke(visits.bring(ctx, base, player))
+        elif (
+            taken_back
+            and trip.claim
+            and len(trip.claim.pots) == 1
+            and self._give([*trip.claim.earlier], player)
+        ):
+            # The red was no new visit after all: he potted it while he was on a colour.
+            taken_back, self._trip = Stroke(ctx.head, taken_back.balls), self._trip._replace(claim=None)
         assert taken_back is not None
         return pots.foul_in(ctx, taken_back, press)
 

@@ -1,5 +1,6 @@
 """A trip: a run of keys with no long gap, which is one person standing at the board."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoreboard.inputs import Key, Press
@@ -38,6 +39,8 @@ class Claim(NamedTuple):
     at_table: Entry
     """Where they are now played from."""
     pots: list[Entry]
+    earlier: Sequence[Entry] = ()
+    """The unclaimed pots before them, which were left where they were because a red began a new visit."""
 
 
 class Trip(NamedTuple):
