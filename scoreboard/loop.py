@@ -11,12 +11,13 @@ from typing import Protocol
 
 from scoreboard.inputs import Drop, Fault, Input, Stop
 from scoreboard.referee.deadlines import INSTANT
+from scoreboard.request import Outcome, Request
 from scoreboard.view import Sound, View
 
 DISK_RETRY = 2.0
 HEARTBEAT = 2.0
 
-Inbox = SimpleQueue[Input]
+Inbox = SimpleQueue[Input | Request]
 """Its `put` is the `Post` that devices are given."""
 
 
@@ -84,8 +85,11 @@ class Loop:
             if heartbeat:
                 heartbeat()
 
-    def handle(self, event: Input) -> None:
+    def handle(self, event: Input | Request) -> None:
         self._pass_deadlines(event.at)
+        if isinstance(event, Request):
+            event.act(self._submit)
+            return
         self._publish(event.at, self._decider.step(event))
         # Even a failing disk acknowledges the drop, because its line waits in memory for the next sync.
         if isinstance(event, Drop) and event.acknowledge:
@@ -95,6 +99,11 @@ class Loop:
         self._pass_deadlines(now)
         if not self.is_saved:
             self._publish(now, None)
+
+    def _submit(self, event: Input) -> Outcome:
+        self.handle(event)
+        # Only the referee refuses anything.
+        return Outcome(getattr(self._decider, "refusal", ""), self.is_saved)
 
     def _pass_deadlines(self, now: float) -> None:
         while (deadline := self._decider.deadline) is not None and deadline <= now + INSTANT:

@@ -1,9 +1,9 @@
-"""The Unix socket through which other processes reach the loop, with a notice or a roster.
+"""The Unix sockets through which other processes reach the loop.
 
-A letter is one JSON object on one connection, and the board answers once it is queued. The socket
-is named after the data folder and kept outside it, because that disk may be full or read-only and
-its path may be too long for a socket. Only the board's own user and root can open it.
-Unknown keys are passed over, because during an upgrade the two ends are different releases.
+Each message is a line of JSON, and so is its reply. The first release ended its one message by
+closing its side instead, which reads as a last line. A socket is named after the data folder and kept
+outside it, because that disk may be full or read-only and its path may be too long for a socket.
+Only the board's own user and root can open it.
 """
 
 import json
@@ -13,108 +13,168 @@ import socket
 import stat
 import time
 from binascii import crc32
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from socketserver import BaseRequestHandler, ThreadingUnixStreamServer
+from typing import Any
 
+from scoreboard.devices.messages import Asked, read_input, write_input
 from scoreboard.devices.worker import Worker
 from scoreboard.inputs import Notice, Post, RosterOffer
-from scoreboard.snooker.text import printable
+from scoreboard.request import Outcome, PostRequest, Request
 
 RUNTIME = Path("/run/scoreboard")
-LARGEST_LETTER = 6_000_000
-LONGEST_NOTICE = 120
+LONGEST_LINE = 6_000_000
+MOST_CONNECTIONS = 16
 PATIENCE = 5.0
+"""Seconds for which a connection may be silent."""
+SLOWEST_SYNC = 20.0
 RECEIPT = b"ok\n"
+NOT_SAVED = "The board has the change, but cannot save it: its card is full or read-only"
 
 
-class Mailbox:
-    def __init__(self, data: Path, post: Post) -> None:
-        self._data = data
-        self._post = post
-        self._alarm, self._bell = socket.socketpair()
-        self._worker = Worker("USB download", self._listen, post)
+class Listener:
+    """Calls `converse` with each connection, on a thread of its own, and then closes the connection.
+
+    It never raises over the socket: a failure is posted as a fault of `part`, and tried again.
+    """
+
+    def __init__(self, part: str, name: str, converse: Callable[[socket.socket], None], post: Post) -> None:
+        self._name = name
+        self._converse = converse
+        self._open: set[socket.socket] = set()
+        self._woken, self._waker = socket.socketpair()
+        self._worker = Worker(part, self._listen, post)
         self._worker.start()
 
     def close(self) -> None:
-        self._worker.close(wake=self._bell.close)
-        self._alarm.close()
+        self._worker.close(wake=self._waker.close)
+        self._woken.close()
+        for connection in list(self._open):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     def _listen(self, worker: Worker) -> None:
-        path = _own_folder() / _name(self._data)
+        path = _own_folder() / self._name
         with socket.socket(socket.AF_UNIX) as probe:
             if probe.connect_ex(str(path)) == 0:
                 raise FileExistsError(f"Another board is listening at {path}")
         path.unlink(missing_ok=True)
-        with socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(str(path))
+        with _Server(path, self._converse, self._open) as server:
             try:
                 path.chmod(0o600)
-                listener.listen()
                 worker.is_well()
-                while self._is_ready(listener, None):
-                    with listener.accept()[0] as sender, suppress(OSError, ValueError, RecursionError):
-                        self._post(_open_letter(self._receive(sender)))
-                        sender.sendall(RECEIPT)
+                # `serve_forever` would wake twice a second to see whether it should stop.
+                while select.select([server.socket, self._woken], [], [])[0] == [server.socket]:
+                    server.handle_request()
             finally:
                 path.unlink(missing_ok=True)
 
-    def _is_ready(self, waited: socket.socket, timeout: float | None) -> bool:
-        return select.select([waited, self._alarm], [], [], timeout)[0] == [waited]
 
-    def _receive(self, sender: socket.socket) -> bytes:
-        letter = bytearray()
-        deadline = time.monotonic() + PATIENCE
-        while len(letter) <= LARGEST_LETTER and self._is_ready(sender, max(0, deadline - time.monotonic())):
-            if not (chunk := sender.recv(1 << 16)):
-                return bytes(letter)
-            letter += chunk
-        raise ValueError("The letter is too long or too slow")
+class _Server(ThreadingUnixStreamServer):
+    daemon_threads = True
+    request_queue_size = MOST_CONNECTIONS
+
+    def __init__(self, path: Path, converse: Callable[[socket.socket], None], opened: set[Any]) -> None:
+        super().__init__(str(path), BaseRequestHandler)
+        self._converse = converse
+        self._open = opened
+
+    def verify_request(self, request: Any, client_address: Any) -> bool:
+        self._open.add(request)
+        return len(self._open) <= MOST_CONNECTIONS
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        request.settimeout(PATIENCE)
+        with suppress(OSError, ValueError, RecursionError):
+            self._converse(request)
+
+    def close_request(self, request: Any) -> None:
+        self._open.discard(request)
+        request.close()
 
 
-def open_mailbox(data: Path, post: Post) -> Mailbox:
-    """Never raises over the socket: a failure is posted as a fault, and tried again."""
-    return Mailbox(data, post)
+def open_mailbox(data: Path, post: PostRequest) -> Listener:
+    """News is acknowledged once it is queued, and a change once the loop has ruled on it and synced."""
+
+    def converse(sender: socket.socket) -> None:
+        for message in read_lines(sender):
+            event = read_input(message, time.monotonic())
+            if isinstance(event, Notice | RosterOffer):
+                post(event)
+                sender.sendall(RECEIPT)
+            else:
+                sender.sendall(line_of({"refusal": _submit(post, event)}))
+
+    return Listener("USB download", socket_name(data), converse, post)
 
 
 def send(data: Path, news: Notice | RosterOffer) -> bool:
     """Hands news to the board that is running on this data folder. False if there is none to take it."""
-    if isinstance(news, Notice):
-        letter = json.dumps({"notice": news[1:]}, ensure_ascii=False)
-    else:
-        from scoreboard.records.roster import details_of, rows_of
+    return _exchange(data, write_input(news), PATIENCE) == RECEIPT
 
-        rows, details = rows_of(news.members), details_of(news.members)
-        letter = json.dumps({"roster": rows, "details": details, "remarks": news.remarks}, ensure_ascii=False)
+
+def ask(data: Path, event: Asked) -> str | None:
+    """Hands an input to the board that is running on this data folder.
+
+    Returns "" once it is saved, the reason if it was refused, or None if no board answers.
+    """
+    reply = _exchange(data, write_input(event), SLOWEST_SYNC)
+    return str(json.loads(reply)["refusal"]) if reply.endswith(b"\n") else None
+
+
+def read_lines(connection: socket.socket) -> Iterator[Any]:
+    """Raises `ValueError` at a line that is too long or is not JSON."""
+    with connection.makefile("rb") as lines:
+        while line := lines.readline(LONGEST_LINE + 1):
+            if len(line) > LONGEST_LINE:
+                raise ValueError("The message is too long")
+            yield json.loads(line)
+
+
+def line_of(message: object) -> bytes:
+    return f"{json.dumps(message, ensure_ascii=False)}\n".encode(errors="replace")
+
+
+def socket_name(data: Path, purpose: str = "") -> str:
+    return f"{crc32(os.fsencode(os.path.realpath(data))):08x}{purpose}.sock"
+
+
+def connect(data: Path, purpose: str = "") -> socket.socket | None:
+    """A connection to the board that is running on this data folder, if there is one."""
     users = {os.geteuid()}
     with suppress(OSError):
         users.add(data.stat().st_uid)
     for folder in (RUNTIME, *(_user_folder(user) for user in users if _is_private(user))):
-        with suppress(OSError), socket.socket(socket.AF_UNIX) as board:
-            board.settimeout(PATIENCE)
-            board.connect(str(folder / _name(data)))
-            board.sendall(letter.encode(errors="replace"))
+        board = socket.socket(socket.AF_UNIX)
+        board.settimeout(PATIENCE)
+        if board.connect_ex(str(folder / socket_name(data, purpose))) == 0:
+            return board
+        board.close()
+    return None
+
+
+def _submit(post: PostRequest, event: Asked) -> str:
+    outcomes: SimpleQueue[Outcome] = SimpleQueue()
+    post(Request(event.at, lambda submit: outcomes.put(submit(event))))
+    try:
+        outcome = outcomes.get(timeout=SLOWEST_SYNC)
+    except Empty:
+        raise TimeoutError from None
+    return outcome.refusal or ("" if outcome.is_saved else NOT_SAVED)
+
+
+def _exchange(data: Path, message: object, patience: float) -> bytes:
+    if board := connect(data):
+        with suppress(OSError), board, board.makefile("rb") as replies:
+            board.settimeout(patience)
+            board.sendall(line_of(message))
+            # A board of the first release reads until the sender has closed its side.
             board.shutdown(socket.SHUT_WR)
-            return board.recv(len(RECEIPT)) == RECEIPT
-    return False
-
-
-def _open_letter(letter: bytes) -> Notice | RosterOffer:
-    match json.loads(letter):
-        case {"notice": [str(text), bool(is_bad), bool(is_progress)]}:
-            return Notice(time.monotonic(), _short(text), is_bad, is_progress)
-        case {"roster": [_, *_] as rows, **rest} if isinstance(remarks := rest.get("remarks", ""), str):
-            from scoreboard.records.roster import members_of
-
-            return RosterOffer(time.monotonic(), members_of(rows, rest.get("details")), _short(remarks))
-    raise ValueError("The letter is neither a notice nor a roster")
-
-
-def _short(text: str) -> str:
-    return printable(text[: 2 * LONGEST_NOTICE])[:LONGEST_NOTICE]
-
-
-def _name(data: Path) -> str:
-    return f"{crc32(os.fsencode(os.path.realpath(data))):08x}.sock"
+            return replies.readline(LONGEST_LINE)
+    return b""
 
 
 def _own_folder() -> Path:

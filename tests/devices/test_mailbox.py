@@ -1,15 +1,36 @@
 import json
 import queue
 import socket
+import threading
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
+from scoreboard.app.board import Board
+from scoreboard.config.settings import Settings
 from scoreboard.devices import mailbox
-from scoreboard.devices.mailbox import open_mailbox, send
-from scoreboard.inputs import Fault, Notice, RosterOffer
+from scoreboard.devices.mailbox import ask, open_mailbox, send
+from scoreboard.house import House
+from scoreboard.inputs import (
+    Amend,
+    Amendment,
+    Fault,
+    Key,
+    Notice,
+    Press,
+    Rename,
+    RosterOffer,
+    SetHouse,
+    SetRoster,
+    Stop,
+)
+from scoreboard.loop import Inbox
 from scoreboard.member import Member
+from scoreboard.records import house_file, roster
+from scoreboard.snooker import Player, Side
+from tests.devices.wires import wait_until
 from tests.records.letters import listening, wait_for
 
 
@@ -68,6 +89,9 @@ def test_a_board_started_by_hand_with_a_long_path_that_does_not_exist(tmp_path, 
         b"\xff",
         b'{"notice": [1, false, false]}',
         b'{"roster": []}',
+        b'{"amend": 1, "players": {"C": "Ada"}, "winners": {}, "counts": null}',
+        b'{"amend": 1, "players": {}, "winners": {"1": []}, "counts": null}',
+        b'{"house": {"brightness": 0}}',
         b'{"roster": [["Ada", 1e9, 0]]}',
         pytest.param(b"[" * 100_000, id="nested"),
         pytest.param(b'{"notice": ["%s", false, false]}' % (b"a" * 7_000_000), id="large"),
@@ -96,3 +120,46 @@ def test_a_second_mailbox_is_a_fault_and_takes_nothing_from_the_first(tmp_path):
         with closing(open_mailbox(tmp_path, second.put)):
             assert isinstance(second.get(timeout=20), Fault)
         wait_for(tmp_path, posted)
+
+
+@pytest.fixture
+def playing(tmp_path):
+    """A board on its own thread, with one red potted."""
+    inbox = Inbox()
+    with Board(Settings(), tmp_path, time.monotonic()) as board, closing(open_mailbox(tmp_path, inbox.put)):
+        board.loop.handle(Press(time.monotonic(), Key.RED))
+        thread = threading.Thread(target=board.loop.run, args=(inbox,), daemon=True)
+        thread.start()
+        wait_until(lambda: send(tmp_path, Notice(0, "Hello")))
+        yield board
+        inbox.put(Stop(time.monotonic()))
+        thread.join()
+
+
+def test_an_amendment_is_on_the_disk_when_it_is_answered(tmp_path, playing):
+    assert ask(tmp_path, Amend(0, 1, Amendment(players=((Player.A, "Zelda"),)))) == ""
+    assert any(b"Zelda" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_a_refusal_comes_back_with_its_reason(tmp_path, playing):
+    assert "never played" in ask(tmp_path, Amend(0, 1, Amendment(winners=((9, Side.A),))))
+    assert ask(tmp_path, Rename(0, ("Ada", "ada"))) == "Nobody can play himself"
+
+
+def test_settings_and_a_roster_are_saved_without_a_question(tmp_path, playing):
+    assert ask(tmp_path, SetHouse(0, House(brightness=40))) == ""
+    assert ask(tmp_path, SetRoster(0, (Member("Ada", team="Crown"),))) == ""
+    assert house_file.load(tmp_path).brightness == 40
+    assert roster.load(tmp_path) == (Member("Ada", team="Crown"),)
+
+
+def test_asking_with_no_board_is_not_a_refusal(tmp_path):
+    assert ask(tmp_path, Rename(0, ("Ada", "Ben"))) is None
+
+
+def test_one_connection_carries_several_lines_and_a_silent_one_holds_up_nobody(tmp_path):
+    with listening(tmp_path) as posted, connect(), connect() as sender:
+        for text in (b"One", b"Two"):
+            sender.sendall(b'{"notice": ["%s", false, false]}\n' % text)
+            assert sender.recv(9) == mailbox.RECEIPT
+    assert [posted.get_nowait().text for _ in range(2)] == ["One", "Two"]
