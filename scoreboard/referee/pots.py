@@ -116,6 +116,7 @@ def rule_stroke(ctx: Context, stroke: Stroke) -> Dialog[None]:
         if press.key is Key.UNDO:
             ctx.pairing.dismiss([offender])
             foul.change(foul.stroke.without(offender))
+            is_admitted = False
         elif press.key is Key.NEXT:
             foul.change(foul.stroke._replace(base=without_reds(ctx, base, Ball(offender.ball or 0))))
         elif press.key is Key.FREE:
