@@ -38,7 +38,7 @@ class Board:
     ) -> None:
         calendar = Calendar(data)
         try:
-            self.matches = MatchStore(data, GAMES[settings.board.game], calendar.date, now)
+            self.matches = MatchStore(data, GAMES[settings.board.game], calendar.date, now, calendar)
         except BusyError as error:
             raise CommandError(str(error)) from None
         pockets = settings.pockets.nodes if settings.pockets.type == "nodes" else ()

@@ -2,8 +2,9 @@
 
 import argparse
 
+from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import add_data, existing_data_of, settings_of
-from scoreboard.records.check import check
+from scoreboard.records.check import check, is_data_folder
 from scoreboard.records.journal import journal_numbers
 from scoreboard.snooker.text import printable
 from scoreboard.wording import count
@@ -15,6 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     data = existing_data_of(arguments, settings_of(arguments))
+    if not is_data_folder(data):
+        raise CommandError(
+            f"{data} is not a data folder, or nothing is stored in it yet: give the board's with --data"
+        )
     faults = 0
     for finding in check(data):
         print(printable(finding.text))

@@ -3,13 +3,12 @@
 They are kept raw, so that a better way of naming balls needs no new calibration.
 """
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from scoreboard.inputs import POCKETS, Lighting, Roll, Sample
-from scoreboard.records.disk import replace_file
+from scoreboard.records import checked_json
 from scoreboard.snooker import Ball
 
 FILE = "calibration.json"
@@ -22,7 +21,7 @@ def load(data: Path) -> dict[int, dict[Ball, list[Roll]]]:
     """Each pocket's rolls of each ball. A file that cannot be used raises `ValueError`."""
     path = data / FILE
     try:
-        stored = json.loads(path.read_bytes())
+        stored = checked_json.load(path)
         if read_roll := {1: _format_1_roll, FORMAT: _roll}.get(stored["format"]):
             return {_pocket(pocket): _balls(balls, read_roll) for pocket, balls in stored["pockets"].items()}
     except FileNotFoundError:
@@ -38,8 +37,7 @@ def save(data: Path, taught: Mapping[int, Mapping[Ball, Sequence[Roll]]]) -> Non
         pocket: {ball.word: [roll._asdict() for roll in rolls] for ball, rolls in sorted(balls.items())}
         for pocket, balls in sorted(taught.items())
     }
-    text = json.dumps({"format": FORMAT, "pockets": pockets}, separators=(",", ":"))
-    replace_file(data / FILE, f"{text}\n".encode())
+    checked_json.save(data / FILE, {"format": FORMAT, "pockets": pockets}, separators=(",", ":"))
 
 
 def _pocket(number: str) -> int:

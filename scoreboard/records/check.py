@@ -6,10 +6,20 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.records import calibration, disk, roster
-from scoreboard.records.journal import Journal, JournalError, journal_numbers, journal_path
+from scoreboard.records import calendar, calibration, disk, house_file, progress, roster
+from scoreboard.records.journal import (
+    MATCHES,
+    Journal,
+    JournalError,
+    journal_numbers,
+    journal_path,
+    missing_numbers,
+)
+from scoreboard.records.journal_format import UNREADABLE
+from scoreboard.records.missing import MISSING_FILES, missing_files
 from scoreboard.records.position_format import positions_agree
 from scoreboard.snooker import IllegalError, play, write_call
+from scoreboard.storage import Entry
 
 LINES_NAMED = 10
 
@@ -17,6 +27,14 @@ LINES_NAMED = 10
 class Finding(NamedTuple):
     text: str
     is_damage: bool = True
+
+
+def is_data_folder(data: Path) -> bool:
+    """Whether a board has stored anything here. A download has folders of journals, and is not one."""
+    names = set(disk.names_in(data))
+    if ".scoreboard" in names or "matches.csv" in names:
+        return False
+    return not names.isdisjoint({MATCHES, progress.FILE, calendar.FILE, *MISSING_FILES})
 
 
 def check(data: Path) -> Iterator[Finding]:
@@ -27,17 +45,30 @@ def check(data: Path) -> Iterator[Finding]:
         path = journal_path(data, number)
         try:
             journal = Journal(path).load()
-            for text, is_damage in (*_check_lines(journal, is_in_play), *_check_calls(journal)):
+            # The calls come first, because reading them finds any that this version does not know.
+            calls = list(_check_calls(journal, journal.played()))
+            for text, is_damage in (*_check_lines(journal, is_in_play), *calls):
                 yield Finding(f"{path.name}: {text}", is_damage)
+            if (
+                (saved := progress.of_match(data, number))
+                and not saved.empty
+                and saved.id != journal.match_id
+            ):
+                yield Finding(f"Match {number} is missing: another match has taken its place")
             is_in_play = is_in_play and journal.is_void
         except JournalError as error:
             yield Finding(str(error))
         except OSError as error:
             yield Finding(f"{path.name}: {error.strerror}")
-    for later, earlier in pairwise(numbers):
+    missing = missing_numbers(data)
+    for number in reversed(missing):
+        yield Finding(f"Match {number} is missing: restore it from a download")
+    for later, earlier in pairwise(sorted([*numbers, *missing], reverse=True)):
         if later - earlier > 1:
             yield Finding(f"There is no journal between matches {earlier} and {later}", is_damage=False)
-    for load in (roster.load, calibration.load):
+    for name in missing_files(data):
+        yield Finding(MISSING_FILES[name])
+    for load in (roster.load, calibration.load, house_file.load, calendar.load):
         try:
             load(data)
         except (ValueError, OSError) as error:
@@ -50,8 +81,10 @@ def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
         if len(damage) > LINES_NAMED:
             rows += " and more"
         noun = "line" if len(damage) == 1 else "lines"
-        yield Finding(f"damage at {noun} {rows}. Every good line is still used")
-    if journal.torn_size:
+        yield Finding(
+            ". ".join([f"damage at {noun} {rows}", *journal.losses, "Every good line is still used"])
+        )
+    if journal.torn_size and not journal.lost_end:
         tail = disk.read_at(journal.path, journal.good_size, journal.torn_size)
         # A power cut tears only the line being written, which the players never saw.
         # If the tail holds a whole line, a score that they did see may be lost.
@@ -65,8 +98,8 @@ def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
             yield Finding(f"the last {len(tail)} bytes are torn or damaged")
 
 
-def _check_calls(journal: Journal) -> Iterator[Finding]:
-    for before, entry in pairwise(journal.played()):
+def _check_calls(journal: Journal, played: list[Entry]) -> Iterator[Finding]:
+    for before, entry in pairwise(played):
         if entry.call is not None and entry.parent == before.number:
             call = f"line {entry.number + 1}, {write_call(entry.call)}"
             try:
@@ -75,3 +108,5 @@ def _check_calls(journal: Journal) -> Iterator[Finding]:
                     yield Finding(f"{call}: the rules give another position than the stored one")
             except IllegalError as error:
                 yield Finding(f"{call}: the rules refuse it. {error}")
+            except (*UNREADABLE, AssertionError):
+                yield Finding(f"{call}: the position before it makes no sense")

@@ -85,6 +85,16 @@ def read_at(path: Path, offset: int, size: int) -> bytes:
         return os.pread(file, size, offset)
 
 
+def read_whole(path: Path, largest: int) -> bytes:
+    """Raises `ValueError` if the file is larger than that."""
+    content = bytearray()
+    while chunk := read_at(path, len(content), CHUNK):
+        content += chunk
+        if len(content) > largest:
+            raise ValueError(f"{path.name} is too large")
+    return bytes(content)
+
+
 def read_lines(path: Path) -> Iterator[bytes]:
     """The file's lines with their endings, in memory that does not grow with the file.
 
@@ -95,9 +105,9 @@ def read_lines(path: Path) -> Iterator[bytes]:
         offset += len(chunk)
         *lines, unended = chunk.split(b"\n")
         if lines:
-            lines[0] = bytes(rest) + lines[0]
-            rest.clear()
-        for line in lines:
+            first, rest = b"".join([rest, lines[0], b"\n"]), bytearray()
+            yield first
+        for line in lines[1:]:
             yield line + b"\n"
         rest += unended
         if len(rest) > 2 * LONGEST_LINE:

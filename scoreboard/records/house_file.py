@@ -1,20 +1,18 @@
 """The house settings, as the data folder keeps them."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
 from scoreboard.config.settings import Settings
 from scoreboard.house import House
-from scoreboard.records import disk
+from scoreboard.records import checked_json, disk
 from scoreboard.snooker.rules import GAMES, MissRule
 from scoreboard.snooker.tags import HIGHEST_MISS_LIMIT, HIGHEST_START
 from scoreboard.snooker.text import read_name
 
 FILE = "house.json"
 FORMAT = 1
-LARGEST = 10_000
 
 _VALUES: dict[str, Any] = {
     "game": GAMES,
@@ -30,7 +28,7 @@ _VALUES: dict[str, Any] = {
 def load(data: Path) -> House:
     """The defaults if nothing has been set. A file that cannot be used raises `ValueError`."""
     try:
-        stored = json.loads(disk.read_at(data / FILE, 0, LARGEST))
+        stored = checked_json.load(data / FILE)
         if stored["format"] == FORMAT:
             return house_of(stored["house"])
     except FileNotFoundError:
@@ -42,8 +40,7 @@ def load(data: Path) -> House:
 
 def save(data: Path, house: House) -> None:
     disk.make_folder(data)
-    text = json.dumps({"format": FORMAT, "house": house._asdict()}, ensure_ascii=False)
-    disk.replace_file(data / FILE, f"{text}\n".encode())
+    checked_json.save(data / FILE, {"format": FORMAT, "house": house._asdict()})
 
 
 def house_of(fields: dict[str, Any]) -> House:

@@ -26,6 +26,7 @@ from scoreboard.records.journal_format import (
     read_date,
     read_entry,
     read_line,
+    read_question,
     salvage,
 )
 from scoreboard.records.losses import Loss, in_words
@@ -59,15 +60,19 @@ def journal_numbers(data: Path) -> list[int]:
 
 def newest_number(data: Path) -> int:
     """The highest number of a stored match, or 0 if there is none."""
+    return newest_among(disk.names_in(data / MATCHES))
+
+
+def newest_among(names: list[str]) -> int:
     # The board's start waits for this, so every name is parsed only if the last is not a journal's.
-    last_name = max(disk.names_in(data / MATCHES), default="")
-    return journal_number(last_name) or max(journal_numbers(data), default=0)
+    last = journal_number(max(names, default=""))
+    return last or max(filter(None, map(journal_number, names)), default=0)
 
 
 def missing_numbers(data: Path) -> list[int]:
     """The matches that were saved in this data folder, and whose journals have gone."""
     # The records are read first, because a running board saves a journal before its record.
-    recorded = {number for number, _ in progress.recorded(data)}
+    recorded = {number for number, saved in progress.recorded(data) if not saved.empty}
     return sorted(recorded.difference(journal_numbers(data)))
 
 
@@ -314,7 +319,7 @@ class Journal:
             case "settle":
                 self._cite(line)
             case "question":
-                self.question = dict(line.fields["open"])
+                self.question = read_question(line.fields)
             case "tags" if self._header:
                 self._take_tags(line)
             case "idle":
@@ -327,8 +332,9 @@ class Journal:
                 check_amendment_fields(line.fields)
                 self.amendments.append(line)
             case "date":
-                boot, began = line.fields["began"]
-                self._dates_set[boot] = (line.number, float(began))
+                boot, seconds = line.fields["at"]
+                began = datetime.fromisoformat(line.fields["date"]).timestamp() - seconds
+                self._dates_set[boot] = (line.number, began)
             case "void":
                 self.is_void = True
             case "reopen":

@@ -9,6 +9,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from scoreboard.inputs import Key
 from scoreboard.records.disk import LONGEST_LINE
 from scoreboard.records.position_format import position_fields, read_position
 from scoreboard.snooker import Ball, Player, Position, Side, read_call, write_call
@@ -155,6 +156,19 @@ def read_times(line: Line) -> tuple[float, datetime | None]:
         return fields["t"], read_date(fields)
     except UNREADABLE:
         return 0, None
+
+
+def read_question(fields: Fields) -> Fields:
+    """Raises one of `UNREADABLE` if the question names a key or a ball that this version lacks."""
+    question = dict(fields["open"])
+    keys = [name for name, _ in question.get("held", ())]
+    if foul := question.get("foul"):
+        keys.append(foul["key"])
+        check_figures(foul["base"], foul["entered"] or 0, foul["value"] or 0, foul["reds_off"])
+        read_citations({"drops": [(drop, ball) for ball, drop in foul["balls"]]})
+    if not set(keys) <= {None, *Key.__members__}:
+        raise ValueError(keys)
+    return question
 
 
 def check_figures(*figures: Any, below: int = _LARGEST_FIGURE) -> None:

@@ -6,20 +6,23 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from scoreboard.inputs import Amendment, Drop
-from scoreboard.records import amendments, disk
+from scoreboard.records import amendments, disk, progress
+from scoreboard.records.calendar import Calendar
 from scoreboard.records.journal import (
     MATCHES,
     JournalError,
-    journal_number,
     journal_path,
+    newest_among,
     newest_number,
 )
-from scoreboard.records.journal_format import FORMAT, Fields, entry_fields
-from scoreboard.records.match_clock import MatchClock
+from scoreboard.records.journal_format import FORMAT, Fields, entry_fields, read_times
+from scoreboard.records.match_clock import MatchClock, is_corrected_by
+from scoreboard.records.missing import StartReport
 from scoreboard.records.position_format import position_fields
 from scoreboard.records.writer import JournalWriter
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Points, Pot, Rules, Word, start
@@ -29,20 +32,29 @@ from scoreboard.storage import AmendmentError, Citation, ClosedError, Entry, Pas
 
 CACHED_ENTRIES = 64
 RECENT_MATCHES = 30
+DATED_AT_ONCE = 20
+"""A new date reaches this many matches at each sync, so that months of play do not hold up a key."""
 
 
 class MatchStore:
     """Raises `disk.BusyError` if another process is writing the folder. A failing disk stops nothing."""
 
     def __init__(
-        self, data: Path, rules: Rules, date: Callable[[float], datetime | None], now: float
+        self,
+        data: Path,
+        rules: Rules,
+        date: Callable[[float], datetime | None],
+        now: float,
+        calendar: Calendar | None = None,
     ) -> None:
         self.rules = rules
         self.head = Entry(None, start(rules))
-        self.damage = ""
-        """What was wrong with the stored match, for the screen."""
+        self._troubles: dict[int, str] = {}
+        self._report: StartReport | None = None
+        self._dating: Iterator[None] = iter(())
+        """Each step corrects the dates of one more match."""
         self._data = data
-        self._clock = MatchClock(date)
+        self._clock = MatchClock(date, calendar)
         self._journal: JournalWriter | None = None
         self._unsaved: list[JournalWriter] = []
         self._voided: list[JournalWriter] = []
@@ -54,7 +66,10 @@ class MatchStore:
         self._lock: disk.Lock | None = None
         try:
             self._lock = disk.Lock(data)
-            self._newest = newest_number(data)
+            names = disk.names_in(data / MATCHES)
+            self._report = StartReport(data, names, newest_among(names))
+            self._report.record_files()
+            self._newest, self._troubles = self._report.newest, dict(self._report.matches)
         except NotADirectoryError:
             raise
         except OSError:
@@ -62,6 +77,17 @@ class MatchStore:
             self._newest = 0
         if journal := self._latest(self._newest + 1):
             self._open(journal, now)
+            if journal.damage:
+                self._troubles[journal.number] = ". ".join(
+                    [f"Match {journal.number}: log damaged", *_first_loss(journal)]
+                )
+
+    @property
+    def damage(self) -> str:
+        """What was wrong in the data folder at the start, for the screen."""
+        troubles = [self._troubles[number] for number in sorted(self._troubles, reverse=True)]
+        troubles += self._report.files.values() if self._report else ()
+        return ". ".join([troubles[0], "More is damaged: run scoreboard check"] if troubles[1:] else troubles)
 
     @property
     def has_match(self) -> bool:
@@ -108,10 +134,11 @@ class MatchStore:
 
     def begin(self, rules: Rules, now: float) -> None:
         self._stand(now)
+        times = self._times(now)
         self._newest += 1
         journal = JournalWriter(journal_path(self._data, self._newest))
         header = {
-            **self._clock.times(now),
+            **times,
             "t": 0.0,
             "format": FORMAT,
             "id": os.urandom(4).hex(),
@@ -123,14 +150,16 @@ class MatchStore:
         journal.append("header", header)
         journal.append("header", header)
         self._voided.clear()
-        self.damage = ""
+        self._troubles.clear()
+        if self._report:
+            self._report.mark_told()
         self._open(journal, now)
         if self._undo_to:
             self._undo_to = self.head
 
     def rename(self, rules: Rules, now: float) -> None:
         assert self._journal is not None
-        self._append("tags", self._clock.times(now) | {"tags": tags_of(rules)})
+        self._append("tags", self._times(now) | {"tags": tags_of(rules)})
         self.rules = self._journal.rules
 
     def past(self) -> Iterator[PastMatch]:
@@ -165,7 +194,7 @@ class MatchStore:
             raise AmendmentError(f"Match {number} cannot be read") from None
         amendments.check_amendment(number, journal, amendment)
         assert journal.last_line is not None
-        times = self._clock.times(now) | {"t": journal.last_line.fields.get("t", 0)}
+        times = self._times(now) | {"t": read_times(journal.last_line)[0]}
         journal.append("amend", times | amendments.amendment_fields(amendment))
         self._mark_unsaved(journal)
 
@@ -193,21 +222,26 @@ class MatchStore:
                 self._undo_to = None
 
     def keep_question(self, question: Mapping[str, Any], now: float) -> None:
+        # This follows every key, so a date that was just keyed is noticed here.
+        self._follow_date(now)
         if question != self.question:
-            self._append("question", self._clock.times(now) | {"open": question})
+            self._append("question", self._times(now) | {"open": question})
 
     def keep_clocks(self, left: Mapping[str, Any], now: float) -> None:
         if left != self.clocks:
-            self._append("clocks", self._clock.times(now) | {"left": left})
+            self._append("clocks", self._times(now) | {"left": left})
 
     def rest(self, since: float, now: float) -> None:
         if (journal := self._journal) is None or journal.last_line is None:
             return
         self._clock.stop(since, journal.last_line)
+        self._follow_date(now)
+        # Saving also notices a journal that has vanished since the last key.
+        self._mark_unsaved(journal)
         self._voided.clear()
         is_over = self.head.position.match_over
-        if (is_over and not journal.is_closed) or (not journal.follows_closed and _number(journal) > 1):
-            self._append("idle", self._clock.times(now) | {"closed": is_over})
+        if (is_over and not journal.is_closed) or (not journal.follows_closed and journal.number > 1):
+            self._append("idle", self._times(now) | {"closed": is_over})
 
     def wake(self, now: float) -> None:
         if self._journal:
@@ -222,13 +256,13 @@ class MatchStore:
             self._move("undo", self.head.undo_to, now)
             return True
         undone = self._journal
-        earlier = self._latest(_number(undone))
+        earlier = self._latest(undone.number)
         if earlier is None:
             return False
         if undone.follows_closed or earlier.is_closed:
             raise ClosedError
         # The times are taken first, because reopening switches to the earlier match's clock.
-        times = self._clock.times(now)
+        times = self._times(now)
         self._reopen(earlier, now, is_redo=False)
         undone.append("void", times)
         self._mark_unsaved(undone)
@@ -245,12 +279,12 @@ class MatchStore:
         return True
 
     def note(self, drop: Drop, ball: Ball | None) -> int:
-        fields = self._clock.times(drop.at) | {"pocket": drop.pocket, "age": round(drop.age, 3), "ball": ball}
+        fields = self._times(drop.at) | {"pocket": drop.pocket, "age": round(drop.age, 3), "ball": ball}
         return self._append("drop", fields | (drop.report._asdict() if drop.report else {}))
 
     def settle(self, drops: Sequence[Citation], why: str, now: float) -> None:
         if drops:
-            self._append("settle", self._clock.times(now) | {"drops": drops, "why": why})
+            self._append("settle", self._times(now) | {"drops": drops, "why": why})
 
     def sync(self) -> bool:
         """Makes all that has been written safe. False if the disk is failing: try again later."""
@@ -258,6 +292,7 @@ class MatchStore:
             self._lock = self._lock or disk.Lock(self._data)
         except (OSError, disk.BusyError):
             return False
+        list(islice(self._dating, DATED_AT_ONCE))
         for journal in list(self._unsaved):
             # One journal that cannot be written must not hold up the matches after it.
             with suppress(OSError):
@@ -272,9 +307,36 @@ class MatchStore:
             self._lock.close()
             self._lock = None
 
+    def _times(self, now: float) -> Fields:
+        self._follow_date(now)
+        return self._clock.times(now)
+
+    def _follow_date(self, now: float) -> None:
+        if correction := self._clock.correction(now):
+            if self._journal:
+                self._correct_dates(self._journal, correction)
+            self._dating = self._date_others(correction, self._journal, self._newest)
+
+    def _date_others(self, correction: Fields, done: JournalWriter | None, newest: int) -> Iterator[None]:
+        """Goes back through the matches, as far as the first that is from an earlier boot."""
+        for number in range(newest, 0, -1):
+            if done is None or number != done.number:
+                with suppress(JournalError, OSError):
+                    journal = self._journal_of(number)
+                    if not self._correct_dates(journal, correction) and not journal.is_void:
+                        return
+                yield
+
+    def _correct_dates(self, journal: JournalWriter, correction: Fields) -> bool:
+        if journal.last_line is None or not is_corrected_by(correction, journal):
+            return False
+        journal.append("date", {"t": read_times(journal.last_line)[0]} | correction)
+        self._mark_unsaved(journal)
+        return True
+
     def _write(self, parent: Entry, calls: Sequence[Entry], kind: str, undo_to: Entry, now: float) -> Entry:
         """Writes the last call as that kind of line, and any before it as parts."""
-        times = self._clock.times(now)
+        times = self._times(now)
         for index, call in enumerate(calls, 1):
             tally = _tally(parent, call, times["t"])
             entry = call._replace(parent=parent.number, undo_to=undo_to.number, tally=tally)
@@ -285,13 +347,13 @@ class MatchStore:
     def _stand(self, now: float) -> None:
         """Makes the parts that `one_entry` has gathered stand."""
         if self._undo_to and self.head.number != self._undo_to.number:
-            self._append("head", self._clock.times(now) | {"to": self.head.number, "drops": self._cited})
+            self._append("head", self._times(now) | {"to": self.head.number, "drops": self._cited})
         self._cited = []
 
     def _journal_of(self, number: int) -> JournalWriter:
         """A journal that is already open must be used, since it may have lines that the disk lacks."""
         for journal in (self._journal, *self._unsaved, *self._voided):
-            if journal and _number(journal) == number:
+            if journal and journal.number == number:
                 return journal
         return JournalWriter(journal_path(self._data, number)).load()
 
@@ -299,52 +361,56 @@ class MatchStore:
         """A disk that was away at the start may come back with matches, which must not be overwritten."""
         disk.make_folder(self._data / MATCHES)
         stored = newest_number(self._data)
-        if stored >= _number(journal) and not journal.is_on_disk():
+        if stored >= journal.number and not journal.is_on_disk():
             self._newest = max(self._newest, stored) + 1
             journal.path = journal_path(self._data, self._newest)
 
     def _latest(self, before: int) -> JournalWriter | None:
         """The newest match with a lower number that is not void, unless its journal cannot be read."""
-        in_memory = {_number(journal): journal for journal in self._unsaved}
+        in_memory = {journal.number: journal for journal in self._unsaved}
         for number in range(before - 1, 0, -1):
             journal = in_memory.get(number) or JournalWriter(journal_path(self._data, number))
             try:
                 if number not in in_memory:
                     journal.load()
-            except FileNotFoundError:
-                continue
             except (JournalError, OSError) as error:
-                self.damage = f"Match {number} cannot be read"
-                # A file with no good line may never have held a match, so the one before it is tried.
-                if isinstance(error, JournalError) and journal.last_line is None:
+                is_gone = isinstance(error, FileNotFoundError)
+                if not is_gone:
+                    self._troubles[number] = f"Match {number} cannot be read"
+                is_blank = is_gone or (isinstance(error, JournalError) and journal.last_line is None)
+                saved = progress.of_match(self._data, number)
+                # Unless a match is known to have been played under this number, the one before is tried.
+                if is_blank and (saved is None or saved.empty):
                     continue
                 return None
             if not journal.is_void:
-                if journal.damage:
-                    self.damage = f"Match {number}: log damaged"
                 return journal
+            if journal.damage:
+                self._troubles[number] = f"Match {number}: log damaged"
         return None
 
     def _open(self, journal: JournalWriter, now: float) -> None:
         assert journal.last_line is not None
         # Drops still in question belong to the match that is being left.
         self.settle([(drop, None) for drop in self.unsettled], "ignored", now)
+        if self._journal:
+            self._mark_unsaved(self._journal)
         self._journal = journal
         # Recent entries stay in memory, so that play can go on while the disk cannot be read.
         self._read_entry = lru_cache(CACHED_ENTRIES)(journal.entry)
         self._mark_unsaved(journal)
         self.rules = journal.rules
         self.head = self.entry(journal.head_number)
-        self._clock.open(journal.last_line, self.head, now)
+        self._clock.open(journal, self.head, now)
 
     def _reopen(self, journal: JournalWriter, now: float, is_redo: bool) -> None:
         marks = self.marks
         self._open(journal, now)
-        self._append("reopen", self._clock.times(now) | {"nodes": marks, "redo": is_redo})
+        self._append("reopen", self._times(now) | {"nodes": marks, "redo": is_redo})
 
     def _move(self, kind: str, number: int, now: float) -> None:
         self.head = self.entry(number)
-        self._append(kind, self._clock.times(now) | {"to": self.head.number})
+        self._append(kind, self._times(now) | {"to": self.head.number})
 
     def _append(self, kind: str, fields: Fields) -> int:
         assert self._journal is not None
@@ -356,8 +422,10 @@ class MatchStore:
             self._unsaved.append(journal)
 
 
-def _number(journal: JournalWriter) -> int:
-    return journal_number(journal.path.name) or 0
+def _first_loss(journal: JournalWriter) -> list[str]:
+    with suppress(OSError):
+        return journal.known_losses[:1]
+    return []
 
 
 def _tally(parent: Entry, entry: Entry, elapsed: float) -> Tally:

@@ -17,6 +17,7 @@ SLOT = 128
 CLUB_FILES = ("roster.json", "calibration.json", "house.json")
 """These have the first slots, which say only that the file was there."""
 FIRST_MATCH_SLOT = 8
+END_SIZE = len("1a2b3c4d\n")
 
 
 class Progress(NamedTuple):
@@ -25,7 +26,9 @@ class Progress(NamedTuple):
     size: int
     end: str
     """The last line's CRC."""
-    is_told: bool = False
+    empty: bool = False
+    """Nothing stands in the match, so nothing is lost if its journal is deleted."""
+    told: bool = False
     """The screen has said that this journal is missing or cut short."""
 
 
@@ -44,15 +47,15 @@ def recorded(data: Path, after: int = 0) -> Iterator[tuple[int, Progress]]:
                 slot += 1
 
 
-def record(data: Path, number: int, progress: Progress | None) -> None:
+def record(data: Path, number: int, progress: Progress) -> None:
     """Call this only once the journal is synced. A failure is passed over, since a record may lag."""
-    _write(data, FIRST_MATCH_SLOT + number, progress and progress._asdict())
+    _write(data, FIRST_MATCH_SLOT + number, progress._asdict())
 
 
 def forget(data: Path, numbers: Iterable[int]) -> None:
     """Call this before journals are moved, replaced or deleted on purpose, or they will seem to be lost."""
-    if known := [number for number in numbers if of_match(data, number)]:
-        for number in known:
+    for number in numbers:
+        if of_match(data, number):
             disk.write_at(data / FILE, (FIRST_MATCH_SLOT + number) * SLOT, bytes(SLOT))
 
 
@@ -61,13 +64,13 @@ def of_file(data: Path, name: str) -> Fields | None:
 
 
 def record_file(data: Path, name: str, is_told: bool = False) -> None:
-    _write(data, CLUB_FILES.index(name), {"file": name, "is_told": is_told})
+    _write(data, CLUB_FILES.index(name), {"file": name, "told": is_told})
 
 
 def _progress(fields: Fields | None) -> Progress | None:
     match fields:
-        case {"id": str(id), "lines": int(lines), "size": int(size), "end": str(end), "is_told": bool(told)}:
-            return Progress(id, lines, size, end, told)
+        case {"id": str(match_id), "lines": int(lines), "size": int(size), "end": str(end), **more}:
+            return Progress(match_id, lines, size, end, bool(more.get("empty")), bool(more.get("told")))
     return None
 
 
@@ -85,7 +88,7 @@ def _read(data: Path, slot: int) -> Fields | None:
         return None
 
 
-def _write(data: Path, slot: int, fields: Fields | None) -> None:
-    line = write_line(slot, "saved", fields).rstrip() if fields else b""
+def _write(data: Path, slot: int, fields: Fields) -> None:
+    line = write_line(slot, "saved", fields).rstrip()
     with suppress(OSError):
         disk.write_unsynced(data / FILE, slot * SLOT, line[: SLOT - 1].ljust(SLOT - 1) + b"\n")

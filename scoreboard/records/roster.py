@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from scoreboard.member import Member
-from scoreboard.records import disk
+from scoreboard.records import checked_json, disk
 from scoreboard.snooker.tags import HIGHEST_RATING, HIGHEST_START
 from scoreboard.snooker.text import read_name
 
@@ -58,7 +58,7 @@ def save(data: Path, members: Iterable[Member]) -> None:
     if details := details_of(members):
         stored["details"] = details
     disk.make_folder(data)
-    disk.replace_file(data / FILE, f"{json.dumps(stored, ensure_ascii=False)}\n".encode())
+    checked_json.save(data / FILE, stored)
 
 
 def fingerprint(members: Iterable[Member]) -> str:
@@ -125,7 +125,7 @@ def _is_figure(number: Any, least: int, most: int) -> bool:
 
 def _read(data: Path) -> tuple[tuple[Member, ...], list[str]]:
     try:
-        stored = json.loads((data / FILE).read_bytes())
+        stored = checked_json.load(data / FILE)
         if stored["format"] == FORMAT:
             return members_of(stored["players"], stored.get("details")), list(map(str, stored["earlier"]))
     except FileNotFoundError:

@@ -3,77 +3,145 @@
 from binascii import crc32
 from pathlib import Path
 
-from scoreboard.records import disk
-from scoreboard.records.journal import Journal
-from scoreboard.records.journal_format import Fields, is_header_number, read_line, write_line
+from scoreboard.records import disk, progress
+from scoreboard.records.journal import Journal, journal_number
+from scoreboard.records.journal_format import (
+    MOST_UNSYNCED,
+    Fields,
+    is_header_number,
+    read_line,
+    read_times,
+    write_line,
+)
+from scoreboard.records.losses import Loss
+
+HELD_SIZE = 2_000_000
+"""This many of the last saved bytes stay in memory, so that a journal that vanishes can be written again."""
+LARGEST_KEPT = 16_000_000
+"""The most that is kept of a file that took the journal's place."""
 
 
 class JournalWriter(Journal):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.saved_size = 0
-        self._backlog = bytearray()
+        self._held = bytearray()
+        """The end of the journal: what was saved last, then all that is not yet saved."""
+        self._held_at = 0
         self._needs_repair = False
+
+    @property
+    def number(self) -> int:
+        return journal_number(self.path.name) or 0
 
     def load(self) -> "JournalWriter":
         super().load()
+        if self.lost_end:
+            # Damaged bytes stay where they are, and play goes on after them.
+            self.good_size, self.torn_size = self.good_size + self.torn_size, 0
         self.saved_size = self.good_size
         self._needs_repair = self.torn_size > 0
-        if self._read(self.good_size - 1, 1) != b"\n":
-            self._backlog += b"\n"
+        self._held_at = max(0, self.saved_size - HELD_SIZE)
+        self._held += disk.read_at(self.path, self._held_at, self.saved_size - self._held_at)
+        if not self._held.endswith(b"\n"):
+            self._held += b"\n"
             self.good_size += 1
+        if self.lost_end:
+            self._note_loss(self.lost_end)
         return self
 
     def is_on_disk(self) -> bool:
         """Whether the file at this path is this match, left by a save that failed at its last step."""
-        header = self._backlog.partition(b"\n")[0]
+        header = self._first_line()
         try:
             return disk.read_at(self.path, 0, len(header)) == header
         except FileNotFoundError:
             return False
 
     def append(self, kind: str, fields: Fields) -> int:
-        number = self.next_number
-        if self._header and kind != "header" and is_header_number(number):
+        if self._header and kind != "header" and is_header_number(self.next_number):
             self._add("header", self._header.fields)
         return self._add(kind, fields)
+
+    def save(self) -> None:
+        """Writes and syncs what is new. After an `OSError` it is all still there for the next try."""
+        if not self.saved_size:
+            disk.replace_file(self.path, bytes(self._held))
+            self.saved_size = self.good_size
+        elif not self._is_as_left():
+            self._write_again()
+        if self.torn_size:
+            self._keep(disk.read_at(self.path, self.saved_size, self.torn_size), "torn")
+            self.torn_size = 0
+        if self._needs_repair:
+            # After a failed sync the kernel may have dropped the pages, so all is written again.
+            disk.write_at(self.path, self.saved_size, b"", truncate=True)
+        # The flag stays set if a write below raises.
+        self._needs_repair = True
+        while piece := self._read(self.saved_size, MOST_UNSYNCED):
+            # Each line is synced before the next is written, so a power cut can tear only the last.
+            piece = piece[: piece.find(b"\n") + 1] or piece
+            disk.write_at(self.path, self.saved_size, piece)
+            self.saved_size += len(piece)
+        self._needs_repair = False
+        self._record_progress()
+        del self._held[:-HELD_SIZE]
+        self._held_at = self.saved_size - len(self._held)
 
     def _add(self, kind: str, fields: Fields) -> int:
         raw = write_line(self.next_number, kind, fields)
         line = read_line(raw)
         assert line is not None
-        self._backlog += raw
+        self._held += raw
         self._follow(line, self.good_size, len(raw))
         return line.number
 
-    def save(self) -> None:
-        """Writes and syncs the backlog. After an `OSError` it is all still there for the next try."""
-        if not self.saved_size:
-            disk.replace_file(self.path, bytes(self._backlog))
-            self._advance(len(self._backlog))
-        if self.torn_size:
-            tail = disk.read_at(self.path, self.saved_size, self.torn_size)
-            disk.replace_file(self.path.with_suffix(f".{crc32(tail):08x}.torn"), tail)
-            self.torn_size = 0
-        if self._needs_repair:
-            # After a failed sync the kernel may have dropped the pages, so all is written again.
-            disk.write_at(self.path, self.saved_size, bytes(self._backlog), truncate=True)
-            self._advance(len(self._backlog))
-        # The flag stays set if a write below raises.
-        self._needs_repair = True
-        while self._backlog:
-            # Each line is synced before the next is written, so a power cut can tear only the last.
-            size = self._backlog.index(b"\n") + 1
-            disk.write_at(self.path, self.saved_size, bytes(self._backlog[:size]))
-            self._advance(size)
-        self._needs_repair = False
+    def _note_loss(self, loss: Loss) -> None:
+        """The lost lines' numbers are left out, so every later reader sees the gap."""
+        assert self.last_line is not None
+        elapsed, date = read_times(self.last_line)
+        self._pad_to(self.next_number + (loss.lines or 1))
+        self._add("lost", {"t": elapsed, "date": date and date.isoformat(), "lines": loss.lines})
+        self.lost_end = None
 
-    def _advance(self, size: int) -> None:
-        self.saved_size += size
-        del self._backlog[:size]
+    def _record_progress(self) -> None:
+        is_empty = self.is_void or not (self.head_number or self.lost)
+        end = self._held[-progress.END_SIZE :].strip().decode(errors="replace")
+        saved = progress.Progress(self.match_id, self.next_number, self.saved_size, end, is_empty)
+        progress.record(self.path.parent.parent, self.number, saved)
+
+    def _is_as_left(self) -> bool:
+        """Whether the file still ends as it did, and so was not deleted, cut short or replaced."""
+        start = max(self._held_at, self.saved_size - MOST_UNSYNCED)
+        size = self.saved_size - start
+        try:
+            found = disk.read_at(self.path, start, size if self._needs_repair else size + 1)
+        except FileNotFoundError:
+            return False
+        return found == self._read(start, size)
+
+    def _write_again(self) -> None:
+        try:
+            found = disk.read_at(self.path, 0, LARGEST_KEPT)
+        except FileNotFoundError:
+            found = b""
+        # Zeros stand for whatever is neither in memory nor on the disk, and are reported as damage.
+        start = found if found.startswith(self._first_line()) else self._first_line()
+        content = start[: self._held_at].ljust(self._held_at, b"\0") + self._held
+        disk.make_folder(self.path.parent)
+        if not content.startswith(found):
+            self._keep(found, "damaged")
+        disk.replace_file(self.path, content)
+        self.saved_size, self.torn_size, self._needs_repair = len(content), 0, False
+
+    def _first_line(self) -> bytes:
+        assert self._header is not None
+        return write_line(0, "header", self._header.fields)
+
+    def _keep(self, content: bytes, suffix: str) -> None:
+        disk.replace_file(self.path.with_suffix(f".{crc32(content):08x}.{suffix}"), content)
 
     def _read(self, offset: int, size: int) -> bytes:
-        """Part of one line, which is either all saved or all in the backlog."""
-        if offset < self.saved_size:
-            return super()._read(offset, size)
-        return bytes(self._backlog[offset - self.saved_size : offset - self.saved_size + size])
+        start = offset - self._held_at
+        held = bytes(self._held[max(0, start) : max(0, start + size)])
+        return super()._read(offset, min(size, -start)) + held if start < 0 else held

@@ -27,7 +27,8 @@ def test_damage_is_named_by_file_and_line(tmp_path, check):
     (tmp_path / "roster.json").write_text("{")
     assert check(1).splitlines() == [
         "000002.journal has no readable header",
-        "000001.journal: damage at line 5. Every good line is still used",
+        "000001.journal: damage at line 5. A line is missing after 0-1 in frame 1. "
+        "Every good line is still used",
         "The roster is damaged: load it again",
         "2 journals checked: 3 faults",
     ]
@@ -38,14 +39,16 @@ def test_damage_is_named_by_file_and_line(tmp_path, check):
 )
 def test_several_damaged_lines_are_listed(tmp_path, check, rows, named):
     garble(store(tmp_path), *rows)
-    assert f"damage at lines {named}. Every" in check(1)
+    assert f"damage at lines {named}. " in check(1)
 
 
 def test_a_torn_tail_is_damage_only_where_no_power_cut_explains_it(tmp_path, check):
     first, last = store(tmp_path), store(tmp_path)
-    last.write_bytes(last.read_bytes()[:-30])
+    last.write_bytes(last.read_bytes() + b'30 call {"t":')
     assert "000002.journal: a torn tail" in check(0)
     first.write_bytes(first.read_bytes()[:-30])
+    assert "000001.journal: damage at line 29. A line is missing after 3-8 in frame 2" in check(1)
+    (tmp_path / "progress").unlink()
     assert "000001.journal: the last" in check(1)
 
 
@@ -53,6 +56,7 @@ def test_a_whole_last_line_that_fails_its_check_is_damage(tmp_path, check):
     path = store(tmp_path)
     before, _, after = path.read_bytes().rpartition(b"position")
     path.write_bytes(before + b"posiUion" + after)
+    (tmp_path / "progress").unlink()
     assert "000001.journal: the last" in check(1)
 
 
@@ -70,4 +74,14 @@ def test_a_call_that_disagrees_with_its_position(tmp_path, check, call, cause):
 
 def test_a_missing_journal_is_mentioned(tmp_path, check):
     [store(tmp_path) for _ in range(3)][1].unlink()
+    assert "Match 2 is missing" in check(1)
+    (tmp_path / "progress").unlink()
     assert "between matches 1 and 3" in check(0)
+
+
+@pytest.mark.parametrize("names", [(), ("holiday.jpg",), ("matches", "matches.csv", "roster.json")])
+def test_a_folder_that_is_not_a_data_folder(tmp_path, capsys, names):
+    for name in names:
+        (tmp_path / name).touch()
+    assert main(["check", "--data", str(tmp_path)]) != 0
+    assert "is not a data folder" in capsys.readouterr().err

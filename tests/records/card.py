@@ -1,11 +1,38 @@
-"""An SD card behind the system calls that `records.disk` makes. A power cut may spoil what is unsynced."""
+"""An SD card behind the system calls that `records.disk` makes.
+
+A power cut may spoil what is unsynced, and age may spoil anything.
+"""
 
 import errno
 import os
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
 from scoreboard.records import disk
+
+
+def _overwritten(content, at, other):
+    return (content[:at] + other + content[at + len(other) :])[: len(content)]
+
+
+def _other_digit(content, at, chance):
+    at = chance.choice([found.start() for found in re.finditer(rb"[0-9]", content)])
+    return _overwritten(content, at, bytes([content[at] ^ 1]))
+
+
+SPOILS = {
+    "zeroed sector": lambda content, at, chance: _overwritten(content, at - at % 512, bytes(512)),
+    "zeroed end": lambda content, at, chance: content[:at].ljust(len(content), b"\0"),
+    "garbled": lambda content, at, chance: _overwritten(content, at, chance.randbytes(700)),
+    "flipped bit": lambda content, at, chance: _overwritten(
+        content, at, bytes([content[at] ^ 1 << chance.randrange(8)])
+    ),
+    "flipped digit": _other_digit,
+    "truncated": lambda content, at, chance: content[:at],
+    "truncated at a line's end": lambda content, at, chance: content[: content.rfind(b"\n", 0, at) + 1],
+    "deleted": lambda content, at, chance: None,
+}
 
 
 class Node:
@@ -35,6 +62,24 @@ class Card:
         """The card as it might be if the power went now."""
         return Card(_survivor(self.root, chance))
 
+    def sync_all(self):
+        for path in self.files(Path("/")):
+            for node in self._find(path), self._find(path.parent):
+                node.durable = node.cached.copy()
+
+    def files(self, folder):
+        """The path of every file in the folder, and below it."""
+        for name, node in sorted(self._find(folder).cached.items()):
+            yield from self.files(folder / name) if isinstance(node.cached, dict) else [folder / name]
+
+    def spoil(self, path, way, chance):
+        """Does one of `SPOILS` to a file that was synced long ago."""
+        folder = self._find(path.parent)
+        content = bytes(folder.cached.pop(path.name).cached)
+        if (spoilt := SPOILS[way](content, chance.randrange(len(content)), chance)) is not None:
+            folder.cached[path.name] = Node(bytearray(spoilt))
+        folder.durable = folder.cached.copy()
+
     def __getattr__(self, flag):
         assert flag.startswith("O_")
         return getattr(os, flag)
@@ -57,7 +102,7 @@ class Card:
 
     def open(self, path, flags, mode=0):
         self._check("write" if flags & os.O_WRONLY else "read")
-        if flags & os.O_CREAT:
+        if flags & os.O_TRUNC or (flags & os.O_CREAT and path.name not in self._find(path.parent).cached):
             self._link(path, Node(bytearray()))
         return self._find(path)
 
@@ -71,6 +116,7 @@ class Card:
         self._link(path, Node({}))
 
     def listdir(self, path):
+        self._check("read")
         return list(self._find(path).cached)
 
     def replace(self, old, new):
@@ -82,6 +128,7 @@ class Card:
     def pwrite(self, node, data, offset):
         if "pwrite" in self.failing:
             data = data[: len(data) // 2]
+        node.cached += bytes(max(0, offset - len(node.cached)))
         node.cached[offset : offset + len(data)] = data
         self._check("pwrite")
         self.on_change()

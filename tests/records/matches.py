@@ -94,6 +94,6 @@ def rows_of(path):
 
 def contents(folder):
     """Every file that a person would see."""
-    hidden = {".scoreboard", "cache"}
+    hidden = {".scoreboard", "cache", "progress"}
     files = (path for path in folder.rglob("*") if path.is_file() and hidden.isdisjoint(path.parts))
     return {str(path.relative_to(folder)): path.read_bytes() for path in files}

@@ -36,11 +36,10 @@ def test_each_format_is_read(tmp_path, text, balls):
     assert load(tmp_path) == {3: balls}
 
 
-def test_format_2_is_written_byte_for_byte(tmp_path):
+def test_format_2_is_written_as_its_fixture_with_a_crc_added(tmp_path):
     save(tmp_path, load(FIXTURES / "calibration-2"))
-    assert (tmp_path / "calibration.json").read_bytes() == (
-        FIXTURES / "calibration-2/calibration.json"
-    ).read_bytes()
+    written = (tmp_path / "calibration.json").read_bytes().partition(b',"crc"')[0]
+    assert written + b"}\n" == (FIXTURES / "calibration-2/calibration.json").read_bytes()
 
 
 def test_a_pocket_from_format_1_stays_whole_when_another_is_calibrated(tmp_path):

@@ -66,6 +66,7 @@ def recover(card, shown, saving, monkeypatch):
         # The power goes once more, while the board is mending the damage.
         chance.choice(again).insert(monkeypatch)
         table = Table(DATA)
+    assert not table.board.matches.damage
     if shown is None:
         return
     path, size, head = shown
