@@ -1,4 +1,4 @@
-"""`scoreboard restore`: a board's matches, roster and calibration back from a download."""
+"""`scoreboard restore`: a board's matches and settings back from a download."""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,13 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import add_data, data_of, settings_of
 from scoreboard.records.disk import BusyError
-from scoreboard.records.download.restore import RestoreError, find_download, restore
+from scoreboard.records.download import config_copy
+from scoreboard.records.download.finding import RestoreError, find_download
+from scoreboard.records.download.restore import restore
+from scoreboard.records.download.restore_files import downloaded_file
+from scoreboard.records.house_file import table_name
+from scoreboard.snooker.text import printable
+from scoreboard.system.paths import CONFIG
 from scoreboard.wording import count
 
 
@@ -16,9 +22,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    data = data_of(arguments, settings_of(arguments))
+    settings = settings_of(arguments)
+    data = data_of(arguments, settings)
+    board = table_name(data, settings)
     try:
-        added, extended, present, remarks = restore(find_download(arguments.folder), data)
+        folder = find_download(arguments.folder)
+        added, extended, present, remarks = restore(folder, data, board)
     except (RestoreError, BusyError) as error:
         raise CommandError(str(error)) from None
     except OSError as error:
@@ -28,5 +37,12 @@ def main(arguments: argparse.Namespace) -> int:
         counts.append(f"{extended} brought up to date")
     if present:
         counts.append(f"{present} already there")
-    print(", ".join(counts), *remarks, sep="\n")
+    if (name := table_name(data, settings)) != board:
+        remarks.append(f'This board is now called "{name}"')
+    if config := downloaded_file(folder, config_copy.FILE):
+        remarks.append(
+            f"That board's config is {config}. To use it, copy it to {arguments.config or CONFIG} "
+            "and run `sudo scoreboard install`"
+        )
+    print(", ".join(counts), *map(printable, remarks), sep="\n")
     return 0

@@ -1,15 +1,25 @@
 import os
+import re
 import shutil
+from contextlib import closing, contextmanager
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.inputs import Roll
+from scoreboard.house import House
+from scoreboard.inputs import Amendment, Roll
 from scoreboard.member import Member
-from scoreboard.records import calibration, disk, roster
-from scoreboard.snooker import Ball
-from tests.records.matches import TAGS, contents, download, garble, rows_of, store, undo
+from scoreboard.records import calibration, disk, house_file, roster
+from scoreboard.records.amendments import combined, read_amendment
+from scoreboard.records.download import outline
+from scoreboard.records.journal import Journal, journal_path
+from scoreboard.records.journal_format import write_line
+from scoreboard.records.match_store import MatchStore
+from scoreboard.snooker import INTERNATIONAL, Ball, Player, play, read_call
+from scoreboard.storage import ClosedError, Entry
+from tests.records.matches import EVENING, TAGS, contents, download, garble, rows_of, store, undo
 
 RELEASED = Path(__file__).parents[1] / "records/fixtures/download-1"
 
@@ -34,25 +44,66 @@ def restore(tmp_path, capsys):
     return restore
 
 
+def stored(data):
+    """The files that a restore brings back, without the line that closes the matches."""
+    return {
+        name: re.sub(rb"[0-9]+ idle .*\n", b"", content)
+        for name, content in contents(data).items()
+        if name.endswith((".journal", ".json"))
+    }
+
+
+def results(data):
+    journals = [Journal(path).load() for path in sorted(data.glob("matches/*.journal"))]
+    return [None if one.is_empty else one.entry(one.head_number).position.scores for one in journals]
+
+
+def pot(data, *tokens):
+    """Plays on in the match that the board shows."""
+    with running(data) as matches:
+        for call in map(read_call, tokens):
+            before = matches.head.position
+            matches.enter(matches.head, [Entry(call, play(matches.rules, before, call), before.striker)], 0)
+
+
+def amend(data, number, day, **changes):
+    with running(data, day) as matches:
+        matches.amend(number, Amendment(**changes), 0)
+
+
+def amended(data, number):
+    lines = Journal(journal_path(data, number)).load().amendments
+    return combined(read_amendment(line.fields) for line in lines)
+
+
+@contextmanager
+def running(data, day=1):
+    with closing(MatchStore(data, INTERNATIONAL, lambda now: EVENING + timedelta(days=day), 0)) as matches:
+        yield matches
+        assert matches.sync()
+
+
 @pytest.mark.parametrize("folder", ["stick", "stick/Snooker", "old"])
 def test_a_new_card_gets_everything_and_carries_on_in_the_same_folder(old, restore, tmp_path, folder):
     assert restore(folder) == "2 matches restored\nThe roster is restored\nThe calibration is restored\n"
-    assert contents(tmp_path / "new") == contents(old)
+    assert stored(tmp_path / "new") == stored(old)
     store(tmp_path / "new")
     assert download(tmp_path / "new", tmp_path / "stick")[0].name == "Snooker"
 
 
 def test_what_the_board_has_stays_and_twice_is_once(old, restore, tmp_path):
     new = tmp_path / "new"
-    store(new, TAGS + "-")
+    store(new)
     roster.save(new, [Member("Cy")])
-    before = contents(new)
-    assert "numbered from 2" in restore()
-    after = contents(new)
+    before = stored(new)
+    said = restore()
+    assert 'Adding 2 matches of the board "Snooker"' in said
+    assert "numbered from 2" in said
+    after = stored(new)
     assert before.items() <= after.items()
     assert after["matches/000003.journal"] == contents(old)["matches/000002.journal"]
     assert "0 matches restored, 2 already there" in restore()
-    assert contents(new) == after
+    assert stored(new) == after
 
 
 def test_a_later_download_extends_a_match_and_an_earlier_one_shortens_none(old, restore, tmp_path):
@@ -60,19 +111,21 @@ def test_a_later_download_extends_a_match_and_an_earlier_one_shortens_none(old, 
     undo(old)
     download(old, tmp_path / "later")
     assert "1 brought up to date" in restore("later")
-    restore()
-    assert contents(tmp_path / "new") == contents(old)
+    assert "Match 2 was undone on the board" in restore()
+    assert stored(tmp_path / "new") == stored(old)
 
 
-def test_a_damaged_journal_is_mended_unless_it_has_lines_that_the_download_lacks(old, restore, tmp_path):
+def test_a_damaged_journal_is_mended_and_keeps_the_lines_that_the_download_lacks(old, restore, tmp_path):
     restore()
     new = tmp_path / "new"
     undo(new)
     for path in new.glob("matches/*.journal"):
         garble(path, 2)
-    played_on = contents(new)["matches/000002.journal"]
-    assert "1 brought up to date, 1 already there" in restore()
-    assert contents(new) == contents(old) | {"matches/000002.journal": played_on}
+    damaged = {path.read_bytes() for path in new.glob("matches/*.journal")}
+    assert restore().count("was damaged on the board, and is mended") == 2
+    assert results(new) == [results(old)[0], (1, 0)]
+    assert {path.read_bytes() for path in new.glob("matches/*.kept")} == damaged
+    assert main(["check", "--data", str(new)]) == 0
 
 
 def test_the_download_of_an_unused_board(restore, tmp_path):
@@ -85,7 +138,7 @@ def test_the_better_of_two_copies_is_taken(old, restore, tmp_path):
     garble(next((tmp_path / "stick").rglob("000001.journal")), 5)
     download(old, tmp_path / "stick")
     restore()
-    assert contents(tmp_path / "new") == contents(old)
+    assert stored(tmp_path / "new") == stored(old)
 
 
 def test_a_damaged_copy_is_restored_and_reported(old, restore, tmp_path):
@@ -99,7 +152,9 @@ def test_refusals(old, restore, tmp_path):
     assert "no download" in restore("new", status=1)
     store(tmp_path / "other")
     download(tmp_path / "other", tmp_path / "stick", "Table 2")
-    assert "Snooker, Table 2" in restore(status=1)
+    said = restore(status=1)
+    assert 'stick/Snooker: the board "Snooker", 2 matches, last date 2026-03-14' in said
+    assert 'stick/Table 2: the board "Table 2", 1 match, last date 2026-03-14' in said
     assert contents(tmp_path / "new") == {}
 
 
@@ -119,3 +174,140 @@ def test_a_download_in_the_first_format_restores_and_is_kept_up(restore, tmp_pat
     folder, _ = download(tmp_path / "new", tmp_path / "stick")
     assert [row["frames_b"] for row in rows_of(folder / "matches.csv")] == ["0", "2"]
     assert not list((tmp_path / "stick").rglob("*(2)*"))
+
+
+@pytest.mark.parametrize(
+    ("ours", "stands", "scores"),
+    [(["-"], "download's has more", (16, 0)), (["-", "1", "2"], "board's has more", (8, 3))],
+)
+def test_copies_that_have_parted_are_both_kept(old, restore, tmp_path, ours, stands, scores):
+    new = tmp_path / "new"
+    restore()
+    pot(new, *ours)
+    pot(old, "1", "7")
+    download(old, tmp_path / "stick")
+    copies = {journal_path(data, 2).read_bytes() for data in (old, new)}
+    said = restore()
+    assert f"Match 2: the two copies have parted. The {stands} play, and stands" in said
+    assert results(new)[1] == scores
+    (kept,) = new.glob("matches/*.kept")
+    assert str(kept) in said
+    assert kept.read_bytes() in copies
+    folder, _ = download(new, tmp_path / "stick")
+    assert (folder.name, next(folder.rglob("*.kept")).read_bytes()) == ("Snooker", kept.read_bytes())
+
+
+def test_every_result_that_changes_is_named(old, restore, tmp_path):
+    restore()
+    undo(old, 4)
+    download(old, tmp_path / "later")
+    said = restore("later")
+    assert "Match 1 was Ada 0-2 Ben, finished. It is now Ada 0-1 Ben, at 3-8 in frame 2" in said
+    assert "Match 2 was Ada 0-0 Ben, at 8-0 in frame 1. It is now nothing played" in said
+
+
+@pytest.mark.parametrize("calls", [0, 1])
+def test_an_empty_match_holds_no_number(old, restore, tmp_path, calls):
+    new = tmp_path / "new"
+    store(new, TAGS + "1" * calls)
+    undo(new, calls)
+    restore()
+    assert stored(new) == stored(old)
+    assert download(new, tmp_path / "stick")[0].name == "Snooker"
+
+
+def test_a_frame_in_play_stays_in_play_and_undo_cannot_leave_it(old, restore, tmp_path):
+    new = tmp_path / "new"
+    store(new, TAGS + "1")
+    assert "It was match 1, and is now 3" in restore()
+    assert results(new) == [*results(old), (1, 0)]
+    with running(new) as matches, pytest.raises(ClosedError):
+        assert matches.undo(0)
+        matches.undo(0)
+    assert download(new, tmp_path / "stick")[0].name == "Snooker"
+
+
+def test_a_restored_match_that_was_played_on_stays_in_play_and_leaves_no_gap(old, restore, tmp_path):
+    new = tmp_path / "new"
+    restore()
+    pot(new, "1")
+    store(old)
+    download(old, tmp_path / "stick")
+    restore()
+    assert results(new) == [results(old)[0], None, results(old)[2], (9, 0)]
+    assert download(new, tmp_path / "stick")[1].problems == []
+
+
+def test_a_finished_match_comes_back_closed(old, restore, tmp_path):
+    store(old)
+    download(old, tmp_path / "stick")
+    restore()
+    with running(tmp_path / "new") as matches, pytest.raises(ClosedError):
+        matches.undo(0)
+
+
+@pytest.mark.parametrize("our_day", [1, 3])
+def test_the_amendments_of_both_copies_survive_and_the_later_holds(old, restore, tmp_path, our_day):
+    new = tmp_path / "new"
+    restore()
+    amend(new, 1, our_day, players=((Player.A, "Cy"),), counts=False)
+    amend(old, 1, 2, players=((Player.A, "Di"), (Player.B, "Ed")))
+    download(old, tmp_path / "stick")
+    said = restore()
+    name = "Cy" if our_day > 2 else "Di"
+    assert amended(new, 1) == Amendment(((Player.A, name), (Player.B, "Ed")), counts=False)
+    assert f"It is now Ada 0-2 Ben, finished, A is now {name}, B is now Ed, not counted" in said
+    assert "parted" not in said
+    assert download(new, tmp_path / "stick")[0].name == "Snooker"
+
+
+def test_a_new_cards_own_download_and_all_tables_are_no_choice(old, restore, tmp_path):
+    store(tmp_path / "new", TAGS)
+    assert download(tmp_path / "new", tmp_path / "stick")[0].name == "Snooker (2)"
+    shutil.copytree(tmp_path / "stick/Snooker/.scoreboard", tmp_path / "stick/All tables/.scoreboard")
+    assert "holds no download" in restore("stick/All tables", status=1)
+    assert "2 matches restored" in restore()
+
+
+@pytest.mark.parametrize("has_own", [False, True])
+def test_the_house_settings_come_back_and_the_config_is_pointed_to(old, restore, tmp_path, has_own):
+    house_file.save(old, House(name="Table 1", miss_limit=3))
+    (config := tmp_path / "config.toml").write_text('[board]\ngame = "international"')
+    assert main(["export", "--data", str(old), "--to", str(tmp_path / "stick"), "--config", str(config)]) == 0
+    if has_own:
+        store(tmp_path / "new")
+    said = restore()
+    assert house_file.load(tmp_path / "new") == House(name=None if has_own else "Table 1", miss_limit=3)
+    assert ('now called "Table 1"' in said) != has_own
+    assert f"config is {tmp_path}/stick/Table 1/config.toml" in said
+
+
+@pytest.mark.parametrize(
+    ("spoil", "said"),
+    [
+        (lambda good: good[: good.rindex(b"\n", 0, -1) + 1], "It was cut short: the last"),
+        (lambda good: good[:-20], "It was cut short: the last 20 of its"),
+        (lambda good: good[:-700] + bytes(700), "Some lines are missing after"),
+        (lambda good: good + write_line(good.count(b"\n"), "call", {"call": "juggle"}), "cannot be read"),
+        (lambda good: bytes(len(good)), "None of it can be used"),
+        (lambda good: b"", "None of it can be used"),
+        (None, "is missing from the download"),
+    ],
+)
+def test_damage_on_the_stick_is_named_and_a_good_stick_mends_it(old, restore, tmp_path, spoil, said):
+    new = tmp_path / "new"
+    download(old, tmp_path / "good")
+    path = next((tmp_path / "stick").rglob("000001.journal"))
+    damaged = spoil(path.read_bytes()) if spoil else b""
+    path.write_bytes(damaged) if spoil else path.unlink()
+    assert re.search(f"Match 1 .*{said}", restore())
+    assert results(new)[-1] == results(old)[1]
+    assert not damaged or damaged in contents(new).values()
+    restore("good")
+    assert Journal(journal_path(new, 1)).load().entry(30) == Journal(journal_path(old, 1)).load().entry(30)
+
+
+def test_a_file_too_large_for_a_journal_is_refused_alone(old, restore, tmp_path, monkeypatch):
+    monkeypatch.setattr(outline, "LARGEST_JOURNAL", 1_000_000)
+    os.truncate(next((tmp_path / "stick").rglob("000001.journal")), 1_000_001)
+    assert re.match("1 match restored\nMatch 1 is damaged.*over 1 MB", restore())

@@ -1,23 +1,25 @@
-"""Rebuilds a data folder from a download. It only adds: what the board already has stays."""
+"""Brings a download back to a data folder. Nothing is thrown away, and each changed result is named."""
 
 import os
-import re
-from binascii import crc32
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.records import calibration, disk, roster
-from scoreboard.records.download import manifest
-from scoreboard.records.journal import MATCHES, Journal, JournalError, journal_numbers, journal_path
-from scoreboard.records.journal_format import salvage
-
-_JOURNAL = re.compile(r"([0-9]{6,9})( \([0-9]+\))?\.journal")
-
-
-class RestoreError(Exception):
-    """There is no one download to restore from."""
+from scoreboard.records import disk, progress
+from scoreboard.records.download.copies import LARGEST_JOURNAL, Lines, kept_name
+from scoreboard.records.download.finding import board_name, kept_in, outlines_in
+from scoreboard.records.download.merging import merge
+from scoreboard.records.download.numbering import numbering
+from scoreboard.records.download.outline import UNUSABLE, Outline, outline
+from scoreboard.records.download.restore_files import give_to_owner, restore_files, write
+from scoreboard.records.download.stick_damage import damage_in
+from scoreboard.records.journal import MATCHES, journal_numbers, journal_path
+from scoreboard.records.journal_format import FORMAT, Fields, write_line
+from scoreboard.records.position_format import position_fields
+from scoreboard.records.writer import JournalWriter
+from scoreboard.snooker import AMERICAN, start
+from scoreboard.snooker.tags import tags_of
+from scoreboard.wording import count
 
 
 class Restored(NamedTuple):
@@ -27,134 +29,189 @@ class Restored(NamedTuple):
     remarks: list[str]
 
 
-class _Copy(NamedTuple):
-    number: int
-    path: Path
-    is_sound: bool
-
-
-def find_download(folder: Path) -> Path:
-    """The board's folder, given either it or the stick."""
-    if _is_download(folder):
-        return folder
-    found = [child for child in _children(folder) if child.is_dir() and _is_download(child)]
-    if not found:
-        raise RestoreError(f"{folder} holds no download: give the stick, or the board's folder on it")
-    if len(found) > 1:
-        raise RestoreError(
-            f"{folder} holds several downloads. Give one: {', '.join(one.name for one in found)}"
-        )
-    return found[0]
-
-
-def restore(board_folder: Path, data: Path) -> Restored:
-    """Raises `disk.BusyError` if a board is running. If it is cut short, run it again."""
+def restore(board_folder: Path, data: Path, board: str = "") -> Restored:
+    """`board` is this board's name. Raises `disk.BusyError` if it is running. If cut short, run it again."""
     with disk.Lock(data):
-        numbers = set(journal_numbers(data))
-        held = _by_identity((number, journal_path(data, number)) for number in numbers)
-        copies = _by_identity(_journals(board_folder))
-        new = sorted(copy for identity, copy in copies.items() if identity not in held)
-        wanted = {copy.number for copy in copies.values()}
-        must_renumber = any(one.number in wanted for identity, one in held.items() if identity not in copies)
-        remarks = [f"Match {copy.number} is damaged in the download" for copy in new if not copy.is_sound]
-        if new and must_renumber:
-            remarks.append(f"The board has matches of its own, so these are numbered from {max(numbers) + 1}")
         disk.make_folder(data / MATCHES)
-        _give_to_owner(data / MATCHES, data)
-        highest = max(numbers, default=0)
-        for copy in new:
-            number = highest + 1 if must_renumber or copy.number in numbers else copy.number
-            _write(journal_path(data, number), copy.path.read_bytes(), data)
-            numbers.add(number)
-            highest = max(highest, number)
-        extended = 0
-        for identity in held.keys() & copies.keys():
-            if _extend(held[identity], copies[identity], data):
-                extended += 1
-        remarks += _restore_file(board_folder, data, roster.FILE, "roster", roster.load)
-        remarks += _restore_file(board_folder, data, calibration.FILE, "calibration", calibration.load)
-    return Restored(len(new), extended, len(copies) - len(new) - extended, remarks)
+        give_to_owner(data / MATCHES, data)
+        return _Restore(board_folder, data, board).run()
 
 
-def _children(folder: Path) -> list[Path]:
-    return sorted(child for child in folder.iterdir() if not child.is_symlink())
+class _Restore:
+    def __init__(self, board_folder: Path, data: Path, board: str) -> None:
+        self._folder = board_folder
+        self._data = data
+        self._board = board
+        self._remarks: list[str] = []
+        self._held = {number: self._outline(number) for number in sorted(journal_numbers(data))}
+        self._played_on: set[int] = set()
+        """The matches in which the board has gone further than the download."""
 
+    def run(self) -> Restored:
+        every = sorted(outlines_in(self._folder), key=lambda one: (one.number, not one.is_whole, -one.calls))
+        self._remarks += damage_in(self._folder, every)
+        copies: dict[bytes | None, list[Outline]] = {}
+        for copy in every:
+            copies.setdefault(copy.identity, []).append(copy)
+        for number, path in [*kept_in(self._folder), *(one[:2] for one in copies.pop(None, []))]:
+            if content := _content(path):
+                self._keep(number, content)
+        has_own = any(one.calls > 0 and one.identity not in copies for one in self._held.values())
+        places = {one.identity: number for number, one in self._held.items()}
+        present = {identity: places[identity] for identity in copies if identity in places}
+        extended = sum(self._merge(number, copies[identity]) for identity, number in present.items())
+        unchanged = sum(not self._held[number].is_empty for number in present.values()) - extended
+        added = self._add(copies, has_own)
+        if copies:
+            self._close()
+        self._remarks += restore_files(self._folder, self._data, keeps_name=has_own)
+        return Restored(added, extended, max(0, unchanged), self._remarks)
 
-def _is_download(folder: Path) -> bool:
-    with suppress(PermissionError):
-        signs = (roster.FILE, calibration.FILE, f"{manifest.FOLDER}/{manifest.TOP}{manifest.SUFFIX}")
-        return any(_journals(folder)) or any((folder / name).is_file() for name in signs)
-    return False
+    def _merge(self, number: int, copies: list[Outline]) -> bool:
+        """Whether the board's journal changed."""
+        first, has_changed = self._held[number], False
+        for copy in copies:
+            held = self._held[number]
+            try:
+                merged = merge(held, copy)
+            except UNUSABLE:
+                kept = self._keep(number, _content(copy.path))
+                self._remarks.append(f"Match {number}: the two copies cannot be compared. {kept}")
+                continue
+            kept = ". ".join(self._keep(number, content) for content in merged.to_keep)
+            if merged.content != _content(held.path):
+                # A damaged journal keeps its record, which tells whether the download has mended all of it.
+                if held.is_whole or merged.has_parted:
+                    progress.forget(self._data, [number])
+                write(held.path, merged.content)
+                self._held[number], has_changed = self._outline(number), True
+            if merged.is_ours:
+                self._played_on.add(number)
+            if merged.has_parted:
+                whose, other = ("board's", copy) if merged.is_ours else ("download's", held)
+                why = "as much" if copy.calls == held.calls else "more"
+                self._remarks.append(
+                    f"Match {number}: the two copies have parted. The {whose} has {why} play, and stands. "
+                    f"The other has {other.result}. {kept}"
+                )
+            elif merged.is_ours and copy.calls > held.calls:
+                self._remarks.append(
+                    f"Match {number} was undone on the board since the download, which has {copy.result}. "
+                    f"It stays at {held.result}"
+                )
+            if not held.is_whole and self._held[number].is_whole:
+                self._remarks.append(f"Match {number} was damaged on the board, and is mended")
+            elif not copy.is_whole and self._held[number].is_whole:
+                self._remarks.append(f"The board's copy of match {number} is not damaged")
+        if (result := self._held[number].result) != first.result:
+            self._remarks.append(f"Match {number} was {first.result}. It is now {result}")
+        return has_changed
 
+    def _add(self, copies: dict[bytes | None, list[Outline]], has_own: bool) -> int:
+        """Writes the matches that the board lacks, and returns how many have any play."""
+        firsts = [same[0] for same in copies.values()]
+        in_play = self._in_play(firsts)
+        places, new_number, unused = numbering(list(self._held.values()), firsts, in_play)
+        added = {number: copy for number, copy in places.items() if not copy.is_empty}
+        name = board_name(self._folder)
+        if added and (has_own or (name and self._board and self._board != name)):
+            matches = count(len(added), "match", "matches")
+            whose = f'the board "{name}"' if name else "another board"
+            self._remarks.append(f"Adding {matches} of {whose}, from {self._folder}")
+        if moved := [number for number, copy in added.items() if number != copy.number]:
+            self._remarks.append(f"The board has matches of its own, so these are numbered from {min(moved)}")
+        if in_play and new_number:
+            self._move(in_play, new_number)
+        for number, copy in sorted(places.items()):
+            if old := self._held.get(number):
+                self._clear(old)
+            write(journal_path(self._data, number), copy.path.read_bytes())
+            self._held[number] = copy._replace(number=number, path=journal_path(self._data, number))
+            self._merge(number, copies[copy.identity][1:])
+        for number in unused:
+            write(journal_path(self._data, number), _void_journal())
+            self._held[number] = self._outline(number)
+        return len(added)
 
-def _journals(board_folder: Path) -> Iterator[tuple[int, Path]]:
-    for matches in _children(board_folder):
-        if matches.name == MATCHES and matches.is_dir():
-            for group in (matches, *filter(Path.is_dir, _children(matches))):
-                for path in _children(group):
-                    if (found := _JOURNAL.fullmatch(path.name)) and path.is_file():
-                        yield int(found[1]), path
+    def _in_play(self, copies: list[Outline]) -> Outline | None:
+        """The board's unfinished match, unless the download shows that it was left for a later one."""
+        latest = self._latest()
+        if latest is None or latest.calls <= 0 or latest.is_over:
+            return None
+        played = [copy.identity for copy in copies if not copy.is_empty]
+        was_left = latest.identity in played[:-1] and latest.number not in self._played_on
+        return None if was_left else latest
 
+    def _latest(self) -> Outline | None:
+        """The match that the board would show."""
+        newest_first = (self._held[number] for number in sorted(self._held, reverse=True))
+        return next((one for one in newest_first if not one.is_void and not one.has_no_header), None)
 
-def _by_identity(journals: Iterator[tuple[int, Path]]) -> dict[tuple[str, int], _Copy]:
-    """The best copy of each match: the one that goes furthest, and then the least damaged.
+    def _move(self, in_play: Outline, number: int) -> None:
+        progress.forget(self._data, [in_play.number])
+        os.rename(in_play.path, journal_path(self._data, number))
+        disk.sync(self._data / MATCHES)
+        del self._held[in_play.number]
+        self._held[number] = self._outline(number)
+        self._remarks.append(
+            f"The match in play stays in play. It was match {in_play.number}, and is now {number}"
+        )
 
-    A match is known by its id or, if it has no header, by a checksum of its bytes.
-    """
-    best: dict[tuple[str, int], tuple[tuple[int, int], _Copy]] = {}
-    numbers_by_id: dict[str, list[int]] = {}
-    for number, path in sorted(journals):
-        try:
-            journal = Journal(path).load()
+    def _clear(self, old: Outline) -> None:
+        """Makes way for a restored match. What was played and undone is kept."""
+        progress.forget(self._data, [old.number])
+        if (content := _content(old.path)) and old.has_no_header:
+            self._remarks.append(
+                f"The board's match {old.number} was unreadable. {self._keep(old.number, content)}"
+            )
+        elif Lines(content).play:
+            self._keep(old.number, content)
+
+    def _close(self) -> None:
+        """UNDO reaches other matches only through the latest, so one line there closes them all."""
+        if (latest := self._latest()) is None or not latest.is_readable:
+            return
+        journal = JournalWriter(latest.path).load()
+        if (latest.is_over and not journal.is_closed) or (latest.number > 1 and not journal.follows_closed):
             assert journal.last_line is not None
-            name, rank = journal.match_id, (journal.last_line.number, -len(journal.damage))
-            copy = _Copy(number, path, not journal.damage)
-        except JournalError:
-            name, rank, copy = f"{crc32(path.read_bytes()):x}?", (0, 0), _Copy(number, path, False)
-        # An id is short, so two of a board's matches may share one. They are told apart by their order.
-        if number not in (numbers := numbers_by_id.setdefault(name, [])):
-            numbers.append(number)
-        identity = (name, numbers.index(number))
-        best[identity] = max(best.get(identity, (rank, copy)), (rank, copy))
-    return {identity: copy for identity, (_, copy) in best.items()}
+            last = journal.last_line.fields
+            journal.append(
+                "idle", {"t": last.get("t", 0), "date": last.get("date"), "closed": latest.is_over}
+            )
+            journal.save()
+            for path in (*latest.path.parent.glob(f"{latest.path.stem}.*"), *self._data.glob(progress.FILE)):
+                give_to_owner(path, self._data)
+
+    def _keep(self, number: int, content: bytes) -> str:
+        """Puts a copy aside, and says where."""
+        if not content:
+            return "Nothing of it could be kept"
+        path = self._data / MATCHES / kept_name(number, content)
+        if _content(path) != content:
+            write(path, content)
+        return f"It is kept as {path}"
+
+    def _outline(self, number: int) -> Outline:
+        return outline(number, journal_path(self._data, number))
 
 
-def _extend(held: _Copy, copy: _Copy, data: Path) -> bool:
-    """Takes the download's journal if it has every good line of the board's, and more lines or no damage."""
-    content, held_content = copy.path.read_bytes(), held.path.read_bytes()
-    if content == held_content:
-        return False
-    theirs, ours = ({line for _, _, line in salvage(one)} for one in (content, held_content))
-    if not (theirs > ours or (theirs == ours and copy.is_sound and not held.is_sound)):
-        return False
-    _write(held.path, content, data)
-    return True
+def _content(path: Path) -> bytes:
+    """Empty if the file cannot be read, or is too large to be a journal."""
+    with suppress(OSError):
+        if path.stat().st_size <= LARGEST_JOURNAL:
+            return path.read_bytes()
+    return b""
 
 
-def _restore_file(
-    board_folder: Path, data: Path, name: str, what: str, load: Callable[[Path], object]
-) -> list[str]:
-    path = board_folder / name
-    if path.is_symlink() or not path.is_file():
-        return []
-    try:
-        theirs = load(board_folder)
-    except ValueError:
-        return [f"The {what} in the download cannot be read"]
-    with suppress(ValueError):
-        if ours := load(data):
-            return [] if ours == theirs else [f"The board has a {what} of its own, which stays"]
-    _write(data / name, path.read_bytes(), data)
-    return [f"The {what} is restored"]
-
-
-def _write(path: Path, content: bytes, data: Path) -> None:
-    disk.replace_file(path, content)
-    _give_to_owner(path, data)
-
-
-def _give_to_owner(path: Path, data: Path) -> None:
-    """After `sudo scoreboard restore`, the service must still be able to write."""
-    if os.geteuid() == 0:
-        owner = data.stat()
-        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+def _void_journal() -> bytes:
+    """A match in which nothing was played, so that a number that was given up does not look like a loss."""
+    times: Fields = {"t": 0.0, "date": None}
+    header = times | {
+        "format": FORMAT,
+        "id": os.urandom(4).hex(),
+        "tags": tags_of(AMERICAN),
+        "nodes": {},
+        "position": position_fields(start(AMERICAN)),
+    }
+    lines = (("header", header), ("header", header), ("void", times))
+    return b"".join(write_line(number, *line) for number, line in enumerate(lines))

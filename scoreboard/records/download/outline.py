@@ -1,0 +1,78 @@
+"""What `restore` needs to know of one copy of a match, small enough to hold for every match at once."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from scoreboard.records.amendments import combined, frames_played, read_amendment
+from scoreboard.records.download.copies import LARGEST_JOURNAL, identity_of
+from scoreboard.records.journal import Journal, JournalError
+from scoreboard.records.journal_format import UNREADABLE
+from scoreboard.snooker import Side
+
+NOTHING_PLAYED = "nothing played"
+
+UNUSABLE = (JournalError, OSError, *UNREADABLE)
+
+
+class Outline(NamedTuple):
+    number: int
+    path: Path
+    identity: bytes | None
+    """`None` if no header could be read."""
+    result: str = "unreadable"
+    calls: int = -1
+    """How many stand, or -1 if that cannot be told."""
+    is_void: bool = False
+    is_over: bool = False
+    losses: tuple[str, ...] = ()
+    has_no_header: bool = False
+    """It was read to its end, and none was found."""
+
+    @property
+    def is_readable(self) -> bool:
+        return self.calls >= 0
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_readable and not self.losses
+
+    @property
+    def is_empty(self) -> bool:
+        """A damaged match never counts as empty, since its play may be what it has lost."""
+        return self.calls == 0 and not self.losses
+
+
+def outline(number: int, path: Path) -> Outline:
+    """Raises nothing, whatever the file holds."""
+    identity = None
+    try:
+        if path.stat().st_size > LARGEST_JOURNAL:
+            return Outline(number, path, None, losses=(f"It is over {LARGEST_JOURNAL // 10**6} MB",))
+        if (identity := identity_of(path)) is None:
+            return Outline(number, path, None, losses=("None of it can be used",), has_no_header=True)
+        journal = Journal(path).load()
+        played = [] if journal.is_void else journal.played()[1:]
+        is_over = bool(played) and played[-1].position.match_winner is not None
+        result = _result(journal) if played else NOTHING_PLAYED
+        return Outline(
+            number, path, identity, result, len(played), journal.is_void, is_over, tuple(journal.losses)
+        )
+    except UNUSABLE as error:
+        reason = str(error) if isinstance(error, JournalError) else "It cannot be read"
+        return Outline(number, path, identity, losses=(reason,))
+
+
+def _result(journal: Journal) -> str:
+    """Such as "Ada 1-0 Ben, at 12-7 in frame 2", with all that was amended."""
+    rules, end = journal.rules, journal.entry(journal.head_number).position
+    amended = combined(read_amendment(line.fields) for line in journal.amendments)
+    parts = [f"{rules.side_name(Side.A)} {end.frames[0]}-{end.frames[1]} {rules.side_name(Side.B)}"]
+    if end.match_winner is not None:
+        parts.append("finished")
+    elif frames_played(journal) == end.frame:
+        parts.append(f"at {end.scores[0]}-{end.scores[1]} in frame {end.frame}")
+    parts += [f"{player.name} is now {name or 'nameless'}" for player, name in sorted(amended.players)]
+    parts += [f"frame {frame} given to {side.name}" for frame, side in sorted(amended.winners)]
+    if amended.counts is False:
+        parts.append("not counted")
+    return ", ".join(parts)
