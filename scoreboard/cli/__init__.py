@@ -21,6 +21,7 @@ COMMANDS = {
     "replay": "score match sheets",
     "export": "write the matches as web pages, spreadsheets and sheets",
     "restore": "rebuild a board's data from an export",
+    "amend": "put a stored match right: its players, a frame's winner, or whether it counts",
     "check": "verify the journals",
     "players": "update or list the roster",
     "calibrate": "teach the pockets the colours of the balls",

@@ -38,4 +38,6 @@ def main(arguments: argparse.Namespace) -> int:
         complain(problem)
     done = f"{count(outcome.matches, 'match', 'matches')}, {count(outcome.changed, 'file')} written"
     print(printable(f"{done}. Open {arguments.to / outcome.folder / outcome.page}"))
+    if outcome.club_page:
+        print(printable(f"For the whole club, open {arguments.to / outcome.club_page}"))
     return 0

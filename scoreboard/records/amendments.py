@@ -1,11 +1,12 @@
 """Amendments to a stored match: the journal line that holds one, and whether one makes sense."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from scoreboard.inputs import Amendment
 from scoreboard.records.journal import Journal
 from scoreboard.records.journal_format import Fields
-from scoreboard.snooker import Player, Side, UnreadableError, Word
+from scoreboard.snooker import Player, Rules, Side, UnreadableError, Word
 from scoreboard.snooker.text import read_name
 from scoreboard.storage import AmendmentError
 
@@ -38,6 +39,16 @@ def combined(amendments: Iterable[Amendment]) -> Amendment:
     return Amendment(tuple(players.items()), tuple(winners.items()), counts)
 
 
+def amended_rules(rules: Rules, amendment: Amendment) -> Rules:
+    names = dict(amendment.players)
+    return replace(rules, names=tuple(names.get(player, rules.names[player]) for player in rules.players))
+
+
+def is_solo(side_a: Sequence[str], side_b: Sequence[str]) -> bool:
+    """Whether one player's name is on both sides."""
+    return not {name.casefold() for name in side_a if name}.isdisjoint(map(str.casefold, side_b))
+
+
 def frames_played(journal: Journal) -> int:
     head = journal.entry(journal.head_number)
     is_unplayed = head.call is None or head.call is Word.NEXT_FRAME
@@ -63,3 +74,8 @@ def check_amendment(number: int, journal: Journal, amendment: Amendment) -> None
     for frame, _ in amendment.winners:
         if not 1 <= frame <= frames:
             raise AmendmentError(f"Frame {frame} of match {number} was never played")
+    if amendment.counts:
+        earlier = [read_amendment(line.fields) for line in journal.amendments]
+        names = amended_rules(journal.rules, combined([*earlier, amendment])).names
+        if is_solo(names[::2], names[1::2]):
+            raise AmendmentError(f"Match {number} has one player on both sides, so it cannot count")

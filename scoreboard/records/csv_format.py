@@ -5,14 +5,21 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 Row = Sequence[object]
 
-# What a spreadsheet would run as a formula, or turn into a number or a date. Apostrophes that are
-# already there are passed over, so that `plain` can undo exactly what `text_cell` did.
-_ACTIVE = re.compile(r"'*(?:[=+\-@＝＋－＠]|[(.$£€]?[0-9][0-9 .,:/%)eE+-]*$)")
+_FORMULA = r"[=+\-@＝＋－＠]"
+_NUMBER = r"[(.$£€]?[0-9][0-9 .,:/%)e+-]*(?: ?[ap]m?|[$£€])?$"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
+_DATE = rf"(?=.*[0-9])[0-9 ./-]*{_MONTH}[0-9 .,:/-]*$"
+_WORD = r"(?:true|false|#n/a|#[a-z0-9/_]+[!?])$"
+# What a spreadsheet would run, or turn into a number, a date, a truth value or an error. Apostrophes that
+# are already there are passed over, so that `plain` can undo exactly what `text_cell` did.
+_ACTIVE = re.compile(rf"'*(?:{_FORMULA}|{_NUMBER}|{_DATE}|{_WORD})", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1024)
 def text_cell(text: str) -> str:
     """The cell for text that a person chose. An apostrophe in front tells a spreadsheet that it is text."""
     return f"'{text}" if _ACTIVE.match(text) else text

@@ -1,7 +1,7 @@
 """What the club's records need of each match, kept in the data folder so that a journal is read only once.
 
-There is one small file for each match: a line in the journal's form, then its compressed rows of
-strokes.csv. It is used only if it is whole, its journal is unchanged, and this version of the program
+There is one small file for each match: a line in the journal's form, its packed summary, and its compressed
+rows of strokes.csv. It is used only if it is whole, its journal is unchanged, and this version of the program
 wrote it. Otherwise the journal is read again. So nothing here needs a sync or a lock, and any file may be
 deleted or damaged at any time.
 
@@ -15,11 +15,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from scoreboard.records.download.copies import identity_of
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.journal import Journal, JournalError, journal_path
 from scoreboard.records.journal_format import read_line, write_line
 from scoreboard.records.reports.match import Match, read_match
-from scoreboard.records.reports.summary import Summary, from_json, summarise
+from scoreboard.records.reports.summary import Summary, pack, summarise, unpack
 from scoreboard.records.reports.tables import stroke_rows
 from scoreboard.records.reports.version import report_version
 
@@ -49,10 +50,19 @@ class Digest(NamedTuple):
     stamp: JournalStamp
     problem: str
     """What is wrong with the journal, for the screen."""
-    summary: Summary | None
-    """`None` if the match is empty, undone or unreadable, and so in no report."""
+    identity: str
+    """The same in every copy of the journal. An id is short, so the header's checksum is added to it."""
+    progress: tuple[int, ...]
+    """Of two copies, the one for which this is higher stands."""
+    packed: bytes
+    """The summary. Empty if the match is empty, undone or unreadable, and so in no report."""
+    date: str | None
     stroke_count: int
     compressed_strokes: bytes
+
+    @property
+    def summary(self) -> Summary | None:
+        return unpack(self.packed) if self.packed else None
 
 
 class Reading(NamedTuple):
@@ -63,13 +73,17 @@ class Reading(NamedTuple):
     content: bytes
 
 
-def read_journal(path: Path, number: int) -> Reading:
+def read_journal(path: Path, number: int, with_strokes: bool = True) -> Reading:
     """Uses no cache, so it suits a journal from anywhere. Raises `OSError`."""
     # The board may be adding lines. Taking the size first means that the next reader sees a change.
     found = path.stat()
     journal, match, problem = Journal(path), None, ""
+    identity, progress, packed, strokes = "", (0, 0, 0), b"", b""
     try:
-        match = read_match(number, journal.load())
+        if match := read_match(number, journal.load()):
+            packed, strokes = pack(summarise(match)), stroke_rows(match) if with_strokes else b""
+        identity = f"{journal.match_id} {crc32(identity_of(path) or b''):08x}"
+        progress = (len(journal.amendments), journal.next_number, -len(journal.damage))
         if journal.damage:
             problem = f"Match {number}: log damaged"
     except JournalError:
@@ -77,8 +91,10 @@ def read_journal(path: Path, number: int) -> Reading:
     content = path.read_bytes()
     good = content[: journal.good_size] if journal.good_size else content
     stamp = JournalStamp(found.st_size, found.st_mtime_ns, len(good), crc32(good))
-    summary, strokes = (summarise(match), stroke_rows(match)) if match else (None, b"")
-    digest = Digest(stamp, problem, summary, strokes.count(b"\n"), zlib.compress(strokes))
+    date = match.date if match else None
+    digest = Digest(
+        stamp, problem, identity, progress, packed, date, strokes.count(b"\n"), zlib.compress(strokes)
+    )
     return Reading(digest, match, content)
 
 
@@ -95,23 +111,28 @@ class SummaryCache:
         """For a caller that needs the whole match. The cache is brought up to date on the way."""
         reading = read_journal(journal_path(self._data, number), number)
         if reading.digest != self._load(number):
-            with suppress(OSError):
-                self._save(number, reading.digest)
+            self.save(_file_name(number), _encode(number, reading.digest))
         return reading
 
-    def _load(self, number: int) -> Digest | None:
+    def load(self, name: str) -> bytes:
+        """A file of the cache, which the caller must check. Empty if there is none."""
         with suppress(OSError), Folder.at(self._data) as data, data.child(FOLDER) as cache:
-            digest = _decode(number, cache.read(_file_name(number), LARGEST_FILE) or b"")
-            if digest and digest.stamp.is_unchanged(journal_path(self._data, number)):
-                return digest
-        return None
+            return cache.read(name, LARGEST_FILE) or b""
+        return b""
 
-    def _save(self, number: int, digest: Digest) -> None:
+    def save(self, name: str, content: bytes) -> None:
+        with suppress(OSError):
+            self._save(name, content)
+
+    def _load(self, number: int) -> Digest | None:
+        digest = _decode(number, self.load(_file_name(number)))
+        return digest if digest and digest.stamp.is_unchanged(journal_path(self._data, number)) else None
+
+    def _save(self, name: str, content: bytes) -> None:
         """Root gives what it makes to the data folder's owner. Other users cannot, so they write nothing."""
         owner, card = self._data.stat(), os.statvfs(self._data)
         if os.geteuid() not in (0, owner.st_uid) or card.f_bavail * card.f_frsize < ROOM_FOR_JOURNALS:
             return
-        name = _file_name(number)
         # `Folder` follows no link, so root cannot be led to write anywhere else.
         with Folder.at(self._data) as data:
             with suppress(FileExistsError):
@@ -122,7 +143,7 @@ class SummaryCache:
                     cache.remove(name)
                 with cache.create(name, mode=0o644) as file:
                     _give_to(owner, file.fileno())
-                    file.write(_encode(number, digest))
+                    file.write(content)
 
 
 def _give_to(owner: os.stat_result, handle: int) -> None:
@@ -135,24 +156,31 @@ def _file_name(number: int) -> str:
 
 
 def _encode(number: int, digest: Digest) -> bytes:
-    fields = {
-        "version": report_version(),
-        "stamp": digest.stamp,
-        "problem": digest.problem,
-        "summary": digest.summary,
-        "stroke_count": digest.stroke_count,
-        "strokes_crc": crc32(digest.compressed_strokes),
-    }
-    return write_line(number, "summary", fields) + digest.compressed_strokes
+    rest = digest.packed + b"\n" + digest.compressed_strokes
+    details = [
+        digest.stamp,
+        digest.problem,
+        digest.identity,
+        digest.progress,
+        digest.date,
+        digest.stroke_count,
+    ]
+    return (
+        write_line(number, "summary", {"version": report_version(), "details": details, "crc": crc32(rest)})
+        + rest
+    )
 
 
 def _decode(number: int, content: bytes) -> Digest | None:
-    first_line, _, strokes = content.partition(b"\n")
+    first_line, _, rest = content.partition(b"\n")
     line = read_line(first_line)
     if line is None or line.number != number:
         return None
     fields = line.fields
-    if fields.get("version") != report_version() or fields["strokes_crc"] != crc32(strokes):
+    if fields.get("version") != report_version() or fields["crc"] != crc32(rest):
         return None
-    summary = from_json(fields["summary"]) if fields["summary"] else None
-    return Digest(JournalStamp(*fields["stamp"]), fields["problem"], summary, fields["stroke_count"], strokes)
+    stamp, problem, identity, progress, date, stroke_count = fields["details"]
+    packed, _, strokes = rest.partition(b"\n")
+    return Digest(
+        JournalStamp(*stamp), problem, identity, tuple(progress), packed, date, stroke_count, strokes
+    )

@@ -4,6 +4,7 @@ import csv
 import io
 from datetime import datetime, timedelta
 
+from scoreboard.inputs import Amendment
 from scoreboard.records.download.destination import find_destination
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
@@ -47,10 +48,17 @@ def undo(data, times=1):
     matches.close()
 
 
+def amend(data, number, date=EVENING + timedelta(days=7), **changes):
+    matches = MatchStore(data, read_sheet(TAGS).rules, lambda now: date, 0)
+    matches.amend(number, Amendment(**changes), 0)
+    assert matches.sync()
+    matches.close()
+
+
 def club_steps(rules, frames, random, skill=0.5):
     """Whole frames as club players might play them, down to the last black."""
     position = start(rules)
-    while position.match_winner is None and sum(position.frames) < frames:
+    while not position.match_over and sum(position.frames) < frames:
         call = _club_call(rules, position, random, skill)
         position = play(rules, position, call)
         yield Step(call, position)

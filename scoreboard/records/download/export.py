@@ -1,8 +1,8 @@
-"""Writes the download. Matches pass through one group at a time, so memory stays small.
+"""Writes the download. Matches pass through one group at a time, and only their packed summaries are kept.
 
 It takes no lock in the data folder, and writes only the summary cache there, so play goes on meanwhile.
-The spreadsheets and lists are worked out afresh from that cache. A match's own files are made again
-only if its journal, the program or the board's name has changed.
+`site_files` works the spreadsheets and records out afresh from those summaries. A match's own files are made
+again only if its journal, the program, the board's name or a player's name has changed.
 """
 
 import errno
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scoreboard.records import roster
+from scoreboard.records.download.all_tables import club_site, in_order_of_play, put_all_tables
 from scoreboard.records.download.board_files import back_up
 from scoreboard.records.download.copies import KEPT, kept_paths
 from scoreboard.records.download.destination import group_of, rename_after
@@ -22,21 +23,21 @@ from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.folder_update import FolderUpdate
 from scoreboard.records.download.losses import Loss, losses_of, missing_journals
 from scoreboard.records.download.manifest import TOP
+from scoreboard.records.download.other_boards import BoardFolder, Copy, OtherBoards, other_downloads
 from scoreboard.records.download.roster_edits import Seen, put_roster
+from scoreboard.records.download.site_files import SiteFiles
 from scoreboard.records.download.strokes import StrokeFiles
 from scoreboard.records.journal import MATCHES, journal_numbers, journal_path, missing_numbers
-from scoreboard.records.reports import index, tables
+from scoreboard.records.reports.aliases import Aliases
 from scoreboard.records.reports.match_page import match_page
 from scoreboard.records.reports.sheet import sheet_of
-from scoreboard.records.reports.standings import LATEST, Listed, Standings
+from scoreboard.records.reports.site import Site
 from scoreboard.records.reports.version import report_version
 from scoreboard.records.summary_cache import Digest, JournalStamp, SummaryCache
 
 log = logging.getLogger(__name__)
 
-INDEX = "index.html"
 DAMAGE = "damage.txt"
-_INDEX_FROM_A_GROUP = f"../../{INDEX}"
 
 Note = dict[str, Any]
 """What a manifest keeps about a match: all that its files were made from."""
@@ -48,11 +49,13 @@ class Outcome(NamedTuple):
     changed: int
     """How many files were written."""
     problems: list[str]
-    """What is wrong on the board. None of it stops the rest from being downloaded."""
+    """What is wrong on the board, or in another's folder. None of it stops the rest from being downloaded."""
     warning: str
     """The latest of the problems, short enough for the screen."""
     folder: str
     """The folder's name, which is new if the board's is."""
+    club_page: str = ""
+    """The path of the front page of `All tables`, if the stick holds several boards."""
 
 
 class _Copied(NamedTuple):
@@ -82,12 +85,35 @@ def export(
         except BlockingIOError:
             raise OSError(errno.EBUSY, "Another download is writing to this folder", name) from None
         name = rename_after(stick, name, board)
+        others = other_downloads(stick, name)
+        own_share = 0.7 if others else 1
         with FolderUpdate(board_folder, board_folder, TOP) as top:
-            return _Download(data, board, top, progress).write(name, seen, config)
+            download = _Download(data, name, board, top, lambda share: progress(own_share * share))
+            outcome = download.write(seen, config)
+        if not others:
+            return outcome
+        reader = OtherBoards(
+            stick, SummaryCache(data), lambda share: progress(own_share + (1 - own_share) * share)
+        )
+        boards = [*reader.read(others, len(download.folder.copies)), download.folder]
+        club = put_all_tables(stick, club_site(boards), sorted(download.damaged + reader.problems))
+    elsewhere = reader.problems + club.problems
+    return outcome._replace(
+        changed=outcome.changed + club.changed,
+        problems=outcome.problems + elsewhere,
+        warning=outcome.warning or (elsewhere[-1] if elsewhere else ""),
+        club_page=club.page,
+    )
 
 
 class _Download:
-    def __init__(self, data: Path, board: str, top: FolderUpdate, progress: Callable[[float], None]) -> None:
+    def __init__(
+        self, data: Path, name: str, board: str, top: FolderUpdate, progress: Callable[[float], None]
+    ) -> None:
+        self.folder = BoardFolder(name, [], roster.load_or_empty(data))
+        self.damaged: list[str] = []
+        """The matches that are, in the words that another board would use of this folder."""
+        self._aliases = Aliases(self.folder.members)
         self._data = data
         self._board = board
         self._top = top
@@ -98,13 +124,9 @@ class _Download:
         self._changed = 0
         self._losses = missing_journals(self._numbers, max(missing_numbers(data), default=0))
         self._kept = kept_paths(data)
-        self._standings = Standings()
-        self._archives: list[index.Archive] = []
-        self._match_rows = [tables.header("matches")]
-        self._frame_rows = [tables.header("frames")]
         self._strokes = StrokeFiles(top)
 
-    def write(self, name: str, seen: Seen | None, config: bytes) -> Outcome:
+    def write(self, seen: Seen | None, config: bytes) -> Outcome:
         top = self._top
         for group, numbers in groupby(self._numbers, group_of):
             with (
@@ -114,11 +136,7 @@ class _Download:
             ):
                 self._put_kept(update, group)
                 self._write_group(update, f"{MATCHES}/{group}/", numbers)
-        files = [
-            top.put_pieces("matches.csv", lambda: self._match_rows),
-            top.put_pieces("frames.csv", lambda: self._frame_rows),
-            *self._strokes.finish(),
-        ]
+        files = self._strokes.finish()
         notes = top.old.notes | {"board": self._board}
         if seen is not None:
             notes["seen"] = seen
@@ -126,15 +144,21 @@ class _Download:
         self._losses += [Loss(f"{file} cannot be read") for file in damaged]
         if roster.FILE not in damaged:
             files.append(put_roster(top, roster.load(self._data), notes))
-        if problems := [loss.in_full for loss in self._losses]:
-            files.append(top.put(DAMAGE, "".join(f"{one}\r\n" for one in problems).encode()))
-        records = ""
-        if index.has_long_lists(self._standings):
-            records = top.put("records.html", index.records_page(self._board, self._standings, INDEX))
-        page = top.put(INDEX, index.index_page(self._board, self._standings, self._archives, files, records))
+        if self._losses:
+            files.append(top.put(DAMAGE, "".join(f"{loss.in_full}\r\n" for loss in self._losses).encode()))
+        matches = (stored for _, stored in in_order_of_play(self.folder) if stored.packed)
+        site, site_files = Site(self._board, matches, self._aliases), SiteFiles(top)
+        page = site_files.put(site, files)
         top.commit(notes)
-        warning = self._losses[-1].in_brief if self._losses else ""
-        return Outcome(page, self._standings.matches, self._changed + top.changed, problems, warning, name)
+        losses = self._losses + [Loss(problem) for problem in site_files.problems]
+        return Outcome(
+            page,
+            len(site.matches),
+            self._changed + site_files.changed + top.changed,
+            [loss.in_full for loss in losses],
+            losses[-1].in_brief if losses else "",
+            self.folder.name,
+        )
 
     def _put_kept(self, update: FolderUpdate, group: str) -> None:
         """The copies that a restore put aside go too, and those that another card sent stay."""
@@ -150,7 +174,6 @@ class _Download:
 
     def _write_group(self, update: FolderUpdate, path: str, numbers: Iterable[int]) -> None:
         notes: dict[str, Note] = {}
-        listed: list[Listed] = []
         for number in numbers:
             self._progress(self._done / len(self._numbers))
             self._done += 1
@@ -162,24 +185,24 @@ class _Download:
             digest, page = copied
             notes[str(number)] = self._note(digest)
             self._losses += losses_of(self._data, number, digest)
-            if summary := digest.summary:
-                self._match_rows.append(tables.match_row(summary))
-                self._frame_rows.append(tables.frame_rows(summary))
+            if digest.problem:
+                self.damaged.append(f"{self.folder.name}: {digest.problem}")
+            if digest.identity:
+                self.folder.copies.append(Copy.of(number, path + page, digest))
+            if digest.packed:
                 self._strokes.add(digest)
-                self._standings.add(Listed(summary, path + page))
-                listed.append(Listed(summary, page))
-        if listed and len(self._numbers) > LATEST:
-            since = next((one.summary.date for one in listed if one.summary.date), None)
-            archive = index.Archive("", listed[0].summary.number, listed[-1].summary.number, since)
-            name = update.put(
-                "list.html", index.archive_page(self._board, archive, listed, _INDEX_FROM_A_GROUP)
-            )
-            self._archives.append(archive._replace(page=path + name))
         update.commit(notes)
         self._changed += update.changed
 
     def _note(self, digest: Digest) -> Note:
-        return {"source": list(digest.stamp), "report": report_version(), "board": self._board}
+        note = {"source": list(digest.stamp), "report": report_version(), "board": self._board}
+        if (
+            self._aliases
+            and (summary := digest.summary)
+            and (joined := self._aliases.join(summary)) is not summary
+        ):
+            return note | {"names": repr(joined.names)}
+        return note
 
     def _keep_match(self, update: FolderUpdate, number: int) -> _Copied | None:
         """Leaves the match's files as the last download wrote them. `None` if any must be made again."""
@@ -194,7 +217,7 @@ class _Download:
             return None
         if note != self._note(digest) or not update.keep(path.name):
             return None
-        if digest.summary is None:
+        if not digest.packed:
             return _Copied(digest, "")
         page, sheet = update.keep(f"{path.stem}.html"), update.keep(f"{path.stem}.snk")
         return _Copied(digest, page) if page and sheet else None
@@ -213,7 +236,7 @@ class _Download:
         if match and (summary := digest.summary):
             sheet_name = update.put(f"{path.stem}.snk", sheet)
             try:
-                html = match_page(match, summary, self._board, _INDEX_FROM_A_GROUP, sheet_name)
+                html = match_page(match, self._aliases.join(summary), self._board, sheet_name)
             except Exception:
                 log.info("Match %d has no page", number, exc_info=True)
                 return None

@@ -1,7 +1,7 @@
 """The shape of the chart that shows the score through a frame. templates/chart.html draws it."""
 
 from itertools import count
-from math import ceil
+from math import ceil, floor
 from typing import NamedTuple
 
 from scoreboard.records.reports.match import Frame
@@ -12,8 +12,8 @@ MOST_LINES = 5
 
 class Chart(NamedTuple):
     strokes: int
-    top: int
-    """The points at the top edge."""
+    height: int
+    """In points, from the bottom edge to the top. The bottom is below zero if a side owes."""
     grid: list[tuple[int, str]]
     """Each level line's points, and how far down the chart it is."""
     paths: list[str]
@@ -23,12 +23,13 @@ class Chart(NamedTuple):
 
 def chart(frame: Frame, opening: tuple[int, int]) -> Chart:
     scores = [opening, *(event.entry.position.scores for event in frame.events)]
-    highest = max(1, *map(max, scores))
+    lowest, highest = min(0, *map(min, scores)), max(1, *map(max, scores))
     round_numbers = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
-    step = next(step for step in round_numbers if highest <= step * MOST_LINES)
-    top = ceil(highest / step) * step
-    grid = [(points, f"{100 - 100 * points / top:.1f}%") for points in range(0, top + 1, step)]
-    return Chart(len(scores) - 1, top, grid, [_path(scores, side, top) for side in Side], scores[-1])
+    step = next(step for step in round_numbers if highest - lowest <= step * MOST_LINES)
+    bottom, top = floor(lowest / step) * step, ceil(highest / step) * step
+    height = top - bottom
+    grid = [(points, f"{100 * (top - points) / height:.1f}%") for points in range(bottom, top + 1, step)]
+    return Chart(len(scores) - 1, height, grid, [_path(scores, side, top) for side in Side], scores[-1])
 
 
 def _path(scores: list[tuple[int, int]], side: Side, top: int) -> str:

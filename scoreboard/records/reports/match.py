@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
+from scoreboard.inputs import Amendment
+from scoreboard.records.amendments import amended_rules, combined, read_amendment
 from scoreboard.records.journal import Journal
+from scoreboard.records.reports.dates import settle_date
 from scoreboard.snooker import (
     Ball,
     Correction,
@@ -21,13 +24,18 @@ from scoreboard.snooker import (
     Side,
     Word,
 )
+from scoreboard.snooker.calls import is_stroke
 from scoreboard.storage import Entry
 
+IDLE_SECONDS = 15 * 60
 _AFTER_A_FOUL = (Word.AGAIN, Word.REPLACE, Word.WARN)
 
 
 class Event(NamedTuple):
     entry: Entry
+    before: Position
+    seconds: float
+    """Playing time since the match's first stroke."""
     player: Player | None
     balls: tuple[Ball, ...]
     """The balls that scored."""
@@ -61,15 +69,35 @@ class Frame:
     def last_entry(self) -> Entry:
         return self.visits[-1].events[-1].entry
 
+    @property
+    def seconds(self) -> float:
+        """Playing time since the frame's first stroke."""
+        last = self.visits[-1].events[-1]
+        first = next((one for one in self.events if is_stroke(one.entry.call) or one.follows_gap), last)
+        # If the frame's first lines are lost, the next one still knows when it began.
+        lost = first.entry.elapsed - first.entry.tally.began_at if first.follows_gap else 0
+        return max(0, last.seconds - max(0, first.seconds - lost))
+
 
 class Match(NamedTuple):
     number: int
     rules: Rules
+    """With the names as they were amended."""
     date: str | None
-    """When it began, as "2026-03-14 19:30"."""
+    """Of its first stroke, as "2026-03-14 19:30". A `Date` tag may give the day alone."""
+    date_text: str
+    """A `Date` tag that could not be read as a date."""
     entries: list[Entry]
     frames: list[Frame]
-    is_damaged: bool
+    amendment: Amendment
+    """All of `amendments` as one."""
+    amendments: list[tuple[str | None, Amendment]]
+    """Each with its date, oldest first."""
+    journal: Journal
+
+    @property
+    def is_damaged(self) -> bool:
+        return bool(self.journal.damage)
 
 
 def read_match(number: int, journal: Journal) -> Match | None:
@@ -77,9 +105,14 @@ def read_match(number: int, journal: Journal) -> Match | None:
     entries = [] if journal.is_void else journal.played()
     if journal.damage:
         entries = _in_order(entries)
-    if not (frames := _frames(entries)):
+    began = next((place for place, entry in enumerate(entries) if is_stroke(entry.call)), 1)
+    if not (frames := _frames(entries, began)):
         return None
-    return Match(number, journal.rules, _date(entries), entries, frames, bool(journal.damage))
+    amendments = [(line.fields["date"], read_amendment(line.fields)) for line in journal.amendments]
+    amendment = combined(one for _, one in amendments)
+    date, date_text = settle_date(dict(journal.rules.notes).get("Date", ""), _date(journal, entries[began:]))
+    rules = amended_rules(journal.rules, amendment)
+    return Match(number, rules, date, date_text, entries, frames, amendment, amendments, journal)
 
 
 def _in_order(entries: list[Entry]) -> list[Entry]:
@@ -99,19 +132,25 @@ def _in_order(entries: list[Entry]) -> list[Entry]:
     return kept[::-1]
 
 
-def _date(entries: list[Entry]) -> str | None:
+def _date(journal: Journal, entries: list[Entry]) -> str | None:
+    """When the first of them was made, worked back from the earliest whose date is known."""
     for entry in entries:
-        if entry.date:
-            began = datetime.fromisoformat(entry.date) - timedelta(seconds=entry.elapsed)
+        if date := journal.date_of(entry):
+            began = date - timedelta(seconds=entry.elapsed - entries[0].elapsed)
             return began.isoformat(" ", "minutes")
     return None
 
 
-def _frames(entries: list[Entry]) -> list[Frame]:
+def _frames(entries: list[Entry], began: int) -> list[Frame]:
+    """`began` is the place of the first stroke."""
     frames: list[Frame] = []
-    number = 0
-    for before, entry in pairwise(entries):
+    number, seconds = 0, 0.0
+    for place, (before, entry) in enumerate(pairwise(entries), 1):
         call, position = entry.call, entry.position
+        gap, follows_gap = entry.elapsed - before.elapsed, entry.parent != before.number
+        # The first release's clock ran on through idle spells. Across lost lines, a long gap may be play.
+        if (place > began or follows_gap) and (gap < IDLE_SECONDS or follows_gap):
+            seconds += max(0, gap)
         if call is Word.NEXT_FRAME:
             continue
         if position.frame != number:
@@ -132,9 +171,11 @@ def _frames(entries: list[Entry]) -> list[Frame]:
         points = call.value if isinstance(call, Points) else sum(balls)
         if isinstance(call, Points):
             visit.potted, visit.points = (), visit.points + points
-        penalty, follows_gap = _penalty(before.position, entry), entry.parent != before.number
+        penalty = _penalty(before.position, entry)
         break_points = visit.points if points else 0
-        visit.events.append(Event(entry, player, balls, points, penalty, break_points, follows_gap))
+        visit.events.append(
+            Event(entry, before.position, seconds, player, balls, points, penalty, break_points, follows_gap)
+        )
         visit.is_over = visit.is_over or _ends_visit(entry)
     return frames
 

@@ -1,41 +1,55 @@
-"""The club's records, added up one match at a time. Only named players have any."""
+"""The club's records, added up one match at a time. Only named players have any, from matches that count."""
 
-from collections import deque
-from dataclasses import dataclass
-from typing import NamedTuple
+from bisect import insort
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
+from scoreboard.records.reports.site import Listed
 from scoreboard.records.reports.summary import HIGH_BREAKS, Break, Summary
-from scoreboard.snooker import Side
 
-LATEST = 30
-
-
-class Listed(NamedTuple):
-    """A match, and the path of its page."""
-
-    summary: Summary
-    page: str
+Names = tuple[str, ...]
 
 
 @dataclass(slots=True)
 class Record:
     """One player's results against everyone, or one side's against one opponent."""
 
-    name: str
-    opponent: str = ""
+    names: Names
+    opponents: Names = ()
     won: int = 0
     lost: int = 0
+    drawn: int = 0
     frames_won: int = 0
     frames_lost: int = 0
-    high_break: int = 0
+    high_breaks: dict[str, int] = field(default_factory=dict)
+    """By the game."""
 
-    def add(self, summary: Summary, side: Side) -> None:
+    def add(self, summary: Summary, side: int) -> None:
         if summary.winner == side:
             self.won += 1
-        elif summary.winner == side.other:
+        elif summary.winner is not None:
             self.lost += 1
+        elif summary.is_over:
+            self.drawn += 1
         self.frames_won += summary.won[side]
-        self.frames_lost += summary.won[side.other]
+        self.frames_lost += summary.won[1 - side]
+
+
+class HighBreaks:
+    """Each game's highest. Matches come oldest first, so of two equal breaks the earlier ranks higher."""
+
+    def __init__(self, length: int) -> None:
+        self.by_game: dict[str, list[tuple[Break, Listed]]] = {}
+        self._length = length
+
+    def add(self, listed: Listed, breaks: Iterable[Break]) -> None:
+        """The breaks come highest first."""
+        for made in breaks:
+            best = self.by_game.setdefault(listed.summary.game, [])
+            if len(best) == self._length and made.points <= best[-1][0].points:
+                break
+            insort(best, (made, listed), key=lambda pair: -pair[0].points)
+            del best[self._length :]
 
 
 class Standings:
@@ -43,35 +57,40 @@ class Standings:
         self.matches = 0
         self.frames = 0
         self.seconds = 0
-        self.latest: deque[Listed] = deque(maxlen=LATEST)
-        self.breaks: list[tuple[Break, Listed]] = []
+        self.breaks = HighBreaks(HIGH_BREAKS)
         self.players: dict[str, Record] = {}
-        self.rivals: dict[tuple[str, str], Record] = {}
+        self.rivals: dict[tuple[Names, Names], Record] = {}
 
     def add(self, listed: Listed) -> None:
-        """Matches come oldest first, so of two equal breaks the earlier ranks higher."""
         summary = listed.summary
+        if not summary.counts:
+            return
         self.matches += 1
         self.frames += sum(summary.won)
         self.seconds += summary.seconds
-        self.latest.append(listed)
-        self.breaks += [(made, listed) for made in summary.breaks]
-        self.breaks.sort(key=lambda pair: -pair[0].points)
-        del self.breaks[HIGH_BREAKS:]
-        for side in Side:
-            for name in filter(None, summary.names[side]):
-                self.players.setdefault(name.casefold(), Record(name)).add(summary, side)
-        for made in summary.breaks:
-            record = self.players[made.name.casefold()]
-            record.high_break = max(record.high_break, made.points)
-        is_everyone_named = all(name for names in summary.names for name in names)
+        self.breaks.add(listed, (made for made in summary.breaks if made.name))
+        keys = [side_key(names) for names in summary.names]
+        for side, names in enumerate(summary.names):
+            # One player may have taken both turns of a side.
+            for key, name in {name.casefold(): name for name in names if name}.items():
+                if key not in self.players:
+                    self.players[key] = Record((name,))
+                self.players[key].add(summary, side)
+        for name, points in {made.name: made.points for made in summary.breaks[::-1] if made.name}.items():
+            best = self.players[name.casefold()].high_breaks
+            best[summary.game] = max(best.get(summary.game, 0), points)
+        is_everyone_named = "" not in keys[0] + keys[1]
         if is_everyone_named:
-            self._add_rivals(summary)
+            first = 0 if keys[0] < keys[1] else 1
+            if (pair := (keys[first], keys[1 - first])) not in self.rivals:
+                self.rivals[pair] = Record(in_order(summary.names[first]), in_order(summary.names[1 - first]))
+            self.rivals[pair].add(summary, first)
 
-    def _add_rivals(self, summary: Summary) -> None:
-        sides = [" & ".join(sorted(names, key=str.casefold)) for names in summary.names]
-        first = min(Side, key=lambda side: sides[side].casefold())
-        name, opponent = sides[first], sides[first.other]
-        if name.casefold() != opponent.casefold():
-            key = (name.casefold(), opponent.casefold())
-            self.rivals.setdefault(key, Record(name, opponent)).add(summary, first)
+
+def side_key(names: Names) -> Names:
+    """The same for the same partners, whichever of them played first."""
+    return tuple(sorted(map(str.casefold, names)))
+
+
+def in_order(names: Names) -> Names:
+    return tuple(sorted(names, key=str.casefold))

@@ -13,16 +13,18 @@ from scoreboard.snooker import (
     First,
     Foul,
     FreeBallPot,
+    Order,
     Penalty,
     Points,
     Pot,
     Rules,
+    Won,
     Word,
 )
 
 COLUMNS = {
     "matches": "match date game best_of player_a player_b frames_a frames_b winner status"
-    " high_break_a high_break_b seconds",
+    " high_break_a high_break_b seconds counts start_a start_b fixture event venue",
     "frames": "match frame date player_a player_b score_a score_b winner"
     " high_break_a high_break_b fouls_a fouls_b seconds",
     "strokes": "match frame visit seconds side player event ball points penalty break"
@@ -38,32 +40,44 @@ _EVENTS: dict[object, str] = {
     Penalty: "penalty",
     First: "first",
     Concede: "concede",
+    Won: "won",
+    Order: "order",
     Correction: "correction",
     Word.NO_POT: "no pot",
     Word.FREE: "free ball",
 }
 
 
-def header(table: str) -> bytes:
-    return csv_format.header(COLUMNS[table].split())
+def header(table: str, *more: str) -> bytes:
+    return csv_format.header([*COLUMNS[table].split(), *more])
 
 
-def match_row(summary: Summary) -> bytes:
+def match_row(summary: Summary, *more: str) -> bytes:
+    """`more` are the cells of any columns that `header` was given."""
     sides = [text_cell(side) for side in summary.sides]
     winner = None if summary.winner is None else sides[summary.winner]
-    start = (summary.number, summary.date or UNKNOWN, summary.game, summary.best_of, *sides)
-    row = (*start, *summary.won, winner, summary.status, *summary.high_breaks, summary.seconds)
+    row = (
+        *(summary.number, _date(summary), summary.game, summary.best_of, *sides),
+        *(*summary.won, winner, summary.status, *summary.high_breaks, summary.seconds),
+        *("yes" if summary.counts else "no", *summary.starts),
+        *map(text_cell, (summary.fixture, summary.event, summary.venue, *more)),
+    )
     return csv_format.lines([row])
 
 
-def frame_rows(summary: Summary) -> bytes:
+def frame_rows(summary: Summary, *more: str) -> bytes:
     sides = [text_cell(side) for side in summary.sides]
+    date, end = _date(summary), [text_cell(cell) for cell in more]
     rows = []
     for frame in summary.frames:
         winner = None if frame.winner is None else sides[frame.winner]
-        start = (summary.number, frame.frame, summary.date or UNKNOWN, *sides)
-        rows.append((*start, *frame.scores, winner, *frame.high_breaks, *frame.fouls, frame.seconds))
+        start = (summary.number, frame.frame, date, *sides)
+        rows.append((*start, *frame.scores, winner, *frame.high_breaks, *frame.fouls, frame.seconds, *end))
     return csv_format.lines(rows)
+
+
+def _date(summary: Summary) -> str:
+    return text_cell(summary.date_text) or summary.date or UNKNOWN
 
 
 def stroke_rows(match: Match) -> bytes:
@@ -79,7 +93,7 @@ def _strokes(match: Match) -> Iterator[Row]:
                     match.number,
                     position.frame,
                     visit_number,
-                    round(entry.elapsed),
+                    round(event.seconds),
                     *_side_and_player(match.rules, event),
                     _event(entry.call),
                     _ball(event),
@@ -95,9 +109,9 @@ def _strokes(match: Match) -> Iterator[Row]:
 
 def _side_and_player(rules: Rules, event: Event) -> tuple[str, str]:
     call = event.entry.call
-    if isinstance(call, Concede):
+    if isinstance(call, Concede | Won):
         return call.side.name, text_cell(rules.side_name(call.side))
-    player = call.player if isinstance(call, First) else event.player
+    player = event.entry.position.striker if isinstance(call, First | Order) else event.player
     if player is None:
         return "", ""
     return player.side.name, text_cell(rules.name(player))

@@ -69,7 +69,7 @@ def test_a_table_that_is_renamed_takes_its_folder_along(data, stick, capsys):
     house_file.save(data, House(name="Table 2"))
     assert main(["export", "--data", str(data), "--to", str(stick)]) == 0
     assert f"{stick}/Table 2/index.html" in capsys.readouterr().out
-    assert sorted(os.listdir(stick)) == ["Last season", "Table 2"]
+    assert sorted(os.listdir(stick)) == ["All tables", "Last season", "Table 2"]
     assert (stick / "Table 2/notes.txt").exists()
     assert house_file.load(stick / "Table 2").name == "Table 2"
 
@@ -79,7 +79,7 @@ def test_another_tables_folder_is_not_taken_for_an_earlier_name(data, stick, tmp
     store(tmp_path / "other")
     for board, name in (("unused", "Table 1"), ("other", "Table 2"), ("data", "All Tables")):
         download(tmp_path / board, stick, name)
-    assert sorted(os.listdir(stick)) == ["Table 1", "Table 2", "_All Tables"]
+    assert sorted(os.listdir(stick)) == ["All tables", "Table 1", "Table 2", "_All Tables"]
 
 
 def test_another_cards_only_roster_calibration_and_settings_stay(data, stick, tmp_path):

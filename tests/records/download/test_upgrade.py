@@ -18,8 +18,8 @@ PAGE = "matches/000001-000250/000001.html"
 NEW_DESIGN = [("templates/page.html", "</main>", "</main><footer>New design</footer>")]
 NEW_COLUMNS = [
     ("summary.py", "    best_of: int\n", "    best_of: int\n    reds: int\n"),
-    ("summary.py", "        rules.best_of,\n", "        rules.best_of,\n        rules.reds,\n"),
-    ("tables.py", 'high_break_b seconds",', 'high_break_b seconds reds",'),
+    ("summary.py", '        board="",\n', '        board="",\n        reds=rules.reds,\n'),
+    ("tables.py", 'event venue",', 'event venue reds",'),
     ("tables.py", "lines([row])", "lines([(*row, summary.reds)])"),
     ("tables.py", 'verdict source",', 'verdict source game",'),
     ("tables.py", "entry.source,\n", "entry.source, match.rules.game,\n"),
@@ -61,6 +61,8 @@ def test_the_first_releases_stick_becomes_what_a_new_stick_would_be(data, stick,
     assert contents(folder) == contents(download(data, tmp_path / "fresh")[0])
     for name in ("matches.csv", "frames.csv", "strokes.csv"):
         old_rows = rows_of(RELEASED / "Snooker" / name)
+        # That release counted the 20 seconds before the first stroke as playing time.
+        old_rows = [row | {"seconds": str(int(row["seconds"]) - 20)} for row in old_rows]
         assert all(
             old.items() <= new.items() for old, new in zip(old_rows, rows_of(folder / name), strict=True)
         )

@@ -1,51 +1,14 @@
 import re
 from datetime import timedelta
-from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
 
-from scoreboard.records.download import export
 from scoreboard.records.match_store import MatchStore
-from scoreboard.records.reports import index, standings, tables
+from scoreboard.records.reports import index, tables
 from scoreboard.snooker import read_sheet
-from tests.records.matches import EVENING, SHEET, TAGS, contents, download, garble, rows_of, store, undo
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.links, self.rows, self._words = set(), [], [], []
-        self.feed(path.read_text(encoding="utf-8"))
-        self.text = " ".join(" ".join(self._words).split())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for name, value in attributes if name in ("href", "src")]
-        if tag == "tr":
-            self._row = len(self._words)
-
-    def handle_endtag(self, tag):
-        if tag == "tr":
-            self.rows.append(" ".join(" ".join(self._words[self._row :]).split()))
-
-    def handle_data(self, data):
-        self._words.append(data)
-
-
-@pytest.fixture
-def report(tmp_path):
-    def report(*sheets, **options):
-        for sheet in sheets:
-            store(tmp_path / "data", sheet, **options)
-        return download(tmp_path / "data", tmp_path / "stick")[0]
-
-    return report
-
-
-def match_page(folder):
-    return Page(next(folder.rglob("000001.html")))
+from tests.records.matches import EVENING, SHEET, TAGS, contents, garble, rows_of, store, undo
+from tests.records.pages import Page, match_page, taps_from
 
 
 def test_a_match_page_has_every_visit(report):
@@ -54,11 +17,11 @@ def test_a_match_page_has_every_visit(report):
     assert page.rows[4:11] == [
         "Ada No pot 0–0",
         "Ben 1 7 1 5 1 1 6 22 0–22",
-        "Ada Foul and a miss, 4 away Miss: part ball was on Balls replaced 0–26",
+        "Ada Foul and a miss, 4 away Miss: part ball was on Ben had the balls replaced 0–26",
         "Ada 1 Foul, 7 away, cue ball in hand 1 1–33",
-        "Ben Free ball 1 free ball potted 7 1 9 1–42",
+        "Ben Free ball Played on 1 free ball potted 7 1 9 1–42",
         "Ada Conceded by Ada 1–42",
-        "Player Visit Break Score",
+        "Player Visit in frame 2 Break Score",
     ]
     assert "14 Mar 2026, 19:30" in page.text
 
@@ -72,11 +35,12 @@ def test_the_chart_ends_at_the_score(report):
 @pytest.mark.parametrize(
     ("sheet", "row"),
     [
-        ('[Rules "american"] F lift 1', "Player B Blocker lifted Red potted, no score 0–7"),
+        ('[Rules "american"] F lift 1', "Player B Played on Blocker lifted Red potted, no score 0–7"),
         (TAGS + "1 P5 7 rerack", "Ada 1 Penalty against the opponent, 5 7 Re-rack 8 0–0"),
         (
             TAGS + "set(A=0,B=13,reds=0,colours=67) 6 7 first=B 7",
-            "Ada Board corrected 6 7 Level: the black is re-spotted 13 13–13",
+            "Ada Board corrected: Ben ’s score from 0 to 13; "
+            "reds from 15 to 0; colours left: pink and black 6 7 Level: the black is re-spotted 13 13–13",
         ),
         (
             TAGS + "M4 replace M4 replace warn M4",
@@ -93,7 +57,7 @@ def test_the_spreadsheets(report):
     assert (
         (folder / "matches.csv")
         .read_bytes()
-        .endswith(b"\r\n1,2026-03-14 19:30,international,3,Ada,Ben,0,2,Ben,finished,3,22,440\r\n")
+        .endswith(b"\r\n1,2026-03-14 19:30,international,3,Ada,Ben,0,2,Ben,finished,3,22,440,yes,0,0,,,\r\n")
     )
     frames = rows_of(folder / "frames.csv")
     assert [(row["score_a"], row["score_b"], row["winner"]) for row in frames] == [
@@ -128,8 +92,12 @@ def test_records_are_for_named_players_and_an_abandoned_frame_is_nobodys(report)
     swapped = '[Rules "american"] [A "ben"] [B "Ada"] 1 concede=A Frame 2 - 1 7 1'
     folder = report(SHEET, swapped, '[Rules "american"] 1 7 1 7 1 7 1 7 concede=B')
     rows = Page(folder / "index.html").rows
-    assert rows[1].startswith("22 Ben")
-    assert {"Ada 1–2 Ben 0–1", "Ben 2–1 1–0 22", "Ada 1–2 0–1 3"} <= set(rows)
+    assert any(row.startswith("22 Ben") for row in rows)
+    assert {
+        "Ada 1–2 Ben 0–1",
+        "Ben 2–1 1–0 American 9 International 22",
+        "Ada 1–2 0–1 American 1 International 3",
+    } <= set(rows)
     assert [row["winner"] for row in rows_of(folder / "frames.csv") if row["match"] == "2"] == ["Ada", ""]
 
 
@@ -137,7 +105,7 @@ def test_a_doubles_break_is_its_makers(report):
     folder = report('[Rules "american"] [A "Di"] [B "Ben"] [A2 "Ada"] [B2 "Cy"] - - 1 7 concede=B')
     rows = Page(folder / "index.html").rows
     assert rows[1].startswith("8 Ada")
-    assert "Ada & Di 1–0 Ben & Cy 0–0" in rows
+    assert "Ada Di 1–0 Ben Cy 0–0" in rows
 
 
 def test_void_empty_and_undone_play_is_in_no_report(report, tmp_path):
@@ -177,20 +145,14 @@ def test_a_name_stays_text(report):
 
 
 def test_a_long_history_keeps_the_index_short_and_every_page_in_reach(report, monkeypatch):
-    monkeypatch.setattr(standings, "LATEST", 2)
-    monkeypatch.setattr(export, "LATEST", 2)
+    monkeypatch.setattr(index, "LATEST", 2)
+    monkeypatch.setattr(index, "MATCHES_IN_A_LIST", 2)
     monkeypatch.setattr(index, "SHORT_LIST", 2)
     monkeypatch.setattr("scoreboard.records.download.destination.MATCHES_IN_A_GROUP", 3)
     folder = report(*(f'[Rules "american"] [A "Ada"] [B "P{number}"] -' for number in range(5)))
     assert sum(row.startswith("Match ") for row in Page(folder / "index.html").rows) == 1 + 2
-    reached, waiting = set(), [folder / "index.html"]
-    while waiting:
-        path = waiting.pop().resolve()
-        if path not in reached and path.suffix == ".html":
-            waiting += [
-                path.parent / unquote(link.partition("#")[0]) for link in Page(path).links if link[0] != "#"
-            ]
-        reached.add(path)
-    assert reached == {
+    reached = taps_from(folder / "index.html")
+    assert max(taps for path, taps in reached.items() if path.suffix == ".html") == 2
+    assert set(reached) == {
         (folder / name).resolve() for name in contents(folder) if not name.endswith(".journal")
     }

@@ -16,7 +16,7 @@ from tests.records.matches import SHEET, TAGS, club_steps, garble, store, store_
 
 def replayed(path):
     match = read_match(1, Journal(path).load())
-    assert match_page(match, summarise(match), "Snooker", "index.html", "1.snk")
+    assert match_page(match, summarise(match), "Snooker", "1.snk")
     sheet = sheet_of(match)
     return sheet, read_sheet(sheet).position, match.entries[-1].position
 
@@ -81,3 +81,23 @@ def test_gaps_beside_undone_calls_are_bridged(tmp_path, seed):
     garble(path, *chance.sample(range(2, 61), 12))
     _, position, stored = replayed(path)
     assert result(position) == result(stored) == result(matches.head.position)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_gaps_in_a_match_on_aggregate_keep_the_points(tmp_path, seed):
+    chance = random.Random(seed)
+    rules = replace(INTERNATIONAL, reds=1, play_all=3, aggregate=True, starts=(-15, 0))
+    steps = list(club_steps(rules, 3, chance))
+    path = store_steps(tmp_path, rules, steps)
+    first = chance.randrange(2, len(steps))
+    garble(path, *range(first, min(first + 4 * seed + 2, len(steps))))
+    _, position, stored = replayed(path)
+    assert (result(position), position.points) == (result(stored), stored.points)
+
+
+@pytest.mark.parametrize("rows", [(4, 5), (5, 6), (4, 5, 6)])
+def test_a_lost_tie_at_time_is_bridged(tmp_path, rows):
+    path = store(tmp_path, '[Rules "shoot-out"] 1 - 1 - time won=B')
+    garble(path, *rows)
+    _, position, stored = replayed(path)
+    assert result(position) == result(stored) == ((0, 1), (1, 1), None, 1, 1)
