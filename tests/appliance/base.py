@@ -7,15 +7,19 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.appliance.host import CACHE, Failure, make_ext4, run
+from tests.appliance.host import CACHE, INSIDE, Failure, make_ext4, run
 
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
+WITH_LGPIO = ("bookworm",)
+"""lgpio has no wheel for Trixie's Python."""
 
 SYSTEM = ["systemd", "systemd-sysv", "udev", "dbus", "kmod", "initramfs-tools", "python3"]
 # As on a Pi, apt's gpiozero is there already, and is too old for the board.
-EXTRAS = ["linux-image-amd64", "python3-venv", "python3-gpiozero"]
+EXTRAS = ["linux-image-amd64", "python3-venv", "python3-gpiozero", "python3-spidev"]
 # Left in apt's cache, so that the installer really installs them, with no network.
 CACHED = ["python3-evdev", "kbd"]
+# For the kernel module. The guest's disk is made first, so the installer never finds a compiler.
+COMPILER = ["linux-headers-amd64", "make"]
 
 SHELL_UNIT = """\
 [Unit]
@@ -39,8 +43,8 @@ FILES = {
 
 
 def folder_of(suite):
-    """Holds disk.img, vmlinuz and initrd.img. A change of recipe gets a new one."""
-    recipe = hashlib.sha256(repr((SYSTEM, EXTRAS, CACHED, FILES)).encode()).hexdigest()[:8]
+    """Holds disk.img, vmlinuz, initrd.img and a tree to compile in. A change of recipe gets a new one."""
+    recipe = hashlib.sha256(repr((SYSTEM, EXTRAS, CACHED, COMPILER, FILES)).encode()).hexdigest()[:8]
     return CACHE / f"{suite}-{recipe}"
 
 
@@ -64,6 +68,8 @@ def build(suite):
         for name in ("vmlinuz", "initrd.img"):
             shutil.copy(next(tree.glob(f"boot/{name}-*")), built / name)
         make_ext4(built / "disk.img", tree, "3G")
+        _apt(tree, "install", *COMPILER)
+        tree.rename(built / "tree")
         built.rename(folder_of(suite))
 
 
@@ -77,3 +83,17 @@ def _mirror():
 def _apt(tree, *words):
     quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C"}
     run("chroot", tree, "apt-get", "--yes", "--no-install-recommends", *words, env=quiet)
+
+
+def module(suite):
+    """The header's kernel module, compiled for the guest's kernel whenever its source changes."""
+    source = (INSIDE / "header.c").read_bytes()
+    tree, name = folder_of(suite) / "tree", f"header-{hashlib.sha256(source).hexdigest()[:8]}"
+    built = tree / name / "header.ko"
+    if not built.exists():
+        built.parent.mkdir(exist_ok=True)
+        built.with_name("header.c").write_bytes(source)
+        built.with_name("Kbuild").write_text("obj-m := header.o\n")
+        (kernel,) = (tree / "lib/modules").iterdir()
+        run("chroot", tree, "make", "-C", f"/lib/modules/{kernel.name}/build", f"M=/{name}", "modules")
+    return built

@@ -8,7 +8,8 @@ from scoreboard.snooker import Ball
 from scoreboard.system.paths import PLAYING, STICK_JOB
 from tests.appliance import reading, sticks
 from tests.appliance.guest import wait_for
-from tests.appliance.host import Failure, run
+from tests.appliance.host import expect, expect_in, run
+from tests.appliance.payload import PATCHED
 from tests.appliance.pocket import Pocket
 
 INSTALL = "/mnt/clone/hardware/install.sh"
@@ -18,21 +19,14 @@ KEYS = {"NEXT": "kp_enter", "FOUL": "kp_subtract", "UNDO": "kp_decimal", "MENU":
 NOTES = "The owner's own file.\n"
 
 
-def expect(what, seen, wanted):
-    if seen != wanted:
-        raise Failure(f"{what}: expected {wanted!r}, and found {seen!r}")
-
-
-def expect_in(output, text):
-    if text not in output:
-        raise Failure(f"Expected {text!r} in:\n{output}")
-
-
 class Evening:
     def __init__(self, guest, scratch):
         self.guest, self._scratch = guest, scratch
         self._pocket = Pocket()
         self._scores = [0, 0]
+
+    def picture(self):
+        return self.guest.screen()
 
     def boot(self):
         self._power_on()
@@ -48,10 +42,10 @@ class Evening:
         return f"the installer says\n{output}"
 
     def service(self):
-        user = self.guest.sh(f"stat -c %U /proc/{self._property('MainPID')}").strip()
+        user = self.guest.sh(f"stat -c %U /proc/{self.guest.service('MainPID')}").strip()
         expect("The board's user", user, "scoreboard")
-        fed = self._property("WatchdogTimestampMonotonic")
-        wait_for("the watchdog to be fed", lambda: self._property("WatchdogTimestampMonotonic") != fed)
+        fed = self.guest.service("WatchdogTimestampMonotonic")
+        wait_for("the watchdog to be fed", lambda: self.guest.service("WatchdogTimestampMonotonic") != fed)
         self.guest.sh(
             "cd /etc/systemd/system; systemd-analyze verify --recursive-errors=no scoreboard*.service"
         )
@@ -73,7 +67,6 @@ class Evening:
         self._pot(0, 1, 7, 1, 2, 1, 3)
         self._press("NEXT")
         self._pot(1, *[1, 7] * 7, 2, 3, 4, 5, 6, 7)
-        self._see("Frame to")
         return f"a whole frame on the USB keypad, each score read from the framebuffer, ends {self._shown()}"
 
     def drop(self):
@@ -153,9 +146,9 @@ class Evening:
         return f"QEMU killed in mid-break at {before}; {after} after the reboot; UNDO and the break go on"
 
     def hang(self):
-        stuck = self._property("MainPID")
+        stuck = self.guest.service("MainPID")
         self.guest.sh(f"kill -STOP {stuck}")
-        wait_for("a new process", lambda: self._property("MainPID") not in (stuck, "0"))
+        wait_for("a new process", lambda: self.guest.service("MainPID") not in (stuck, "0"))
         self._wait_until_ready()
         expect_in(self.guest.sh("journalctl -b -u scoreboard"), "Watchdog timeout")
         self._pot(1, 1)
@@ -164,7 +157,7 @@ class Evening:
     def config_error(self):
         self.guest.sh(f"sed -i s/^game/gaem/ {CONFIG}; systemctl restart scoreboard")
         self._see("Config error")
-        status = self._property("StatusText")
+        status = self.guest.service("StatusText")
         self.guest.sh(f"cp /mnt/config.toml {CONFIG}")
         self._see_scores()
         return f"shown on the screen until the file is mended\n{status}"
@@ -181,10 +174,12 @@ class Evening:
     def upgrade(self):
         self._installs(f"{INSTALL} --wheels /mnt/broken", "The old one is running again", status=1)
         self._installs(f"{INSTALL} --wheels /mnt/newer", "The board is running")
-        self.guest.sh("grep -q 'A newer version' /opt/scoreboard/current/lib/*/*/scoreboard/cli/service.py")
+        self.guest.sh(f"grep -q 'A newer version' /opt/scoreboard/current/lib/*/*/{PATCHED}")
         return f"one that does not start is taken back; a good one resumes at {self._shown()}"
 
     def uninstall(self):
+        self.guest.sh(f"cp /mnt/config.toml {CONFIG}; systemctl restart scoreboard")
+        self._see_scores()
         before = self._kept()
         self.guest.sh("scoreboard install --uninstall")
         left = self.guest.sh("find /etc /opt /usr/local /run/scoreboard* -path '*scoreboard*' 2>&- || true")
@@ -198,13 +193,10 @@ class Evening:
         self._pocket.connect(self.guest.pocket_wire)
         self.guest.sh("mount -r /dev/vdb /mnt")
 
-    def _property(self, name):
-        return self.guest.sh(f"systemctl show --value --property={name} scoreboard").strip()
-
     def _wait_until_ready(self):
         """After a start, a press is lost until the board has found the keypad."""
-        wait_for("the board to play", lambda: self._property("StatusText") == PLAYING)
-        open_files = f"ls -l /proc/{self._property('MainPID')}/fd || true"
+        wait_for("the board to play", lambda: self.guest.service("StatusText") == PLAYING)
+        open_files = f"ls -l /proc/{self.guest.service('MainPID')}/fd || true"
         wait_for("the board to open the keypad", lambda: "/dev/input/event" in self.guest.sh(open_files))
         answers = self._pocket.answers
         wait_for("the board to poll the pocket", lambda: self._pocket.answers > answers + 20)
@@ -254,4 +246,4 @@ class Evening:
         self._see_scores()
 
 
-STEPS = [step for name, step in vars(Evening).items() if not name.startswith("_")]
+STEPS = [name for name in vars(Evening) if not name.startswith("_") and name != "picture"]

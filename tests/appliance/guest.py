@@ -11,8 +11,9 @@ from PIL import Image
 
 from tests.appliance.host import Failure, run
 
-PATIENCE = 180
+PATIENCE = 300
 """Seconds. QEMU emulates the processor, perhaps on a busy machine."""
+SLOW_START = f"systemd.default_timeout_start_sec={2 * PATIENCE}"
 
 
 def wait_for(what, look, patience=PATIENCE):
@@ -61,6 +62,10 @@ class Guest:
             raise Failure(f"`{script}` ended with status {found} in the guest:\n{output}")
         return output
 
+    def service(self, name):
+        """One of the properties that systemd keeps for the board."""
+        return self.sh(f"systemctl show --value --property={name} scoreboard").strip()
+
     def press(self, *keys):
         """`keys` are QEMU's names. Both edges go at once, so a slow guest never sees a held key."""
         key_events = [
@@ -90,6 +95,8 @@ class Guest:
         here = self._scratch
         options = [
             ("-machine", "q35,accel=tcg,i8042=off,sata=off"),
+            # The wheel of lgpio uses instructions that the default processor lacks.
+            ("-cpu", "Nehalem"),
             # As much as a Pi Zero 2 W has.
             ("-m", "512"),
             ("-nic", "none"),
@@ -97,7 +104,7 @@ class Guest:
             ("-vga", "std"),
             ("-kernel", self._base / "vmlinuz"),
             ("-initrd", self._base / "initrd.img"),
-            ("-append", "root=/dev/vda ro console=ttyS0 console=tty1 quiet mitigations=off"),
+            ("-append", f"root=/dev/vda ro console=ttyS0 console=tty1 quiet mitigations=off {SLOW_START}"),
             ("-drive", f"file={here}/disk.qcow2,if=virtio"),
             ("-drive", f"file={self._payload},if=virtio,format=raw,readonly=on"),
             *(
@@ -119,7 +126,7 @@ class Guest:
             wait_for("QEMU to start", lambda: end.connect_ex(str(self._scratch / name)) == 0, 30)
         except Failure as failure:
             raise Failure(f"{failure}\n{(self._scratch / 'qemu.log').read_text()}") from None
-        end.settimeout(4 * PATIENCE)
+        end.settimeout(6 * PATIENCE)
         return end
 
     def _as_file(self, end):

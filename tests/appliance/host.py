@@ -6,7 +6,9 @@ import subprocess
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-CACHE = CHECKOUT / ".tools" / "appliance"
+CACHE = Path(os.environ.get("APPLIANCE_CACHE", CHECKOUT / ".tools" / "appliance"))
+INSIDE = CHECKOUT / "tests/appliance/inside"
+"""What runs in the guest."""
 
 PACKAGES = {
     "debootstrap": "debootstrap",
@@ -22,6 +24,20 @@ PACKAGES = {
 
 class Failure(Exception):
     """Ends the test with this message."""
+
+
+class Skipped(Exception):
+    """Ends a step that this guest cannot run, with the reason."""
+
+
+def expect(what, seen, wanted):
+    if seen != wanted:
+        raise Failure(f"{what}: expected {wanted!r}, and found {seen!r}")
+
+
+def expect_in(output, text):
+    if text not in output:
+        raise Failure(f"Expected {text!r} in:\n{output}")
 
 
 def check_tools():

@@ -5,15 +5,18 @@ import sys
 from zipfile import ZipFile
 
 from scoreboard.records import calibration
-from tests.appliance.base import PYTHONS
-from tests.appliance.host import CHECKOUT, make_ext4, run
+from tests.appliance import base
+from tests.appliance.host import CHECKOUT, INSIDE, make_ext4, run
 from tests.firmware.optics import taught
 
 CLONE = ("pyproject.toml", "README.md", "hardware/install.sh")
 PLATFORMS = ("manylinux2014", "manylinux_2_28", "manylinux_2_34")
+LGPIO = "lgpio==0.2.2.0"
+"""Debian has no package of it. A Pi gets this version from apt."""
 
 UPGRADES = {"newer": b"# A newer version.\n", "broken": b"Board = None\n"}
 """Two more folders of wheels, and what each adds to the end of one module."""
+PATCHED = "scoreboard/app/service.py"
 
 CONFIG = """\
 [board]
@@ -35,8 +38,8 @@ type = "hdmi"
 [pockets]
 type = "nodes"
 nodes = [1]
-
-# The test never waits, so no press or drop may join the one before it.
+"""
+NO_LIMITS = """
 [limits]
 double_press = 0
 same_stroke = 0
@@ -44,10 +47,11 @@ pairing = 0
 foul_after_pot = 0
 habit = 0
 """
+"""The test never waits, so no press or drop may join the one before it."""
 
 
 def build(scratch, suite):
-    """Gives a disk image that holds those, the upgrades, and a calibration of the pocket."""
+    """Gives a disk image that holds those, the upgrades, a calibration of the pocket, and the header."""
     folder = scratch / "payload"
     clone, wheels = folder / "clone", folder / "wheels"
     shutil.copytree(
@@ -58,9 +62,16 @@ def build(scratch, suite):
         shutil.copy(CHECKOUT / name, clone / name)
     pip = (sys.executable, "-m", "pip")
     run(*pip, "wheel", "--no-deps", "--wheel-dir", wheels, clone)
-    for_guest = [f"--python-version={PYTHONS[suite]}", *(f"--platform={name}_x86_64" for name in PLATFORMS)]
+    for_guest = [
+        f"--python-version={base.PYTHONS[suite]}",
+        *(f"--platform={name}_x86_64" for name in PLATFORMS),
+    ]
     run(*pip, "download", "--only-binary=:all:", *for_guest, "--dest", wheels, *wheels.glob("*.whl"))
-    (folder / "config.toml").write_text(CONFIG)
+    inside = shutil.copytree(INSIDE, folder / "inside")
+    if suite in base.WITH_LGPIO:
+        shutil.copy(base.module(suite), inside)
+        run(*pip, "install", "--only-binary=:all:", *for_guest, "--target", folder / "lgpio", LGPIO)
+    (folder / "config.toml").write_text(CONFIG + NO_LIMITS)
     calibration.save(folder, {1: taught()})
     for name, change in UPGRADES.items():
         _patch(shutil.copytree(wheels, folder / name), change)
@@ -74,4 +85,4 @@ def _patch(wheels, change):
         members = {member: old.read(member) for member in old.infolist()}
     with ZipFile(wheel, "w") as new:
         for member, content in members.items():
-            new.writestr(member, content + change * (member.filename == "scoreboard/cli/service.py"))
+            new.writestr(member, content + change if member.filename == PATCHED else content)
