@@ -97,6 +97,8 @@ class Matrix:
 
     def _shot_clock(self, view: View) -> Cell | None:
         """It takes the place of the ball on. So does the sign for a pause, which has no room below."""
+        if view.striker is None:
+            return None
         frame, shot = words.clocks(view)
         text = shot or (words.PAUSE if frame and view.clocks_paused else "")
         font = self._half if self._half.width(text) <= _GAP else self._tiny

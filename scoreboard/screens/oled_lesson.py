@@ -1,11 +1,10 @@
 """The card's lines on an OLED: beside the score on an unused board, and alone on an idle one."""
 
-from scoreboard.screens import words
+from scoreboard.screens import screen, words
 from scoreboard.screens.cells import Cell, Page, Scene
 from scoreboard.screens.oled import Kit
 
 HEIGHT = 64
-MOVE_SECONDS = 120
 _MOVES = ((0, 0), (3, 2), (1, 4), (4, 1), (2, 3), (0, 2), (4, 4), (2, 0), (1, 1), (3, 3))
 """The places of an idle lesson, across and down, in quarters of the room that it leaves."""
 
@@ -41,7 +40,7 @@ def at_rest(kit: Kit, lesson: Lesson) -> Scene:
     cells = lines(kit, lesson, 0, HEIGHT, has_plates=False)
     across, down = kit.width - max(cell.right for cell in cells), HEIGHT - cells[-1].bottom
     pages = [
-        Page([cell.moved((across + 4) * x // 4 - 2, down * y // 4) for cell in cells], MOVE_SECONDS)
+        Page([cell.moved((across + 4) * x // 4 - 2, down * y // 4) for cell in cells], screen.SHIFT_SECONDS)
         for x, y in _MOVES
     ]
     return Scene((), pages, turns_asleep=True)

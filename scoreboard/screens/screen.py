@@ -79,7 +79,7 @@ class Screen:
             old = self._view if self._page_ends else None
             if old and _is_progress(old, view):
                 self._first_page_at = now - (now - self._first_page_at) % self._page_ends[-1]
-            elif not (old and _at_time_of(view, old) == view):
+            elif not (old and _is_tick(old, view)):
                 self._first_page_at = now
             self._page_ends = list(accumulate([page.seconds for page in scene.pages]))
         self._view, self._scene = view, scene
@@ -119,6 +119,12 @@ def _is_progress(old: View, new: View) -> bool:
         and old.notice.translate(_NO_FIGURES) == new.notice.translate(_NO_FIGURES)
         and _at_time_of(new, old)._replace(notice=new.notice) == new
     )
+
+
+def _is_tick(old: View, new: View) -> bool:
+    """Only the clocks have changed. The first test spares a match without them the second."""
+    has_ticked = old.shot_clock != new.shot_clock or old.frame_clock != new.frame_clock
+    return has_ticked and _at_time_of(new, old) == new
 
 
 def _at_time_of(new: View, old: View) -> View:

@@ -1,6 +1,7 @@
 """The SSD1322's 256x64 pixels in sixteen greys: a score at each end, and the table between them."""
 
 from functools import lru_cache
+from string import ascii_lowercase, digits
 
 from scoreboard.screens import oled, oled_lesson, oled_night, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, in_step, rounds_for
@@ -61,6 +62,9 @@ class WideOled:
 
     def _lesson(self, view: View) -> Scene:
         kit = self._kit
+        # The frame that follows needs these glyphs. Reading them now spares its first keys the wait.
+        self._large.glyphs(ascii_lowercase)
+        self._tall.glyphs(digits)
         cells = oled.top_line(kit, view) + oled_lesson.lines(kit, view.lesson, 12, 42)
         bottom = HEIGHT - 8 if view.faults else HEIGHT
         lines = words.wrap_evenly(words.news(view), self._small, WIDTH) or [""]

@@ -85,9 +85,9 @@ def is_match_over(view: View) -> bool:
 
 def in_focus(view: View) -> Side | None:
     """The side to pick out: the striker's, then the frame's winner's, and at last the match's, if any."""
-    if is_match_over(view):
-        return view.match_winner
-    return view.striker if view.winner is None else view.winner
+    if view.winner is None:
+        return view.striker
+    return view.match_winner if is_match_over(view) else view.winner
 
 
 def ball_on(view: View) -> str:

@@ -83,22 +83,25 @@ def test_a_score_that_is_owed_has_its_minus_sign(panel, name):
 
 @pytest.mark.parametrize("panel", PANELS)
 def test_between_frames_the_nights_and_the_matchs_totals_are_shown(panel):
-    shown = "".join(all_words(panel, screens()["night"]._replace(points=(171, 138))))
-    assert all(text in shown for text in ("Red Lion A", "Railway", "312", "280", "171", "138"))
+    view = screens()["night"]
+    shown = "".join(all_words(panel, view._replace(points=(171, 138))))
+    assert all(
+        text in shown for text in ("Red Lion A", "Railway", *map(str, view.night.points), "171", "138")
+    )
 
 
 def test_hdmi_has_the_night_all_the_time():
     for view in screens().values():
         if not view.faults:
             assert all(
-                "3 – 2" in shown for shown in all_words("hdmi", view._replace(night=screens()["night"].night))
+                "2 – 1" in shown for shown in all_words("hdmi", view._replace(night=screens()["night"].night))
             )
 
 
 @pytest.mark.parametrize("panel", PANELS)
 @pytest.mark.parametrize(("name", "verdicts"), [("drawn", {"draw"}), ("level", {"tie", "level"})])
 def test_a_draw_or_a_level_frame_has_no_winner(panel, name, verdicts):
-    shown = "".join(all_words(panel, screens()[name]._replace(prompt=""))).lower()
+    shown = "".join(all_words(panel, screens()[name]._replace(prompt="", question=None, entries=()))).lower()
     assert any(verdict in shown for verdict in verdicts)
     assert "won" not in shown and "none" not in shown
 

@@ -9,11 +9,13 @@ from pathlib import Path
 from scoreboard.config.settings import Pockets, Settings
 from scoreboard.inputs import Fault, Key, Notice, RosterOffer
 from scoreboard.member import Member
-from scoreboard.view import Night, Question, message
+from scoreboard.view import Question, message
 from tests.table import Table
 
 COLOURS = ("YELLOW", "GREEN", "BROWN", "BLUE", "PINK", "BLACK")
 SINGLES = {"A": "Ada", "B": "Ben", "BestOf": 5}
+PAIR = {"A": "Ada", "B": "Ben"}
+NIGHT = {"Fixture": "Week 3", "TeamA": "Red Lion A", "TeamB": "Railway Institute"}
 DOUBLES = {
     "A": "Nguyễn Thị Hường",
     "B": "Γιώργος Παπαδόπουλος",
@@ -119,6 +121,15 @@ SCRIPTS = {
     "uncounted": ("international", SINGLES, "A,RED,PINK wait:60 B,BREAK,YELLOW,GREEN wait:10"),
     "reds-gone": ("international", SINGLES, "set(A=40,B=31,reds=2) B,YELLOW"),
     "keys-held": ("international", SINGLES, "RED wait:1000 B,RED,BLACK"),
+    "clocks": ("shoot-out", PAIR, "CLOCK RED BLUE NEXT RED BLACK RED PINK RED,wait:3"),
+    "late": ("shoot-out", PAIR, "CLOCK RED BLUE wait:20"),
+    "timed-question": ("shoot-out", PAIR, "CLOCK RED BLACK,FOUL,wait:3"),
+    "time": ("shoot-out", PAIR, "CLOCK RED BLACK wait:600"),
+    "level": ("shoot-out", PAIR, "CLOCK RED NEXT RED wait:600 NEXT"),
+    "owing": ("international", SINGLES | {"StartA": -14, "StartB": 7}, "B"),
+    "aggregate": ("international", PAIR | NIGHT | {"PlayAll": 3, "Aggregate": "yes"}, TWO_FRAMES + "B"),
+    "drawn": ("international", PAIR | {"PlayAll": 2}, TWO_FRAMES.removesuffix("NEXT ")),
+    "night": ("international", SINGLES | NIGHT, TWO_FRAMES + "RED set(A=51,B=15,reds=0,colours=7) BLACK"),
     "menu": ("american", SINGLES, "RED BLACK MENU"),
 }
 MENU_PAGES = {
@@ -145,6 +156,8 @@ def screens():
         views["roster"] = board.post(RosterOffer, (Member("Ada"), Member("Ben"))).view
     with table("american", settings=Settings(pockets=Pockets("nodes")), **SINGLES) as board:
         views["calibrate"] = board.play("MENU").pick("Calibrate", "Top left").view
+    with table("shoot-out", **PAIR) as board:
+        views["paused"] = board.play("CLOCK RED BLUE NEXT").restart().view
     for name, labels in MENU_PAGES.items():
         with table("american", **SINGLES) as board:
             views[name] = board.play("RED BLACK MENU").pick(*labels).view
@@ -155,22 +168,4 @@ def screens():
     views["qr"] = views["menu"]._replace(
         question=Question("pair", "482 913", text="192.168.100.200:8080", keys="UNDO back"), qr=QR_CODE
     )
-    return views | _league_night(views)
-
-
-def _league_night(views):
-    timed = {"shot_clock": 12, "frame_clock": 437}
-    night = Night(("Red Lion A", "Railway Institute"), (3, 2), (312, 280))
-    two_frames = {"best_of": 0, "play_all": 2, "frame": 2}
-    return {
-        "clocks": views["break"]._replace(**timed),
-        "paused": views["foul"]._replace(**timed, clocks_paused=True),
-        "timed-question": views["value"]._replace(**timed),
-        "owing": views["side-key"]._replace(scores=(-14, 7)),
-        "aggregate": views["side-key"]._replace(**two_frames, frames=(1, 0), points=(71, 38), night=night),
-        "drawn": views["match"]._replace(
-            **two_frames, frames=(1, 1), match_winner=None, match_over=True, prompt="Match drawn, 1-1"
-        ),
-        "level": views["tie"]._replace(question=None, in_hand=False, frame_clock=0, prompt="Level at time"),
-        "night": views["frame"]._replace(night=night),
-    }
+    return views
