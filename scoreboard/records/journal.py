@@ -150,8 +150,12 @@ class Journal:
         # A bad row is damage only if a good line follows it. Until then it may be a torn tail.
         bad_rows: list[int] = []
         for raw in disk.read_lines(self.path):
-            whole = read_line(raw)
-            for start, end, line in [(0, len(raw), whole)] if whole else salvage(raw):
+            # Garbage can be millions of short rows, and few of them have a mark that could end a line.
+            whole, lines = None, []
+            if raw.rfind(b"} ") >= 0:
+                whole = read_line(raw)
+                lines = [(0, len(raw), whole)] if whole else list(salvage(raw))
+            for start, end, line in lines:
                 if start > 0 or line.number != self.next_number:
                     if not bad_rows:
                         bad_rows.append(row)
