@@ -5,6 +5,7 @@ from typing import NamedTuple
 from scoreboard.config.settings import Limits
 from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.deadlines import Deadlines
+from scoreboard.referee.draft import Draft
 from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.nights import NightScore
 from scoreboard.referee.notices import Refused, Reply
@@ -26,6 +27,7 @@ class Context(NamedTuple):
     house: HouseRules
     clocks: Clocks
     night: NightScore
+    draft: Draft
     has_side_keys: bool
 
     @property

@@ -18,6 +18,7 @@ from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.dialog import Dialogs, TimedOut
+from scoreboard.referee.draft import Draft
 from scoreboard.referee.fouls.questions import FoulQuestions
 from scoreboard.referee.fouls.saving import restored_foul
 from scoreboard.referee.house_rules import HouseRules
@@ -49,20 +50,8 @@ class Referee:
         deadlines = Deadlines(now)
         pairing = Pairing(matches, limits, deadlines)
         scorer = Scorer(matches, pairing, deadlines)
-        house, clocks, night = HouseRules(club), Clocks(matches, deadlines), NightScore(matches)
-        ctx = Context(
-            matches,
-            club,
-            limits,
-            deadlines,
-            pairing,
-            scorer,
-            Reply(),
-            house,
-            clocks,
-            night,
-            parts.has_side_keys,
-        )
+        owners = (Reply(), HouseRules(club), Clocks(matches, deadlines), NightScore(matches), Draft(matches))
+        ctx = Context(matches, club, limits, deadlines, pairing, scorer, *owners, parts.has_side_keys)
         self._ctx = ctx
         self._notices = Notices(deadlines)
         self._sensors = Sensors(club, parts.colour_pockets)

@@ -29,8 +29,9 @@ def ask_resume(
         saved = {"held": [[press.key.name, press.digit] for press in held]} if held else {}
         if is_holding:
             text = f"{count(len(held), 'key')} kept. Key your score, then wait a moment"
-            question = Question("resume", _TITLE, text=text, keys="UNDO cancels")
-            ask = Ask(question, tuple(Key), ctx.limits.trip + JUST_AFTER, saved=saved)
+            question = Question("resume", _TITLE, text=text, keys="UNDO takes one back")
+            wait = ctx.limits.value if held[-1].key is Key.BREAK else ctx.limits.trip + JUST_AFTER
+            ask = Ask(question, tuple(Key), wait, saved=saved)
         else:
             text = sentences(score, "Your score is kept" if held else "")
             question = Question("resume", _TITLE, numbered(["Carry on", "New game"]), text, "UNDO cancels")
@@ -40,8 +41,12 @@ def ask_resume(
         except TimedOut:
             is_holding = False
             continue
-        if not isinstance(press, Press) or press.key is Key.UNDO:
+        if not isinstance(press, Press) or (press.key is Key.UNDO and not is_holding):
             return
+        if press.key is Key.UNDO:
+            held = held[:-1]
+            is_holding = bool(held)
+            continue
         if not is_holding and press.key.side is None:
             break
         is_holding = True
@@ -50,6 +55,8 @@ def ask_resume(
         else:
             ctx.reply.refuse("No more keys can be kept")
     if press.key is Key.YELLOW:
+        # Keys from before the last idle spell were somebody else's, and belong to the old match.
+        held = [kept for kept in held if press.at - kept.at < ctx.limits.idle]
         dialogs.close_above(None)
         ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
     if held:

@@ -35,8 +35,6 @@ class Scorer:
         """When a key last made an entry."""
         self.fouled_at = LONG_AGO
         """When a foul was entered, until play moves on or a NEXT has been put down to habit."""
-        self.draft: Rules | None = None
-        """The next match's settings, kept in case the menu closes before it starts."""
         self._claimed_at = LONG_AGO
         self._matches = matches
         self._pairing = pairing
@@ -106,13 +104,9 @@ class Scorer:
     def end_habit(self) -> None:
         self.fouled_at = LONG_AGO
 
-    def keep_draft(self, rules: Rules) -> None:
-        self.draft = rules
-
     def begin(self, rules: Rules) -> None:
         self._matches.begin(rules, self._deadlines.now)
         self._leave_match()
-        self.draft = None
 
     def undo(self) -> bool:
         """Takes back the last entry or, with none left, the match. False if there is nothing before."""

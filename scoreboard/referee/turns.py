@@ -48,10 +48,12 @@ def rematch(rules: Rules) -> Rules:
 
 
 def undo(ctx: Context) -> None:
-    undone = entry_text(ctx.rules, ctx.head)
+    undone, text = ctx.head, entry_text(ctx.rules, ctx.head)
     if not ctx.scorer.undo():
         raise Refused("There is nothing to undo")
-    ctx.reply.say(f"Undid {undone}")
+    # A side key may have written several calls, and the last of them would not tell the story.
+    is_several = undone.parent > undone.undo_to and undone.position.scores != ctx.position.scores
+    ctx.reply.say("Undone. Back to {}-{}".format(*ctx.position.scores) if is_several else f"Undid {text}")
 
 
 def redo(ctx: Context) -> None:

@@ -37,7 +37,7 @@ def test_two_frames_on_aggregate_with_a_player_who_owes(open_table):
     table.pick("Handicap", "Ada", "-7").play("NEXT").pick("Start").restart().has(scores=[-7, 0])
     assert table.play("set(A=20,reds=0,colours=7)").view.snookers == 0 and "claim" not in table.view.prompt
     table.play("MENU RED NEXT").has(points=[20, 0])
-    table.play("A,BREAK,GREEN,REPLACE MENU RED").has(asking="menu").play("NEXT").pick("Pink").play("A")
+    table.play("A,BREAK,GREEN,REPLACE MENU RED A").has(asking="menu").play("NEXT").pick("Pink")
     assert "Match to Ada, 50-13" in table.has(scores=[23, 13], frames=[1, 1], match_winner="A").view.prompt
 
 

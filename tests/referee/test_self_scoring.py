@@ -114,6 +114,7 @@ def test_one_undo_takes_back_whatever_a_side_key_did(open_table, seed):
         (f"{LAST_BLACK} BLACK B", "Frame 2"),
         (f"{LAST_BLACK} BLACK wait:100 drop:red", "Playing again? Press your button"),
         (f"{LAST_BLACK} BLACK BREAK", "The frame is over"),
+        ("drop:red drop:black B UNDO", "Undone. Back to 8-0"),
         ("CLOCK", "no clock"),
     ],
 )

@@ -33,7 +33,7 @@ _AFTER_LAST_RED = [(True, "Any colour"), (False, "The yellow")]
 def set_up(ctx: Context) -> Dialog[None]:
     index = 0
     while True:
-        rules = ctx.scorer.draft or with_todays_roster(ctx, rematch(ctx.rules))
+        rules = ctx.draft.rules or with_todays_roster(ctx, rematch(ctx.rules))
         settings = _settings(ctx, rules)
         index = yield from pick(ctx, "New match", ["Start", *(label for label, _ in settings)], index)
         if index == 0:
@@ -41,7 +41,7 @@ def set_up(ctx: Context) -> Dialog[None]:
             return
         with ctx.reply.refusing(), suppress(Cancelled):
             _, edit = settings[index - 1]
-            ctx.scorer.keep_draft((yield from edit(ctx, rules)))
+            ctx.draft.keep((yield from edit(ctx, rules)))
 
 
 def new_game(ctx: Context) -> Dialog[None]:
@@ -176,7 +176,6 @@ def _frames(ctx: Context, rules: Rules) -> Dialog[Rules]:
 
 def _clocks(ctx: Context, rules: Rules) -> Dialog[Rules]:
     shot = yield from number(ctx, "Seconds a shot, 0 for none", rules.shot_clock, 0, LONGEST_SHOT, (5, 30))
-    # The shortest frame clock that the keys offer is as long as the longest shot.
     frame = yield from number(
         ctx, "Minutes a frame, 0 for none", rules.frame_clock, 0, LONGEST_FRAME, (5, 30)
     )

@@ -29,22 +29,22 @@ def _require(ctx: Context, call: Call) -> None:
 
 
 def concede(ctx: Context, base: Entry) -> Dialog[None]:
-    # After a number nobody expects the board to know who gave up, even once it is told the balls.
-    is_plain = turns.concedes_at_once(ctx.rules, base.position)
-    if ctx.rules.aggregate and not base.position.counted and base.position.striker is not None:
-        base = ctx.scorer.branch(base, played(ctx.rules, base, [(yield from _what_is_left(ctx))]))
-    if reason := refusal(ctx.rules, base.position, Concede(Side.A)):
+    must_count = ctx.rules.aggregate and not base.position.counted and base.position.striker is not None
+    if not must_count and (reason := refusal(ctx.rules, base.position, Concede(Side.A))):
         raise Refused(reason)
     loser = trailer(base.position)
     with suppress(Cancelled):
-        if not is_plain:
+        if not turns.concedes_at_once(ctx.rules, base.position):
             loser = yield from _ask_side(ctx, "concede", "Who gives up the frame?")
-        yield Ruling(base, played(ctx.rules, base, [Concede(loser)]))
+        count = [(yield from _what_is_left(ctx))] if must_count else []
+        yield Ruling(base, played(ctx.rules, base, [*count, Concede(loser)]))
 
 
 def _what_is_left(ctx: Context) -> Dialog[Correction]:
     position = ctx.position
-    if position.reds and (reds := (yield from number(ctx, "Reds left", 0, 0, position.reds, (1, 5)))):
+    if position.reds and (
+        reds := (yield from number(ctx, "Reds left on the table", 0, 0, position.reds, (1, 5)))
+    ):
         return Correction(reds=reds)
     colours = position.colours
     labels = [ball.word.capitalize() if ball in colours else None for ball in (Ball.RED, *COLOURS)]

@@ -12,12 +12,13 @@ from scoreboard.referee import drops, numbers, pots, resuming, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Ask, Dialog, Dialogs, LeftUnanswered
 from scoreboard.referee.keys import Keys
+from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.self_scoring import visits
 from scoreboard.referee.self_scoring.trip import Claim, Run, Trip
 from scoreboard.referee.stroke import LONG_AGO, Stroke, within
 from scoreboard.referee.wording import side_name
-from scoreboard.snooker import Ball, Call, Concede, Correction, First, Player, Side, Won, Word
+from scoreboard.snooker import Ball, Call, Concede, Correction, First, Foul, Player, Side, Won, Word
 from scoreboard.snooker.table import COLOURS
 from scoreboard.storage import Entry
 from scoreboard.wording import sentences
@@ -43,6 +44,8 @@ class SelfScoring:
         try:
             if was_idle:
                 self.ask_resume([press] if press.key.side is not None else [], press.source)
+            elif self._is_digit_of_refused_number(press):
+                raise Refused("Key the number, then your button")
             elif press.key.side is None:
                 self._other_key(press)
             elif run and run.is_a_score and not is_answer:
@@ -77,12 +80,18 @@ class SelfScoring:
 
     def _answers_earlier_question(self, press: Press) -> bool:
         run, ask = self._trip.run, self._dialogs.ask
-        if run is None or run.was_idle:
+        if run is None or run.was_idle or self._is_digit_of_refused_number(press):
             return False
         if ask is None:
             return turns.answer_who(self._ctx, press.key) is not None and self._ctx.head == run.head
         is_taken = press.key in ask.keys or (ask.takes_digits and numbers.digit_of(press) is not None)
         return is_taken and (ask.is_menu or self._dialogs.top is run.question)
+
+    def _is_digit_of_refused_number(self, press: Press) -> bool:
+        """A foul's question that somebody walked away from refuses BREAK, and must not take its digits."""
+        run, ask = self._trip.run, self._dialogs.ask
+        is_number = run is not None and run.is_a_score and run.presses[0].key is Key.BREAK
+        return is_number and ask is not None and ask.is_foul and numbers.digit_of(press) is not None
 
     def _play_again(self, presses: Iterable[Press]) -> None:
         for press in presses:
@@ -95,6 +104,12 @@ class SelfScoring:
         now = self._ctx.deadlines.now
         self._trip = Trip(now, now, self._ctx.head, None)
         self._play_again(press._replace(at=now) for press in presses)
+        self._close_number()
+        self._trip = Trip(now, now, self._ctx.head, None)
+
+    def _close_number(self) -> None:
+        if self._dialogs.ask and self._dialogs.ask.takes_digits:
+            self._dialogs.close()
 
     # A side key does the first of these five that applies, as one entry for UNDO.
 
@@ -116,8 +131,8 @@ class SelfScoring:
             self._play_again(run.presses)
         if ctx.position.scores[side] > before and not ctx.reply.is_refused:
             self._tell_points(side, ctx.position.scores[side] - before, ctx.reply.text)
-        if self._dialogs.ask and self._dialogs.ask.takes_digits and len(run.presses) > 1:
-            self._dialogs.close_above(run.question)
+        if len(run.presses) > 1:
+            self._close_number()
 
     def _side_key(self, press: Press, side: Side) -> None:
         ctx, trip = self._ctx, self._trip
@@ -204,7 +219,9 @@ class SelfScoring:
         ctx = self._ctx
         is_over = ctx.position.winner is not None
         next_frame_from = self._ended_at() + ctx.limits.claim
+        news = f"Frame {ctx.position.frame + 1}" if is_over else ""
         if ctx.position.match_over:
+            news = "A casual game. UNDO goes back to the night" if ctx.rules.fixture else "New game"
             ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
         elif is_over:
             self._call(press, Word.NEXT_FRAME)
@@ -214,7 +231,7 @@ class SelfScoring:
         if is_over and ctx.pairing.wait_again(next_frame_from):
             self._claim_waiting(press, side)
         else:
-            self._invite(f"Frame {ctx.position.frame}" if is_over else "")
+            self._invite(news)
 
     def _bring_partner(self, partner: Player, claim: Claim | None, press: Press) -> None:
         ctx = self._ctx
@@ -284,6 +301,9 @@ class SelfScoring:
     def _other_key(self, press: Press) -> None:
         key, trip = press.key, self._trip
         self._keys.close_number(press)
+        if trip.before and (key.ball or key is Key.BREAK):
+            press = self._past_proposed_foul(press)
+            key = press.key
         is_stroke_key = key.ball is not None or key in (Key.BREAK, Key.FOUL, Key.NOHIT)
         if is_stroke_key or key in (Key.NEXT, Key.UNDO, Key.MENU):
             self._trip = trip._replace(before=None, claim=None)
@@ -294,9 +314,29 @@ class SelfScoring:
         elif key.ball:
             self._dialogs.start(self._ball(trip, trip.player, base, key.ball, press.at), press.source)
         elif key is Key.BREAK:
+            base = visits.bring(self._ctx, base, trip.player)
             self._dialogs.start(numbers.ask_break(self._ctx, base), press.source)
+        elif trip.last_key in (Key.FOUL, Key.NOHIT) and isinstance(self._ctx.head.call, Foul):
+            raise Refused("That foul is already entered")
         else:
             self._dialogs.start(self._foul(trip, trip.player, press), press.source)
+
+    def _past_proposed_foul(self, press: Press) -> Press:
+        """He has been named as an offender, but he is keying a score, so there was no foul of his."""
+        ask = self._dialogs.ask
+        if ask is None or ask.stroke is None or not ask.is_foul or ask.stroke.foul_keys:
+            return press
+        if all(seen.pocket is None for seen in ask.stroke.balls):
+            self._ctx.pairing.dismiss(self._dialogs.close())
+            # He came to the table only as part of that stroke, so he must be brought there again.
+            player = ask.stroke.base.position.striker
+            self._enter(
+                [] if player is None else visits.passes_to(self._ctx, self._ctx.head, player, True), press
+            )
+        elif Key.NEXT in ask.keys and ask.stroke.balls[0].ball is press.key.ball:
+            # That is the answer that the reds are gone.
+            return press._replace(key=Key.NEXT)
+        return press
 
     def _ball(self, trip: Trip, player: Player, base: Entry, ball: Ball, at: float) -> Dialog[None]:
         ctx = self._ctx

@@ -1,0 +1,18 @@
+"""The next match's settings, kept in case the menu closes before it starts."""
+
+from scoreboard.snooker import Rules
+from scoreboard.storage import Matches
+
+
+class Draft:
+    def __init__(self, matches: Matches) -> None:
+        self._matches = matches
+        self._kept: dict[str, Rules] = {}
+
+    @property
+    def rules(self) -> Rules | None:
+        """`None` once another match has begun."""
+        return self._kept.get(self._matches.match_id)
+
+    def keep(self, rules: Rules) -> None:
+        self._kept = {self._matches.match_id: rules}
