@@ -264,7 +264,7 @@ def test_the_amendments_of_both_copies_survive_and_the_later_holds(old, restore,
 def test_a_new_cards_own_download_and_all_tables_are_no_choice(old, restore, tmp_path):
     store(tmp_path / "new", TAGS)
     assert download(tmp_path / "new", tmp_path / "stick")[0].name == "Snooker (2)"
-    shutil.copytree(tmp_path / "stick/Snooker/.scoreboard", tmp_path / "stick/All tables/.scoreboard")
+    assert (tmp_path / "stick/All tables").is_dir()
     assert "holds no download" in restore("stick/All tables", status=1)
     assert "2 matches restored" in restore()
 
@@ -302,12 +302,41 @@ def test_damage_on_the_stick_is_named_and_a_good_stick_mends_it(old, restore, tm
     path.write_bytes(damaged) if spoil else path.unlink()
     assert re.search(f"Match 1 .*{said}", restore())
     assert results(new)[-1] == results(old)[1]
-    assert not damaged or damaged in contents(new).values()
+    assert not damaged or any(kept.startswith(damaged) for kept in contents(new).values())
+    assert "Match 1" in download(new, tmp_path / "fresh")[1].problems[0]
     restore("good")
-    assert Journal(journal_path(new, 1)).load().entry(30) == Journal(journal_path(old, 1)).load().entry(30)
+    assert Journal(journal_path(new, 1)).load().played() == Journal(journal_path(old, 1)).load().played()
 
 
 def test_a_file_too_large_for_a_journal_is_refused_alone(old, restore, tmp_path, monkeypatch):
     monkeypatch.setattr(outline, "LARGEST_JOURNAL", 1_000_000)
     os.truncate(next((tmp_path / "stick").rglob("000001.journal")), 1_000_001)
     assert re.match("1 match restored\nMatch 1 is damaged.*over 1 MB", restore())
+
+
+def test_play_after_a_loss_does_not_hide_what_was_lost(old, restore, tmp_path):
+    new = tmp_path / "new"
+    restore()
+    pot(new, "1", "7", "1", "7")
+    download(new, tmp_path / "stick")
+    path = journal_path(new, 2)
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:4]))
+    pot(new, "-")
+    assert "The download's has more play, and stands" in restore()
+    assert results(new)[1] == (24, 0)
+    assert main(["check", "--data", str(new)]) == 0
+
+
+def test_a_deleted_journal_comes_back_and_what_the_download_lacks_is_said(old, restore, tmp_path):
+    new = tmp_path / "new"
+    restore()
+    pot(new, "1")
+    journal_path(new, 2).unlink()
+    assert re.search("Match 2 had gone further.*missing after 8-0", restore())
+
+
+def test_a_damaged_roster_is_kept_when_the_downloads_takes_its_place(old, restore, tmp_path):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/roster.json").write_text("{")
+    assert "The roster is restored" in restore()
+    assert (tmp_path / "new/roster.json.damaged").read_text() == "{"

@@ -13,6 +13,7 @@ from pathlib import Path
 from scoreboard.records import calibration, house_file, roster
 from scoreboard.records.download import config_copy
 from scoreboard.records.download.folder_update import FolderUpdate
+from scoreboard.records.missing import missing_files
 
 LARGEST = 8_000_000
 
@@ -26,10 +27,10 @@ _EARLIER = re.compile(r"[a-z]+-earlier-[0-9a-f]{8}\.[a-z]+")
 
 
 def back_up(top: FolderUpdate, data: Path, config: bytes) -> list[str]:
-    """Returns the names of the files that are damaged on the board. Their earlier copies stay."""
+    """Returns the names of the files that the board has lost or cannot read. Their earlier copies stay."""
     for name in filter(_EARLIER.fullmatch, top.old.files):
         top.keep(name)
-    contents, damaged = {config_copy.FILE: config}, []
+    contents, damaged = {config_copy.FILE: config}, missing_files(data)
     for name, load in LOADERS.items():
         contents[name] = b""
         try:

@@ -1,6 +1,7 @@
 """Makes one journal out of the board's copy of a match and the download's. Nothing is written here."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from scoreboard.records.amendments import combined, read_amendment
@@ -26,7 +27,7 @@ class _Copy(NamedTuple):
 
 def merge(held: Outline, downloaded: Outline) -> Merged:
     """Raises `OSError`."""
-    held_content, content = held.path.read_bytes(), downloaded.path.read_bytes()
+    held_content, content = held.path.read_bytes(), downloaded.content()
     if content == held_content:
         return Merged(content, [], has_parted=False, is_ours=False)
     ours, theirs = _Copy(held, held_content, Lines(held_content)), _Copy(downloaded, content, Lines(content))
@@ -48,6 +49,8 @@ def merge(held: Outline, downloaded: Outline) -> Merged:
 
 def _joined(ours: Lines, theirs: Lines) -> dict[int, Line] | None:
     """The good lines of both, or `None` if each has been played on in its own way."""
+    if _played_on_without(ours, theirs) or _played_on_without(theirs, ours):
+        return None
     if _agree(ours.by_number, theirs.by_number):
         return ours.by_number | theirs.by_number
     our_play, their_play = _to_last_play(ours), _to_last_play(theirs)
@@ -55,6 +58,20 @@ def _joined(ours: Lines, theirs: Lines) -> dict[int, Line] | None:
         return None
     # They differ only in what was written after one of them stopped being played.
     return our_play | theirs.by_number if max(their_play) > max(our_play) else their_play | ours.by_number
+
+
+def _played_on_without(one: Lines, other: Lines) -> bool:
+    """Whether a copy lost its end, which the other has, and was then played on from the earlier score."""
+    last_play = max(_to_last_play(one))
+    for before, line in pairwise(sorted(one.by_number.values())):
+        is_own_loss = line.kind == "lost" and line.number not in other.by_number
+        if (
+            is_own_loss
+            and line.number < last_play
+            and any(played.number > before.number for played in other.play)
+        ):
+            return True
+    return False
 
 
 def _agree(one: dict[int, Line], other: dict[int, Line]) -> bool:

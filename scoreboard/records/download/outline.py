@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.records.amendments import combined, frames_played, read_amendment
-from scoreboard.records.download.copies import LARGEST_JOURNAL, identity_of
+from scoreboard.records.download.copies import LARGEST_JOURNAL, Lines, identity_of
 from scoreboard.records.journal import Journal, JournalError
-from scoreboard.records.journal_format import UNREADABLE
+from scoreboard.records.journal_format import UNREADABLE, read_times, write_line
 from scoreboard.snooker import Side
 
 NOTHING_PLAYED = "nothing played"
@@ -27,6 +27,8 @@ class Outline(NamedTuple):
     losses: tuple[str, ...] = ()
     has_no_header: bool = False
     """It was read to its end, and none was found."""
+    is_cut_short: bool = False
+    """Only a download's manifest can tell, since what is left may look whole."""
 
     @property
     def is_readable(self) -> bool:
@@ -34,12 +36,22 @@ class Outline(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        return self.is_readable and not self.losses
+        return self.is_readable and not self.losses and not self.is_cut_short
 
     @property
     def is_empty(self) -> bool:
         """A damaged match never counts as empty, since its play may be what it has lost."""
-        return self.calls == 0 and not self.losses
+        return self.calls == 0 and self.is_whole
+
+    def content(self) -> bytes:
+        """A copy that was cut short gains a `lost` line, so that the board goes on reporting it."""
+        content = self.path.read_bytes()
+        if not self.is_cut_short or not self.is_readable:
+            return content
+        last = max(Lines(content).by_number.values())
+        elapsed, date = read_times(last)
+        fields = {"t": elapsed, "date": date and date.isoformat(), "lines": None}
+        return content.removesuffix(b"\n") + b"\n" + write_line(last.number + 2, "lost", fields)
 
 
 def outline(number: int, path: Path) -> Outline:

@@ -12,14 +12,14 @@ from scoreboard.records.download.merging import merge
 from scoreboard.records.download.numbering import numbering
 from scoreboard.records.download.outline import UNUSABLE, Outline, outline
 from scoreboard.records.download.restore_files import give_to_owner, restore_files, write
-from scoreboard.records.download.stick_damage import damage_in
+from scoreboard.records.download.stick_damage import cut_short_in, damage_in
 from scoreboard.records.journal import MATCHES, journal_numbers, journal_path
 from scoreboard.records.journal_format import FORMAT, Fields, write_line
 from scoreboard.records.position_format import position_fields
 from scoreboard.records.writer import JournalWriter
 from scoreboard.snooker import AMERICAN, start
 from scoreboard.snooker.tags import tags_of
-from scoreboard.wording import count
+from scoreboard.wording import count, sentences
 
 
 class Restored(NamedTuple):
@@ -48,7 +48,9 @@ class _Restore:
         """The matches in which the board has gone further than the download."""
 
     def run(self) -> Restored:
-        every = sorted(outlines_in(self._folder), key=lambda one: (one.number, not one.is_whole, -one.calls))
+        cut_short = cut_short_in(self._folder)
+        every = [one._replace(is_cut_short=one.path in cut_short) for one in outlines_in(self._folder)]
+        every.sort(key=lambda one: (one.number, not one.is_whole, -one.calls))
         self._remarks += damage_in(self._folder, every)
         copies: dict[bytes | None, list[Outline]] = {}
         for copy in every:
@@ -85,6 +87,8 @@ class _Restore:
                     progress.forget(self._data, [number])
                 write(held.path, merged.content)
                 self._held[number], has_changed = self._outline(number), True
+                if self._held[number].is_whole:
+                    progress.forget(self._data, [number])
             if merged.is_ours:
                 self._played_on.add(number)
             if merged.has_parted:
@@ -125,8 +129,10 @@ class _Restore:
         for number, copy in sorted(places.items()):
             if old := self._held.get(number):
                 self._clear(old)
-            write(journal_path(self._data, number), copy.path.read_bytes())
+            write(journal_path(self._data, number), copy.content())
             self._held[number] = copy._replace(number=number, path=journal_path(self._data, number))
+            if progress.of_match(self._data, number) and (losses := self._outline(number).losses):
+                self._remarks.append(sentences(f"Match {number} had gone further than the download", *losses))
             self._merge(number, copies[copy.identity][1:])
         for number in unused:
             write(journal_path(self._data, number), _void_journal())

@@ -36,8 +36,11 @@ def restore_files(board_folder: Path, data: Path, keeps_name: bool) -> Iterator[
                 house_file.save(Path(scratch), theirs := theirs._replace(name=None))
             content = (Path(scratch) / name).read_bytes()
         ours = None
-        with suppress(ValueError):
+        try:
             ours = load(data) if (data / name).exists() else None
+        except ValueError:
+            os.replace(data / name, data / f"{name}.damaged")
+            yield f"The board's {name} cannot be read. It is kept as {data / name}.damaged"
         if not ours:
             write(data / name, content)
             yield _WORDS[name][0]

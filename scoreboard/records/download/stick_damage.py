@@ -27,7 +27,7 @@ def damage_in(board_folder: Path, copies: list[Outline]) -> Iterator[str]:
     """`copies` are all its journals, with the best copy of each number first."""
     faults: dict[int, str] = {}
     with Folder.at(board_folder) as top:
-        for name in manifest_names(top) if top.has_folder(FOLDER) else ():
+        for name in _manifests(top):
             try:
                 manifest = read_manifest(top, name)
                 if name == TOP:
@@ -45,6 +45,24 @@ def damage_in(board_folder: Path, copies: list[Outline]) -> Iterator[str]:
             yield f"Match {number} is damaged in the download. {details}"
     for loss in missing_journals(best.keys() | faults.keys()):
         yield f"{loss.in_brief} from the download"
+
+
+def cut_short_in(board_folder: Path) -> set[Path]:
+    """The files among the matches that are shorter than the download wrote them."""
+    paths = set()
+    with Folder.at(board_folder) as top:
+        for group in _manifests(top):
+            with suppress(*_UNUSABLE), top.child(MATCHES) as groups, groups.child(group) as folder:
+                manifest = read_manifest(top, group)
+                for known in manifest.files.values():
+                    found = folder.status(known.name)
+                    if found and found.st_size < known.size and not manifest.owns(folder, known.name):
+                        paths.add(board_folder / MATCHES / group / known.name)
+    return paths
+
+
+def _manifests(top: Folder) -> list[str]:
+    return manifest_names(top) if top.has_folder(FOLDER) else []
 
 
 def _small_files(top: Folder, manifest: Manifest) -> Iterator[str]:

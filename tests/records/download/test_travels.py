@@ -147,7 +147,8 @@ class Club:
         }
 
     def restore(self, board):
-        if not (folders := sorted(path for stick in self.sticks for path in stick.iterdir())):
+        """From any folder but All tables."""
+        if not (folders := sorted(path for stick in self.sticks for path in stick.glob("[!A]*"))):
             return
         card, folder = self.cards[board], self.random.choice(folders)
         before, theirs, played = snapshot(card), snapshot(folder), strokes(card)
