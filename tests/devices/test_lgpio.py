@@ -129,6 +129,16 @@ def test_balls_heard_in_a_bunch_are_told_apart_by_the_kernels_ticks(lgpio, pins,
     assert all(began <= drop.at <= time.monotonic() for drop in heard)
 
 
+def test_a_beam_whose_clearing_is_heard_late_is_not_called_blocked(lgpio, pins, monkeypatch):
+    monkeypatch.setattr("scoreboard.devices.pockets.beams.BLOCKED", 0)
+    heard = []
+    with closing(Beams(BEAMS, heard.append, pins.factory())):
+        for pin in (4, 17):
+            lgpio.edge(pin, 0, 1)
+        wait_until(lambda: len(heard) >= 2)
+    assert [type(event) for event in heard] == [Drop, Drop]
+
+
 def test_a_passive_buzzer_has_no_wave_and_is_low_between_sounds(lgpio, pins):
     with closing(open_buzzer(Buzzer("passive"), print, pins.factory)) as buzzer:
         assert lgpio.waves == []

@@ -80,6 +80,9 @@ class _Receiver:
 
     @property
     def stuck_at(self) -> float:
+        # The pin is read too, because the edge that cleared it may still be on its way.
+        if self._level != self._blocked_level or bool(self._pin.state) != self._level:
+            return inf
         return self._heard_at + self._beam.stuck_at - self._at
 
     def is_ball(self, edge: _Edge) -> bool:
@@ -115,8 +118,8 @@ class Beams:
         self._worker.start()
 
     def close(self) -> None:
-        self._pins.close()
         self._worker.close(wake=partial(self._edges.put, None))
+        self._pins.close()
 
     def _work(self, worker: Worker) -> None:
         worker.is_well()

@@ -75,7 +75,7 @@ def beams(count):
             # A PyDLL keeps the interpreter's lock, as a long call into Pillow does.
             ctypes.PyDLL(None).usleep(250_000)
         time.sleep(1)
-    return [event.pocket if isinstance(event, Drop) else event.text for event in heard]
+    return [event.pocket for event in heard if isinstance(event, Drop)]
 
 
 def roll(pin, count):
