@@ -198,6 +198,8 @@ def _pair(figures: Any) -> tuple[int, int]:
 
 def _checked(position: Position) -> Position:
     check_figures(*_pair(position.frames), *map(abs, _pair(position.scores)), *_pair(position.high_breaks))
-    check_figures(position.frame - 1, position.misses)
+    check_figures(position.frame - 1, position.misses, *map(abs, _pair(position.earlier_points)))
+    if position.striker is not None and position.winner is None and not (position.reds or position.colours):
+        raise ValueError("Nobody can be at the table with no ball on it")
     check_figures(position.reds, position.lie.reds if position.lie else 0, below=16)
     return position

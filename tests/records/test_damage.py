@@ -14,6 +14,7 @@ from tests.records.test_journal import edit, tokens
 from tests.table import tags
 
 BREAK = "RED BLACK RED PINK RED"
+EMPTY_TABLE = {"frame": 1, "frames": [0, 0], "scores": [0, 0], "high_breaks": [0, 0], "reds": 0}
 
 
 def losses(table, number=1):
@@ -121,6 +122,8 @@ def test_a_journal_too_long_for_memory_is_written_again_in_part_and_reported(ope
         ("call", {"call": "jump"}),
         ("call", {"position": {"frame": 1}}),
         ("call", {"position": {"frame": 1, "frames": [0], "scores": "ab", "high_breaks": [], "reds": 1}}),
+        ("call", {"position": EMPTY_TABLE | {"striker": "A"}}),
+        ("call", {"position": EMPTY_TABLE | {"earlier_points": "x"}}),
         ("call", {"by": "A2"}),
         ("call", {"parent": 99}),
         ("call", {"t": "noon"}),
