@@ -39,7 +39,8 @@ def set_date(ctx: Context) -> Dialog[None]:
     year, month, day, hour, minute = parts
     date = datetime(year, month, day, hour, minute)
     ctx.club.set_date(date, ctx.deadlines.now)
-    ctx.reply.say(f"The date is {date:%Y-%m-%d, %H:%M}")
+    # The network's time outranks a keyed one, so the board says which it now has.
+    ctx.reply.say(f"The date is {ctx.club.date(ctx.deadlines.now) or date:%Y-%m-%d, %H:%M}")
 
 
 def confirm_roster(ctx: Context, offer: RosterOffer) -> Dialog[None]:
