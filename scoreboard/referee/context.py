@@ -42,6 +42,16 @@ class Context(NamedTuple):
     def position(self) -> Position:
         return self.matches.head.position
 
+    @property
+    def is_idle(self) -> bool:
+        return "idle" not in self.deadlines
+
+    def stay_awake(self) -> None:
+        """Somebody is here, so the idle time starts again."""
+        since = self.deadlines.now
+        self.matches.wake(since)
+        self.deadlines.set("idle", self.limits.idle, lambda: self.matches.rest(since, self.deadlines.now))
+
     def name(self, player: Player | None) -> str:
         assert player is not None
         return short_name(self.rules, player)

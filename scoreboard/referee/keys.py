@@ -8,6 +8,7 @@ from scoreboard.referee.fouls.amending import red_off
 from scoreboard.referee.fouls.replacing import replace_balls
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.sensing.sensors import Sensors
+from scoreboard.referee.standing import answer_who
 from scoreboard.referee.stroke import Stroke
 from scoreboard.snooker import Word
 from scoreboard.storage import Phones
@@ -78,7 +79,7 @@ class Keys:
 
 def _meaning(ctx: Context, press: Press) -> Dialog[None]:
     key = press.key
-    if answer := turns.answer_who(ctx, key):
+    if answer := answer_who(ctx, key):
         yield ctx.ruling(answer)
     elif key.ball and ctx.pairing.pair_key(key.ball, press.at):
         return

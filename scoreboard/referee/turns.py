@@ -1,16 +1,14 @@
-"""NEXT, UNDO and redo, the toss, and starting a match without the menu."""
+"""NEXT, UNDO and redo, and the rematch."""
 
 from dataclasses import replace
 
-from scoreboard.inputs import Key
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Dialog, numbered
+from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
-from scoreboard.referee.wording import entry_text, side_name
-from scoreboard.snooker import Call, First, Position, Rules, Side, Won, Word, snookers
-from scoreboard.view import Question
+from scoreboard.referee.wording import entry_text
+from scoreboard.snooker import Position, Rules, Word, snookers
 
 TYPED = "Result"
 """The note on a match that was not played on this board. It is "walkover" or "typed in"."""
@@ -65,32 +63,3 @@ def redo(ctx: Context) -> None:
 def concedes_at_once(rules: Rules, position: Position) -> bool:
     """Whether it is plain who is giving up, because one side needs snookers."""
     return position.counted and snookers(rules, position) != 0
-
-
-def standing_question(ctx: Context) -> Question | None:
-    """What the position or the clock asks by itself. No dialog holds it, so a restart brings it back."""
-    position, rules = ctx.position, ctx.rules
-    if position.level_at_time:
-        answers = numbered(side_name(rules, side) for side in Side)
-        text = "Take turns at the blue, from the D" if rules.hand_after_foul else "Play your own tie-break"
-        return Question("won", "Level at time. Who won?", answers, text, "UNDO takes it back")
-    if ctx.clocks.is_time_up:
-        return Question(
-            "time", "Time is up", text="A stroke under way still counts", keys="NEXT ends the frame"
-        )
-    if not position.is_tied:
-        return None
-    draw = "Lag" if rules.has_lift else "Toss"
-    text = f"Level at {position.scores[Side.A]}. Re-spot the black. {draw} for the choice"
-    answers = numbered(map(ctx.name, rules.players))
-    return Question("first", "Who plays first, from the D?", answers, text, "UNDO takes back the last stroke")
-
-
-def answer_who(ctx: Context, key: Key) -> Call | None:
-    """The call that this key makes, if the position asks who plays first or who won."""
-    position = ctx.position
-    players = ctx.rules.players[: len(Side)] if position.level_at_time else ctx.rules.players
-    if not (position.is_tied or position.level_at_time) or key.value > len(players):
-        return None
-    player = players[key.value - 1]
-    return Won(player.side) if position.level_at_time else First(player)

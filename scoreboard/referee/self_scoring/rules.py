@@ -16,6 +16,7 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.self_scoring import visits
 from scoreboard.referee.self_scoring.trip import Claim, Run, Trip
+from scoreboard.referee.standing import answer_who
 from scoreboard.referee.stroke import LONG_AGO, Stroke, within
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Ball, Call, Concede, Correction, First, Foul, Player, Side, Won, Word
@@ -83,7 +84,7 @@ class SelfScoring:
         if run is None or run.was_idle or self._is_digit_of_refused_number(press):
             return False
         if ask is None:
-            return turns.answer_who(self._ctx, press.key) is not None and self._ctx.head == run.head
+            return answer_who(self._ctx, press.key) is not None and self._ctx.head == run.head
         is_taken = press.key in ask.keys or (ask.takes_digits and numbers.digit_of(press) is not None)
         return is_taken and (ask.is_menu or self._dialogs.top is run.question)
 
