@@ -21,7 +21,7 @@ MATCHES = [
     ("international", {"Reds": 1, "Miss": "off", "BestOf": 1}),
     ("six-red", {"PlayAll": 2, "Aggregate": "yes", "StartA": -15, "A2": "Cy", "B2": "Di"}),
     ("shoot-out", {"Reds": 2, "FrameClock": 2}),
-    ("international", {"Reds": 2, "PlayAll": 1, "ShotClock": 8, "Fixture": "Cup", "TeamA": "Crown"}),
+    ("international", {"Reds": 2, "PlayAll": 12, "ShotClock": 8, "Fixture": "Cup", "TeamA": "Crown"}),
 ]
 
 
