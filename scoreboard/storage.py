@@ -166,12 +166,54 @@ class Matches(Protocol):
         """Cites drops that lead to no call."""
 
 
+class Rated(NamedTuple):
+    """One player on the ladder."""
+
+    name: str
+    rating: int
+    frames: int
+
+
+class LadderResult(NamedTuple):
+    players: tuple[Rated, ...]
+    """Highest first."""
+    tables: int
+    """How many were on the stick that left this ladder. It is 0 for the board's own."""
+    last_date: str | None
+    damaged: int = 0
+    """How many matches could not be read whole."""
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "LadderResult":
+        players, *rest = fields
+        return cls(tuple(map(Rated._make, players)), *rest)
+
+    @property
+    def source(self) -> str:
+        """For the ladder of several tables."""
+        up_to = f", with frames to {self.last_date[:10]}" if self.last_date else ""
+        return f"{self.tables} tables as of the last stick{up_to}"
+
+
+class LadderWork(Protocol):
+    """The ladder, while it is being worked out off the loop."""
+
+    @property
+    def percent(self) -> int: ...
+
+    def result(self) -> LadderResult | None:
+        """`None` until it is ready. Raises `OSError` if the work failed."""
+
+
 class Club(Protocol):
     """What the board keeps besides matches. A change that cannot be saved raises `OSError`."""
 
     def roster(self) -> tuple[Member, ...]: ...
 
     def set_roster(self, members: tuple[Member, ...]) -> None: ...
+
+    def ladder(self, is_own: bool, now: float) -> LadderWork:
+        """Starts on the ladder that a stick has left or, with none or `is_own`, on this table's."""
 
     def house(self) -> House: ...
 

@@ -24,6 +24,7 @@ COMMANDS = {
     "amend": "put a stored match right: its players, a frame's winner, or whether it counts",
     "check": "verify the journals",
     "players": "update or list the roster",
+    "ladder": "list the ratings that the players have earned",
     "calibrate": "teach the pockets the colours of the balls",
     "doctor": "check each part, and say how to fix what fails",
     "install": "install the board as a service",

@@ -2,12 +2,16 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scoreboard.house import House
 from scoreboard.member import Member
 from scoreboard.records import house_file
 from scoreboard.records.calendar import Calendar
-from scoreboard.storage import Taught
+from scoreboard.storage import LadderWork, Taught
+
+if TYPE_CHECKING:
+    from scoreboard.records.ladder_process import LadderProcess
 
 
 class ClubFiles:
@@ -19,6 +23,7 @@ class ClubFiles:
     def __init__(self, data: Path, calendar: Calendar) -> None:
         self._data = data
         self._calendar = calendar
+        self._ladder: LadderProcess | None = None
 
     def roster(self) -> tuple[Member, ...]:
         from scoreboard.records.roster import load
@@ -26,9 +31,20 @@ class ClubFiles:
         return load(self._data)
 
     def set_roster(self, members: tuple[Member, ...]) -> None:
-        from scoreboard.records.roster import save
+        from scoreboard.records.roster import MOST_PLAYERS, save
 
+        if len(members) > MOST_PLAYERS:
+            raise OSError(f"A roster holds at most {MOST_PLAYERS:,} players")
         save(self._data, members)
+
+    def ladder(self, is_own: bool, now: float) -> LadderWork:
+        from scoreboard.records.ladder_process import LadderProcess
+
+        # Work that began earlier would miss the frames that have been played since.
+        if self._ladder:
+            self._ladder.abandon()
+        self._ladder = LadderProcess(self._data, is_own, now)
+        return self._ladder
 
     def house(self) -> House:
         return house_file.load(self._data)

@@ -28,6 +28,7 @@ from scoreboard.records.download.roster_edits import Seen, put_roster
 from scoreboard.records.download.site_files import SiteFiles
 from scoreboard.records.download.strokes import StrokeFiles
 from scoreboard.records.journal import MATCHES, journal_numbers, journal_path, missing_numbers
+from scoreboard.records.ladder_store import keep_club_ladder
 from scoreboard.records.reports.aliases import Aliases
 from scoreboard.records.reports.match_page import match_page
 from scoreboard.records.reports.sheet import sheet_of
@@ -96,7 +97,9 @@ def export(
             stick, SummaryCache(data), lambda share: progress(own_share + (1 - own_share) * share)
         )
         boards = [*reader.read(others, len(download.folder.copies)), download.folder]
-        club = put_all_tables(stick, club_site(boards), sorted(download.damaged + reader.problems))
+        site = club_site(boards)
+        club = put_all_tables(stick, site, sorted(download.damaged + reader.problems))
+        keep_club_ladder(data, site)
     elsewhere = reader.problems + club.problems
     return outcome._replace(
         changed=outcome.changed + club.changed,

@@ -5,14 +5,20 @@ from collections.abc import Callable, Iterable, Sequence
 from scoreboard.records.download.folder import Folder, spellings
 from scoreboard.records.download.folder_update import FolderUpdate
 from scoreboard.records.download.manifest import ManifestError, read_manifest
+from scoreboard.records.reports import fixtures, ladder_pages
 from scoreboard.records.reports.index import FrontPage
 from scoreboard.records.reports.player_pages import PlayerPages
 from scoreboard.records.reports.site import INDEX, LISTS, PLAYERS, File, Fold, Site
 from scoreboard.records.reports.spreadsheets import Spreadsheets
 
-FOLDS: tuple[Callable[[Site], Fold], ...] = (Spreadsheets, PlayerPages)
+FOLDS: tuple[Callable[[Site], Fold], ...] = (
+    Spreadsheets,
+    PlayerPages,
+    ladder_pages.LadderPages,
+    fixtures.Fixtures,
+)
 """To add a report to every download, add its fold here."""
-SUBFOLDERS = (LISTS, PLAYERS)
+SUBFOLDERS = (LISTS, PLAYERS, ladder_pages.FOLDER, fixtures.FOLDER)
 """Where a fold's files may go, besides the site's own folder."""
 MANIFEST = "pages"
 """Each subfolder keeps its own, so that none is mistaken for a group of matches."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from scoreboard.records.reports import fixtures
 from scoreboard.records.reports.pages import render
 from scoreboard.records.reports.site import LISTS, File, Listed, Site, Stored
 from scoreboard.records.reports.standings import Standings
@@ -57,7 +58,8 @@ class FrontPage:
             rivals=rivals[:SHORT_LIST],
             latest=map(site.open, site.matches[::-1][:LATEST]),
             lists=[one._replace(page=paths[one.page]) for one in self._lists if one.page in paths],
-            pages=[(title, path) for title, path in links if path.endswith(".html")],
+            pages=[(title, path) for title, path in links if path.endswith(".html") and "/" not in path],
+            cards=[(title, path) for title, path in links if path.startswith(f"{fixtures.FOLDER}/")],
             files=[(title, path) for title, path in links if not path.endswith(".html")],
             records=paths.get(RECORDS),
             problems=problems,

@@ -11,6 +11,8 @@ from scoreboard.snooker import Player, Side
 HIGH_BREAKS = 10
 PLAYERS_BREAKS = 5
 NOTABLE_BREAK = 20
+WALKOVER = "walkover"
+TYPED_IN = "typed in"
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -53,6 +55,8 @@ class Summary(NamedTuple):
     fixture: str
     event: str
     venue: str
+    typed: str
+    """`WALKOVER` or `TYPED_IN`, for a result that was not played on the board."""
     counts: bool
     winner: int | None
     is_over: bool
@@ -120,6 +124,7 @@ def summarise(match: Match) -> Summary:
         fixture=rules.fixture,
         event=notes.get("Event", ""),
         venue=notes.get("Venue", ""),
+        typed=notes["Result"] if notes.get("Result") in (WALKOVER, TYPED_IN) else "",
         counts=match.amendment.counts is not False and not is_solo(*names),
         sides=tuple(map(rules.side_name, Side)),
         teams=rules.teams,

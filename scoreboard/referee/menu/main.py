@@ -2,7 +2,17 @@
 
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
-from scoreboard.referee.menu import amend, club, helppages, house, new_match, rulings, selftest, team_night
+from scoreboard.referee.menu import (
+    amend,
+    club,
+    helppages,
+    house,
+    ladder,
+    new_match,
+    rulings,
+    selftest,
+    team_night,
+)
 from scoreboard.referee.menu.choose_players import change_players
 from scoreboard.referee.menu.handover import hand_over
 from scoreboard.referee.menu.pages import Item, run_item
@@ -41,6 +51,7 @@ def _more(ctx: Context, phones: Phones | None) -> Dialog[None]:
         ("Team night", lambda: team_night.start(ctx)),
         ("Put a result right", lambda: amend.put_right(ctx)),
         ("House settings", lambda: house.edit(ctx)),
+        ("Ladder to roster", lambda: ladder.copy_to_roster(ctx)),
     ]
     if phones:
         items.append(("Phones", lambda: club.pair_phones(ctx, phones)))

@@ -45,7 +45,7 @@ def test_the_command_names_the_folder_after_the_board(data, stick, tmp_path, cap
     config.write_text('[board]\nname = "../Table: 1?"')
     before = stamps(data / "matches")
     assert main(["export", "--data", str(data), "--to", str(stick), "--config", str(config)]) == 0
-    assert capsys.readouterr().out == f"1 match, 11 files written. Open {stick}/-Table- 1-/index.html\n"
+    assert capsys.readouterr().out == f"1 match, 15 files written. Open {stick}/-Table- 1-/index.html\n"
     assert stamps(data / "matches") == before
 
 
@@ -71,7 +71,7 @@ def test_a_second_download_reads_and_writes_only_what_changed(data, stick, monke
     folder, _ = download(data, stick)
     assert read == ["000002.journal"]
     kept = {name for name, stamp in stamps(stick).items() if before.get(name) == stamp}
-    assert kept == {"000001.html", "000001.snk", "000001.journal", "players.csv"}
+    assert kept == {"000001.html", "000001.snk", "000001.journal", "players.csv", "fixtures.csv"}
     assert contents(folder) == afresh(data)
 
 
