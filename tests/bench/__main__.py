@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-MODULES = ("drawing", "board", "records")
+MODULES = ("drawing", "board", "records", "league")
 
 short = 0
 for name in sys.argv[1:] or MODULES:
