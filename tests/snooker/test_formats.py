@@ -1,4 +1,4 @@
-"""League formats and numbered breaks as a sheet has them. tests/cases/matches.toml has the worked examples."""
+"""League formats and numbered breaks in a sheet. tests/cases/matches.toml has the worked examples."""
 
 import pytest
 
