@@ -71,3 +71,36 @@ def test_the_remarks_fit_however_many_columns_there_are():
     remarks = summary.in_brief(read_file(text.encode()), [Member("Ada")])
     assert len(remarks) <= 100
     assert all(word in remarks for word in ("Used", "Left", "Skipped", "was column"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,+/-,Handicap\nAda,-,7\nBen,+,14", "The signs are in"),
+        ("Name,,Handicap\nAda,-,7\nBen,,14", "The signs are in column B"),
+        ("Name,Handicap,Type\nAda,7,Owe\nBen,14,Rec.\nCy,0,scr", "The signs are in Type"),
+        ("Name,Give,Take\nAda,7,\nBen,,14", "Put handicaps in one column"),
+        ("Name,Hcp\nCrown A,\nAda,7\nBen,1\nCrown B,\nCy,0", "'Crown A' may be a heading"),
+    ],
+)
+def test_signs_or_teams_that_would_be_misread_are_refused(text, cause):
+    with pytest.raises(UnreadableError, match=cause):
+        read_file(text.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Handicap,Phone\nAda,7,-\nBen,14,-",
+        "Name,Handicap,Subs\nAda,7,owes\nBen,14,",
+        "Name,Handicap,Notes\nAda,7,\nDivision 2,,promoted\nBen,14,",
+        "Name,Handicap\nAda,7\nBen,14\nNumber of players,2\nMax handicap,40\nHighest break,87",
+    ],
+)
+def test_notes_beside_and_below_the_players_change_nothing(text):
+    assert read_file(text.encode()).members == (Member("Ada", None, 7), Member("Ben", None, 14))
+
+
+def test_the_board_points_out_a_row_with_only_a_name():
+    reading = read_file(b"Name,Hcp\nRed Lion\nAda,7\nBen,1\nKings Head\nCy,0")
+    assert summary.in_brief(reading, []) == "Used Name, Hcp. Only a name: Red Lion +1"

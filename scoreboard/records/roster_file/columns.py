@@ -13,6 +13,9 @@ Columns = dict[str, int]
 
 LOWEST_USUAL_RATING = 500
 _NOT_A_NAME = r"(?i)[\W\d_]+|[wldynx]|yes|no|won|lost|win|loss|true|false|\d.*"
+_OWED = "owes?|gives?"
+_RECEIVED = "rec|receives?|gets?|takes?"
+_ONE_COLUMN = "Put handicaps in one column, with a minus for points owed"
 
 
 def label(header: Row, column: int) -> str:
@@ -38,6 +41,9 @@ def choose_columns(header: Row, rows: list[Row]) -> Columns:
     for column, cells in below.items():
         if column not in columns.values():
             _check_unused(column, cells, header, columns)
+    if "handicap" in columns:
+        for column in {columns["handicap"] - 1, columns["handicap"] + 1} - {-1, *columns.values()}:
+            _check_not_signs(column, header, rows)
     return columns
 
 
@@ -149,9 +155,20 @@ def _check_unused(column: int, cells: list[str], header: Row, columns: Columns) 
             or (field == "handicap" and any(map(is_handicap_in_words, cells)) and _could_be(field, cells))
         ):
             raise UnreadableError(f"If {name!r} is the {field}, head it {field}", header.line)
-    is_owed = re.fullmatch("owes?|gives?", word) and cells
-    if is_owed and any(re.fullmatch("rec|receives?|gets?", letters_of(cell)) for cell in header.cells):
-        raise UnreadableError("Put handicaps in one column, with a minus for points owed", header.line)
+    is_owed = re.fullmatch(_OWED, word) and cells
+    if is_owed and any(re.fullmatch(_RECEIVED, letters_of(cell)) for cell in header.cells):
+        raise UnreadableError(_ONE_COLUMN, header.line)
+
+
+def _check_not_signs(column: int, header: Row, rows: list[Row]) -> None:
+    """If the column beside the handicaps says who owes, leaving it would give those players a start."""
+    marks = {row.cell(column).lower().rstrip(".") for row in rows} - {"", "scr", "scratch"}
+    owed = {mark for mark in marks if re.fullmatch(f"-|o|{_OWED}", mark)}
+    received = {mark for mark in marks if re.fullmatch(rf"\+|r|{_RECEIVED}", mark)}
+    # By itself under another heading, a dash is a blank and "owes" is money.
+    is_about_signs = received or letters_of(header.cell(column)) in ("", "sign")
+    if owed and is_about_signs and marks == owed | received:
+        raise UnreadableError(f"The signs are in {label(header, column)}. {_ONE_COLUMN}", header.line)
 
 
 def _could_be(field: str, cells: list[str]) -> bool:

@@ -23,7 +23,7 @@ from scoreboard.records.roster_file.figures import (
 )
 from scoreboard.records.roster_file.headings import FIGURES, NAMES, fields_in, heading_of
 from scoreboard.records.roster_file.table import NoPlayersError, Reading, Row, Table, short
-from scoreboard.records.roster_file.titles import check_lone_names, is_title, is_total
+from scoreboard.records.roster_file.titles import check_lone_names, is_surely_title, is_title, is_total
 from scoreboard.snooker import SnookerError, UnreadableError
 from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.snooker.text import read_name
@@ -109,9 +109,7 @@ def _read_list(header: Row, rows: list[Row], table: Table, reading: Reading) -> 
     reading.left += [label(header, column) for column in sorted(filled - {*columns.values()})]
     lone = {row.line for row in players if sum(map(bool, row.cells)) == 1}
     if 2 * len(lone) < len(players):
-        reading.notes += [
-            f"Taken as a player, with only a name: {row.text}" for row in players if row.line in lone
-        ]
+        reading.lone_names += [row.text for row in players if row.line in lone]
     if "handicap" not in columns:
         _check_no_handicaps_in_names(players, columns)
     others = rival_columns(header, columns)
@@ -155,9 +153,9 @@ def _is_heading(row: Row, header: Row) -> bool:
 
 def _is_player(row: Row, columns: Columns) -> bool:
     """A row with figures and no name is kept, to be refused, because a player would otherwise be lost."""
-    if name := _name(row, columns):
-        return not is_total(name)
     has_figures = not all(is_blank(row.cell(columns.get(field))) for field in FIGURES)
+    if name := _name(row, columns):
+        return not is_total(name) and (has_figures or not is_surely_title(name))
     return has_figures and not any(map(is_total, row.cells))
 
 

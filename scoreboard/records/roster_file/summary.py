@@ -22,7 +22,8 @@ def in_full(reading: Reading, old: Sequence[Member]) -> list[str]:
         f"{before} is dropped and {after} is new. If they are one player, put {before} in a column headed was"
         for before, after in _renamed(old, reading.members)
     ]
-    for kind in (skipped, reading.notes, renamed):
+    lone = [f"Taken as a player, with only a name: {name}" for name in reading.lone_names]
+    for kind in (skipped, lone, reading.notes, renamed):
         lines += kind[:MOST_LISTED]
         if len(kind) > MOST_LISTED:
             lines.append(f"And {len(kind) - MOST_LISTED:,} more like that")
@@ -42,7 +43,8 @@ def in_brief(reading: Reading, old: Sequence[Member]) -> str:
         )
         if len(text) <= LONGEST_REMARKS:
             break
-    return text
+    fuller = sentences(text, _some("Only a name:", reading.lone_names, 1))
+    return fuller if len(fuller) <= LONGEST_REMARKS else text
 
 
 def _some(verb: str, names: Sequence[str], most: int) -> str:

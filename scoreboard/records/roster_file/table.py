@@ -49,6 +49,8 @@ class Reading:
     left: list[str] = field(default_factory=list)
     """The columns that hold something, and were not used."""
     skipped: list[Row] = field(default_factory=list)
+    lone_names: list[str] = field(default_factory=list)
+    """The players with only a name, where most have more. Any of them could be a sub-heading."""
     notes: list[str] = field(default_factory=list)
 
 

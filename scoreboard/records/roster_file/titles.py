@@ -11,6 +11,8 @@ from scoreboard.snooker import UnreadableError
 
 _TOTAL = (
     r"(?:grand |sub-? ?)?(?:totals?|average|avg|count|sum)(?: (?:of )?(?:players|members|handicap|rating))?:?"
+    r"|(?:number|no\.?) of (?:players|members|entries):?"
+    r"|(?:max(?:imum)?|min(?:imum)?|highest|lowest)\.? (?:handicap|rating|break):?"
 )
 _GROUPS = (
     "players|members|entries|entrants|juniors|seniors|ladies|women|men|gents|gentlemen|veterans|vets|reserves"
@@ -48,6 +50,11 @@ def is_total(cell: str) -> bool:
     return bool(re.fullmatch(_TOTAL, cell.lower()))
 
 
+def is_surely_title(cell: str) -> bool:
+    """Nobody has such a name, so it is a sub-heading even with a note beside it."""
+    return bool(re.fullmatch(rf".*:|(?:division|div\.?|section|group|team) {_MARK}", cell[:120].lower()))
+
+
 def is_title(cell: str) -> bool:
     """For a row's only cell. Brackets after a name, as in "Ada (A team)", do not make it a title."""
     return bool(re.fullmatch(_TITLE, re.sub(r"(?<=\w) ?\(.*\)$", "", cell[:120].lower())))
@@ -71,11 +78,18 @@ def check_lone_names(rows: list[Row], lone: set[int], has_header: bool) -> None:
     in_capitals = [row for row in rows if _is_in_capitals(row.text)]
     are_pubs = all(row.text.startswith("The ") for row in heads)
     are_letters = len(heads) > 1 and all(len(row.text) == 1 for row in heads)
-    if each_starts_a_group or in_capitals == heads or are_pubs or are_letters:
+    are_teams = heads[0] is rows[0] and _has_a_and_b({row.text for row in heads})
+    if each_starts_a_group or in_capitals == heads or are_pubs or are_letters or are_teams:
         raise UnreadableError(
             f"{short(heads[0].text)!r} may be a heading: end it with a colon, or give it a handicap",
             heads[0].line,
         )
+
+
+def _has_a_and_b(names: set[str]) -> bool:
+    """A club's teams are called Crown A and Crown B."""
+    bare = {re.sub("['\"]", "", name) for name in names}
+    return any(name.endswith(" A") and f"{name[:-1]}B" in bare for name in bare)
 
 
 def _stands_apart(rows: list[Row], after_gap: set[int]) -> bool:
