@@ -6,7 +6,7 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import add_data, data_of, settings_of
 from scoreboard.records.disk import BusyError
-from scoreboard.records.download import config_copy
+from scoreboard.records.download import config_copy, manifest
 from scoreboard.records.download.finding import RestoreError, find_download
 from scoreboard.records.download.restore import restore
 from scoreboard.records.download.restore_files import downloaded_file
@@ -26,6 +26,8 @@ def main(arguments: argparse.Namespace) -> int:
     data = data_of(arguments, settings)
     board = table_name(data, settings)
     try:
+        if (data / manifest.FOLDER).is_dir():
+            raise CommandError(f"{data} is a download: give the board's data folder with --data")
         folder = find_download(arguments.folder)
         added, extended, present, remarks = restore(folder, data, board)
     except (RestoreError, BusyError) as error:

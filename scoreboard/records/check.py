@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.records import calendar, calibration, disk, house_file, progress, roster
+from scoreboard.records.amendments import combined, read_amendment
 from scoreboard.records.journal import (
     MATCHES,
     Journal,
@@ -41,6 +42,9 @@ def check(data: Path) -> Iterator[Finding]:
     """What is wrong in the folder, from the newest match back."""
     is_in_play = True
     numbers = journal_numbers(data)
+    ids: set[str] = set()
+    played: dict[bytes, int] = {}
+    replaced: dict[int, str] = {}
     for number in numbers:
         path = journal_path(data, number)
         try:
@@ -54,12 +58,22 @@ def check(data: Path) -> Iterator[Finding]:
                 and not saved.empty
                 and saved.id != journal.match_id
             ):
-                yield Finding(f"Match {number} is missing: another match has taken its place")
+                replaced[number] = saved.id
+            ids.add(journal.match_id)
+            if _counts(journal) and (copy := played.setdefault(journal.identity, number)) != number:
+                yield Finding(
+                    f"Match {copy} is a copy of match {number}: run `scoreboard amend {copy} --counts no`"
+                )
             is_in_play = is_in_play and journal.is_void
         except JournalError as error:
             yield Finding(str(error))
         except OSError as error:
             yield Finding(f"{path.name}: {error.strerror}")
+    for number, match_id in replaced.items():
+        if match_id not in ids:
+            yield Finding(
+                f"Match {number} is missing, and another has its number: restore it from a download"
+            )
     missing = missing_numbers(data)
     for number in reversed(missing):
         yield Finding(f"Match {number} is missing: restore it from a download")
@@ -73,6 +87,11 @@ def check(data: Path) -> Iterator[Finding]:
             load(data)
         except (ValueError, OSError) as error:
             yield Finding(str(error))
+
+
+def _counts(journal: Journal) -> bool:
+    amended = combined(read_amendment(line.fields) for line in journal.amendments)
+    return not journal.is_empty and amended.counts is not False
 
 
 def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -95,15 +96,16 @@ def read_whole(path: Path, largest: int) -> bytes:
     return bytes(content)
 
 
-def read_lines(path: Path) -> Iterator[bytes]:
+def read_lines(path: Path, mark: re.Pattern[bytes]) -> Iterator[bytes]:
     """The file's lines with their endings, in memory that does not grow with the file.
 
     A line of more than twice `LONGEST_LINE` comes in pieces, and its last piece is at least that long.
+    Garbage can be millions of short lines, so a run of lines with no `mark` in it may come as one.
     """
     offset, rest = 0, bytearray()
     while chunk := read_at(path, offset, CHUNK):
         offset += len(chunk)
-        *lines, unended = chunk.split(b"\n")
+        *lines, unended = chunk.split(b"\n") if mark.search(chunk) else _in_three(chunk)
         if lines:
             first, rest = b"".join([rest, lines[0], b"\n"]), bytearray()
             yield first
@@ -115,6 +117,12 @@ def read_lines(path: Path) -> Iterator[bytes]:
             del rest[:LONGEST_LINE]
     if rest:
         yield bytes(rest)
+
+
+def _in_three(chunk: bytes) -> list[bytes]:
+    """Splits only at the first and last line endings, since the outer lines run into other chunks."""
+    first, *others = chunk.split(b"\n", 1)
+    return [first, *others[0].rsplit(b"\n", 1)] if others else [first]
 
 
 class Lock:

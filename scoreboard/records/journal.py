@@ -15,6 +15,7 @@ from scoreboard.inputs import POCKETS
 from scoreboard.records import disk, progress
 from scoreboard.records.journal_format import (
     FORMAT,
+    LINE_END,
     UNREADABLE,
     Fields,
     Line,
@@ -126,6 +127,12 @@ class Journal:
         return len(self._sizes)
 
     @property
+    def identity(self) -> bytes:
+        """The whole header, because an id is so short that two of a club's matches may share one."""
+        assert self._header is not None
+        return self._header.body
+
+    @property
     def is_empty(self) -> bool:
         """No call stands, or the match is void. One that has lost lines may have held play, so it is not."""
         return self.is_void or (self.entry(self.head_number).call is None and not self.lost)
@@ -149,12 +156,9 @@ class Journal:
         offset, row = 0, 1
         # A bad row is damage only if a good line follows it. Until then it may be a torn tail.
         bad_rows: list[int] = []
-        for raw in disk.read_lines(self.path):
-            # Garbage can be millions of short rows, and few of them have a mark that could end a line.
-            whole, lines = None, []
-            if raw.rfind(b"} ") >= 0:
-                whole = read_line(raw)
-                lines = [(0, len(raw), whole)] if whole else list(salvage(raw))
+        for raw in disk.read_lines(self.path, LINE_END):
+            whole = read_line(raw) if raw.rfind(b"} ") >= 0 else None
+            lines = [(0, len(raw), whole)] if whole else salvage(raw)
             for start, end, line in lines:
                 if start > 0 or line.number != self.next_number:
                     if not bad_rows:
@@ -167,10 +171,11 @@ class Journal:
                 if bad_rows:
                     self._add_damage(*bad_rows)
                     bad_rows.clear()
-            if whole is None and len(bad_rows) < MOST_DAMAGED_ROWS:
-                bad_rows.append(row)
+            endings = 1 if whole else raw.count(b"\n")
+            if whole is None:
+                bad_rows += range(row, row + min(endings or 1, MOST_DAMAGED_ROWS - len(bad_rows)))
             offset += len(raw)
-            row += raw.endswith(b"\n")
+            row += endings
         if self._header is None:
             raise JournalError(f"{self.path.name} has no readable header")
         self.torn_size = offset - self.good_size

@@ -24,6 +24,7 @@ MOST_UNSYNCED = 500
 FIRST_HEADER_REPEAT = 8
 UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 """What is raised by a line that has a good CRC, and fields that this version cannot read."""
+LINE_END = re.compile(rb"\} [0-9a-f]{8}")
 
 Fields = dict[str, Any]
 
@@ -67,7 +68,7 @@ def read_line(raw: bytes) -> Line | None:
 def salvage(raw: bytes) -> Iterator[tuple[int, int, Line]]:
     """The good lines in a stretch whose line endings were destroyed, each with its start and end."""
     done = 0
-    for end in (found.end() for found in re.finditer(rb"\} [0-9a-f]{8}", raw)):
+    for end in (found.end() for found in LINE_END.finditer(raw)):
         # The damage may itself look like digits, so every digit is tried as the start.
         starts = re.compile(rb"[0-9](?=[0-9]{0,9} [a-z]{1,20} \{)").finditer(raw, done, end)
         for found in deque(starts, _STARTS_TRIED):

@@ -13,6 +13,7 @@ from scoreboard.inputs import Amendment, Roll
 from scoreboard.member import Member
 from scoreboard.records import calibration, disk, house_file, roster
 from scoreboard.records.amendments import combined, read_amendment
+from scoreboard.records.check import check
 from scoreboard.records.download import outline
 from scoreboard.records.journal import Journal, journal_path
 from scoreboard.records.journal_format import write_line
@@ -203,7 +204,7 @@ def test_every_result_that_changes_is_named(old, restore, tmp_path):
     download(old, tmp_path / "later")
     said = restore("later")
     assert "Match 1 was Ada 0-2 Ben, finished. It is now Ada 0-1 Ben, at 3-8 in frame 2" in said
-    assert "Match 2 was Ada 0-0 Ben, at 8-0 in frame 1. It is now nothing played" in said
+    assert "Match 2 was Ada 0-0 Ben, at 8-0 in frame 1. It was undone, and is in no report" in said
 
 
 @pytest.mark.parametrize("calls", [0, 1])
@@ -340,3 +341,54 @@ def test_a_damaged_roster_is_kept_when_the_downloads_takes_its_place(old, restor
     (tmp_path / "new/roster.json").write_text("{")
     assert "The roster is restored" in restore()
     assert (tmp_path / "new/roster.json.damaged").read_text() == "{"
+
+
+def test_a_drawn_match_is_finished_and_closed(restore, tmp_path):
+    tags = '[Rules "international"] [PlayAll "2"]\n'
+    store(tmp_path / "old", tags + "1 concede=B Frame 2 1 concede=A")
+    download(tmp_path / "old", tmp_path / "stick")
+    restore()
+    with pytest.raises(ClosedError):
+        undo(tmp_path / "new")
+
+
+def test_lost_matches_keep_their_numbers_until_they_are_restored(old, restore, tmp_path):
+    new = tmp_path / "new"
+    for sheet in ("1", "1 2", "1 3"):
+        store(new, TAGS + sheet + " concede=B Frame 2 concede=B")
+    download(new, tmp_path / "own")
+    before = results(new)
+    journal_path(new, 2).unlink()
+    journal_path(new, 3).write_bytes(b"")
+    assert "numbered from 4" in restore()
+    assert [finding.text for finding in check(new)] == [
+        "000003.journal has no readable header",
+        "Match 2 is missing: restore it from a download",
+    ]
+    assert "2 matches restored" in restore("own")
+    assert results(new)[:3] == before and not list(check(new))
+
+
+def test_a_match_that_was_overwritten_by_hand_is_missing_until_it_is_restored(old, restore, tmp_path):
+    new = tmp_path / "new"
+    store(new)
+    store(new)
+    download(new, tmp_path / "own")
+    shutil.copy(journal_path(old, 1), journal_path(new, 1))
+    assert ["Match 1 is missing" in finding.text for finding in check(new)] == [True]
+    restore("own")
+    assert not list(check(new))
+
+
+def test_a_match_under_two_numbers_is_reported_until_one_does_not_count(old):
+    shutil.copy(journal_path(old, 1), journal_path(old, 3))
+    assert ["Match 3 is a copy of match 1" in finding.text for finding in check(old)] == [True]
+    amend(old, 3, 1, counts=False)
+    assert not list(check(old))
+
+
+def test_a_download_is_not_taken_for_the_data_folder(old, tmp_path, capsys):
+    before = contents(tmp_path / "stick")
+    assert main(["restore", str(old), "--data", str(tmp_path / "stick/Snooker")]) == 1
+    assert "is a download" in capsys.readouterr().err
+    assert contents(tmp_path / "stick") == before

@@ -9,7 +9,7 @@ from scoreboard.cli import main
 from scoreboard.records import disk, progress, roster, writer
 from scoreboard.records.check import check
 from scoreboard.records.journal import Journal, journal_numbers, journal_path
-from scoreboard.records.journal_format import read_line, salvage, write_line
+from scoreboard.records.journal_format import LINE_END, read_line, salvage, write_line
 from tests.records.test_journal import edit, tokens
 from tests.table import tags
 
@@ -180,3 +180,15 @@ def test_garbage_that_looks_like_many_lines_hides_none():
 @pytest.mark.parametrize(("keys", "is_empty"), [("", True), ("RED UNDO", True), ("RED", False)])
 def test_a_match_is_empty_if_no_call_stands(open_table, keys, is_empty):
     assert Journal(journal_path(open_table().play(keys).data, 1)).load().is_empty is is_empty
+
+
+@pytest.mark.parametrize("garbage", [b"\n", b"} \n"])
+def test_a_run_of_short_rows_is_read_in_few_pieces_and_its_rows_are_counted(open_table, garbage):
+    table = open_table().play(BREAK)
+    path = journal_path(table.data, 1)
+    *rows, last = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join([*rows, garbage * 1_000_000, last]))
+    pieces = list(disk.read_lines(path, LINE_END))
+    assert b"".join(pieces) == path.read_bytes() and len(pieces) < 2 * disk.CHUNK
+    assert Journal(path).load().damage == list(range(len(rows) + 1, len(rows) + 1001))
+    table.restart().has(scores=[16, 0])

@@ -61,6 +61,15 @@ def test_format_2_opens_whole(tmp_path):
     Table(data).has(asking="value").play("PINK").has(scores=[1, 6])
 
 
+def test_format_2_keeps_a_date_that_was_set_and_an_end_that_was_lost(tmp_path):
+    data = shutil.copytree(FORMAT_1.with_name("journals-2-lost"), tmp_path / "data")
+    journal = Journal(journal_path(data, 1)).load()
+    first = journal.played()[1]
+    assert (first.date, str(journal.date_of(first))) == (None, "2027-03-01 19:29:50")
+    assert journal.losses == ["2 lines are missing after 9-0 in frame 1"]
+    Table(data).has(scores=[14, 0]).play("RED").restart().has(scores=[15, 0])
+
+
 def test_stored_positions_are_never_played_again(open_table, monkeypatch):
     table = open_table().play("RED BLACK FOUL PINK")
     monkeypatch.setattr("scoreboard.snooker.engine.refusal", None)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scoreboard.records import disk
 from scoreboard.records.journal import MATCHES
-from scoreboard.records.journal_format import Line, read_line, salvage
+from scoreboard.records.journal_format import LINE_END, Line, read_line, salvage
 
 LARGEST_JOURNAL = 32_000_000
 """A match of 35 frames takes about 1 MB."""
@@ -58,7 +58,7 @@ class Lines:
 
 def identity_of(path: Path) -> bytes | None:
     """As `Lines.identity`, from no more of the file than it takes."""
-    return _identity(_good_lines(disk.read_lines(path)))
+    return _identity(_good_lines(disk.read_lines(path, LINE_END)))
 
 
 def kept_name(number: int, content: bytes) -> str:
@@ -78,5 +78,5 @@ def _good_lines(rows: Iterable[bytes]) -> Iterator[Line]:
 
 
 def _identity(lines: Iterable[Line]) -> bytes | None:
-    """The whole header, because an id is so short that two of a club's matches may share one."""
+    """As `Journal.identity`."""
     return next((line.body for line in lines if line.kind == "header"), None)

@@ -14,19 +14,25 @@ class Numbering(NamedTuple):
     """The numbers that are left with no match, though none was lost."""
 
 
-def numbering(held: list[Outline], copies: list[Outline], in_play: Outline | None) -> Numbering:
-    """`copies` has one copy of each match in the download, in order.
+def numbering(
+    held: list[Outline], copies: list[Outline], in_play: Outline | None, lost: dict[str, int]
+) -> Numbering:
+    """`copies` has one copy of each match in the download, in order. `lost` has the numbers of the
+    matches that the board has lost, by their ids.
 
     A restored match keeps its number unless the board has played others under the download's numbers.
-    Neither the match in play nor an empty one holds a number against it.
+    Neither the match in play nor an empty one holds a number against it. A lost match gets its own
+    number back, and no other takes that number, which would hide the loss.
     """
     downloaded, known = {copy.identity for copy in copies}, {one.identity for one in held}
     others = [one for one in held if not in_play or one.number != in_play.number]
     own = {one.number for one in others if one.identity not in downloaded and _holds_a_number(one)}
-    taken = own | {one.number for one in others if one.identity in downloaded}
+    absent = [copy for copy in copies if copy.identity not in known]
+    places = {lost[copy.match_id]: copy for copy in absent if copy.match_id in lost}
+    new = [copy for copy in absent if copy.match_id not in lost]
+    own |= {*lost.values()} - places.keys()
+    taken = own | places.keys() | {one.number for one in others if one.identity in downloaded}
     must_renumber = any(copy.number in own for copy in copies if not copy.is_empty)
-    new = [copy for copy in copies if copy.identity not in known]
-    places: dict[int, Outline] = {}
     highest = max(taken, default=0)
     for copy in new:
         if not copy.is_empty:
@@ -43,6 +49,7 @@ def numbering(held: list[Outline], copies: list[Outline], in_play: Outline | Non
                 places[copy.number] = copy
     last_held = max((one.number for one in held), default=0)
     skipped = {copy.number for copy in copies if last_held < copy.number < max(places, default=0)}
+    skipped -= own
     if in_play and moves:
         return Numbering(
             places, max(highest, last_held) + 1, sorted((skipped | {in_play.number}) - set(places))

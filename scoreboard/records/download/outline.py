@@ -25,6 +25,7 @@ class Outline(NamedTuple):
     is_void: bool = False
     is_over: bool = False
     losses: tuple[str, ...] = ()
+    match_id: str = ""
     has_no_header: bool = False
     """It was read to its end, and none was found."""
     is_cut_short: bool = False
@@ -64,10 +65,11 @@ def outline(number: int, path: Path) -> Outline:
             return Outline(number, path, None, losses=("None of it can be used",), has_no_header=True)
         journal = Journal(path).load()
         played = [] if journal.is_void else journal.played()[1:]
-        is_over = bool(played) and played[-1].position.match_winner is not None
+        is_over = bool(played) and played[-1].position.match_over
         result = _result(journal) if played else NOTHING_PLAYED
+        losses = tuple(journal.losses)
         return Outline(
-            number, path, identity, result, len(played), journal.is_void, is_over, tuple(journal.losses)
+            number, path, identity, result, len(played), journal.is_void, is_over, losses, journal.match_id
         )
     except UNUSABLE as error:
         reason = str(error) if isinstance(error, JournalError) else "It cannot be read"
@@ -79,7 +81,7 @@ def _result(journal: Journal) -> str:
     rules, end = journal.rules, journal.entry(journal.head_number).position
     amended = combined(read_amendment(line.fields) for line in journal.amendments)
     parts = [f"{rules.side_name(Side.A)} {end.frames[0]}-{end.frames[1]} {rules.side_name(Side.B)}"]
-    if end.match_winner is not None:
+    if end.match_over:
         parts.append("finished")
     elif frames_played(journal) == end.frame:
         parts.append(f"at {end.scores[0]}-{end.scores[1]} in frame {end.frame}")

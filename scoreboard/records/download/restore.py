@@ -10,7 +10,7 @@ from scoreboard.records.download.copies import LARGEST_JOURNAL, Lines, kept_name
 from scoreboard.records.download.finding import board_name, kept_in, outlines_in
 from scoreboard.records.download.merging import merge
 from scoreboard.records.download.numbering import numbering
-from scoreboard.records.download.outline import UNUSABLE, Outline, outline
+from scoreboard.records.download.outline import NOTHING_PLAYED, UNUSABLE, Outline, outline
 from scoreboard.records.download.restore_files import give_to_owner, restore_files, write
 from scoreboard.records.download.stick_damage import cut_short_in, damage_in
 from scoreboard.records.journal import MATCHES, journal_numbers, journal_path
@@ -101,21 +101,22 @@ class _Restore:
             elif merged.is_ours and copy.calls > held.calls:
                 self._remarks.append(
                     f"Match {number} was undone on the board since the download, which has {copy.result}. "
-                    f"It stays at {held.result}"
+                    + ("It stays undone" if held.is_empty else f"It stays at {held.result}")
                 )
             if not held.is_whole and self._held[number].is_whole:
                 self._remarks.append(f"Match {number} was damaged on the board, and is mended")
             elif not copy.is_whole and self._held[number].is_whole:
                 self._remarks.append(f"The board's copy of match {number} is not damaged")
         if (result := self._held[number].result) != first.result:
-            self._remarks.append(f"Match {number} was {first.result}. It is now {result}")
+            now = "It was undone, and is in no report" if result == NOTHING_PLAYED else f"It is now {result}"
+            self._remarks.append(f"Match {number} was {first.result}. {now}")
         return has_changed
 
     def _add(self, copies: dict[bytes | None, list[Outline]], has_own: bool) -> int:
         """Writes the matches that the board lacks, and returns how many have any play."""
         firsts = [same[0] for same in copies.values()]
         in_play = self._in_play(firsts)
-        places, new_number, unused = numbering(list(self._held.values()), firsts, in_play)
+        places, new_number, unused = numbering(list(self._held.values()), firsts, in_play, self._lost())
         added = {number: copy for number, copy in places.items() if not copy.is_empty}
         name = board_name(self._folder)
         if added and (has_own or (name and self._board and self._board != name)):
@@ -138,6 +139,14 @@ class _Restore:
             write(journal_path(self._data, number), _void_journal())
             self._held[number] = self._outline(number)
         return len(added)
+
+    def _lost(self) -> dict[str, int]:
+        """The number of each match whose journal has gone or has no header left, by its id."""
+        return {
+            saved.id: number
+            for number, saved in progress.recorded(self._data)
+            if not saved.empty and (number not in self._held or self._held[number].has_no_header)
+        }
 
     def _in_play(self, copies: list[Outline]) -> Outline | None:
         """The board's unfinished match, unless the download shows that it was left for a later one."""
