@@ -56,8 +56,8 @@ def without_reds(ctx: Context, base: Entry, lowest: Ball) -> Entry:
 
 def _gone(position: Position, lowest: Ball) -> str:
     if lowest is position.colours[0]:
-        return "The reds are gone"
-    return f"All below the {lowest.word} are gone"
+        return "The reds are gone. UNDO if not"
+    return f"All below the {lowest.word} are gone. UNDO if not"
 
 
 def pot_in_foul(ctx: Context, entry: Entry, at: float) -> Stroke | None:

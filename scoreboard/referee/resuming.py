@@ -12,7 +12,6 @@ from scoreboard.view import Question
 from scoreboard.wording import count, sentences
 
 MOST_HELD = 200
-_TITLE = "Carry on with this match?"
 
 
 def ask_resume(
@@ -28,13 +27,14 @@ def ask_resume(
     while True:
         saved = {"held": [[press.key.name, press.digit] for press in held]} if held else {}
         if is_holding:
-            text = f"{count(len(held), 'key')} kept. Key your score, then wait a moment"
-            question = Question("resume", _TITLE, text=text, keys="UNDO takes one back")
+            title, text = f"{count(len(held), 'key')} kept", "Finish your score, then wait a moment"
+            question = Question("resume", title, text=text, keys="UNDO takes one back")
             wait = ctx.limits.value if held[-1].key is Key.BREAK else ctx.limits.trip + JUST_AFTER
             ask = Ask(question, tuple(Key), wait, saved=saved)
         else:
             text = sentences(score, "Your score is kept" if held else "")
-            question = Question("resume", _TITLE, numbered(["Carry on", "New game"]), text, "UNDO cancels")
+            answers = numbered(["Carry on", "New game"])
+            question = Question("resume", "Carry on with this match?", answers, text, "UNDO cancels")
             ask = Ask(question, (Key.RED, Key.YELLOW, Key.A, Key.B), saved=saved, always_sounds=bool(held))
         try:
             press = yield ask

@@ -22,7 +22,7 @@ from scoreboard.storage import Entry
 from scoreboard.wording import count, listed, sentences
 
 LESSON = (
-    ("Scored", "Your button, then the balls"),
+    ("Scored", "Your button, then the balls, or BREAK"),
     ("Fouled", "Your button, then FOUL"),
     ("Shook hands early", "MENU 1, then the loser's button"),
 )

@@ -138,6 +138,10 @@ MENU_PAGES = {
     "number": ("Correct", "Ada"),
     "help": ("Help", ""),
     "self-test": ("Self-test", "Keys"),
+    "players": ("Players and more", "Who is playing"),
+    "pairing": ("Players and more", "Team night", "Start"),
+    "put-right": ("Players and more", "Put a result right", "1:"),
+    "house": ("Players and more", "House settings"),
 }
 
 
