@@ -1,24 +1,33 @@
 PYTHON ?= python3
 BIN := $(abspath .venv/bin)
 
-.PHONY: sim test lint bench appliance-test chip-test flash hardware pictures
+WEB ?= 8080
+
+.PHONY: sim web test browser-test lint bench appliance-test chip-test flash hardware pictures
 
 sim: .venv/.base
 	$(BIN)/scoreboard sim $(ARGS)
 
+web: .venv/.web
+	$(BIN)/scoreboard sim --web $(WEB) $(ARGS)
+
 # evdev needs a C compiler. Without it the numpad's tests are skipped.
-test: .venv/.test
+test: .venv/.test .venv/.web
 	-@$(MAKE) -s .venv/.numpad
 	$(BIN)/pytest -q -n auto $(ARGS)
 
-lint: .venv/.test .venv/.lint
+# This needs Chromium on the PATH.
+browser-test: .venv/.test .venv/.web .venv/.browser
+	$(BIN)/pytest -q tests/web/test_in_a_browser.py $(ARGS)
+
+lint: .venv/.test .venv/.web .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(MAKE) -C firmware check BIN=$(BIN)
 
-bench: .venv/.test
+bench: .venv/.test .venv/.web
 	$(BIN)/python -m tests.bench $(ARGS)
 
 appliance-test: .venv/.test

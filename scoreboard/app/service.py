@@ -104,7 +104,12 @@ class Service:
         settings, post = self._settings(), self._inbox.put
         pins, displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present)
         data = self._data or Path(settings.board.data)
-        board = held.enter_context(Board(settings, data, time.monotonic(), displays, buzzers))
+        if settings.web.enabled:
+            from scoreboard.app.phones import open_board_with_phones
+
+            board = open_board_with_phones(held, settings, data, post, displays, buzzers)
+        else:
+            board = held.enter_context(Board(settings, data, time.monotonic(), displays, buzzers))
         held.callback(open_pockets(settings.pockets, post, pins.factory, board.matches.marks).close)
         # Imported only now, so that the first picture does not wait for it.
         from scoreboard.devices.mailbox import open_mailbox

@@ -27,6 +27,7 @@ COMMANDS = {
     "ladder": "list the ratings that the players have earned",
     "calibrate": "teach the pockets the colours of the balls",
     "doctor": "check each part, and say how to fix what fails",
+    "web": "serve the pages for phones, beside a running board",
     "install": "install the board as a service",
     "stick": "download to a USB stick (udev runs this)",
 }

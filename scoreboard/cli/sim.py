@@ -1,20 +1,23 @@
-"""`scoreboard sim`: the board without a Pi, in a terminal or from a script."""
+"""`scoreboard sim`: the board without a Pi, in a terminal, in a browser or from a script."""
 
 import argparse
 import json
 import os
+import re
+import signal
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, get_args
 
 from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError
 from scoreboard.app.script import Script, read_script
+from scoreboard.app.setup import find_config
 from scoreboard.cli.common import add_config, complain, read_typed_file, refusal, settings_of
 from scoreboard.config.settings import PanelType, Settings
-from scoreboard.inputs import NewMatch
+from scoreboard.inputs import NewMatch, Stop
 from scoreboard.loop import Inbox
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.rules import GAMES
@@ -35,6 +38,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--script", type=Path, metavar="FILE", help="play these inputs on a virtual clock, and stop")
     add("--json", action="store_true", help="print the final position as JSON")
     add("--png", type=Path, metavar="FILE", help="save the final screen, at the panel's own size")
+    add(
+        "--web",
+        type=_read_address,
+        metavar="[HOST:]PORT",
+        help="serve the pages for phones, to this machine alone unless a host is given; "
+        "the terminal shows the board only with --panel",
+    )
+
+
+def _read_address(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:([\w.-]*):)?([0-9]{1,5})", text.strip())
+    if not found or int(found[2]) > 65535:
+        raise argparse.ArgumentTypeError(
+            "give a port such as 8080, or a host and a port such as 0.0.0.0:8080"
+        )
+    return found[1] or "127.0.0.1", int(found[2])
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -45,7 +64,7 @@ def main(arguments: argparse.Namespace) -> int:
         script = None
         if arguments.script:
             script = read_script(read_typed_file(arguments.script), settings.board.game, complain)
-        board = _simulate(arguments, settings, script)
+        board = (_serve if arguments.web else _simulate)(arguments, settings, script)
     except SnookerError as error:
         if not arguments.json:
             raise CommandError(f"{arguments.script}: {error}") from None
@@ -71,16 +90,48 @@ def _simulate(arguments: argparse.Namespace, settings: Settings, script: Script 
         data = arguments.data or _default_data(stack, is_live)
         now = time.monotonic()
         board = stack.enter_context(Board(settings, data, now, terminals, terminals, is_simulated=True))
-        if arguments.rules and not (script and script.rules) and board.matches.rules.game != arguments.rules:
-            board.loop.handle(NewMatch(now, GAMES[arguments.rules]))
-        if script:
-            script.feed(board.loop, now)
-        elif is_live:
-            from scoreboard.devices.mailbox import open_mailbox
-
-            stack.callback(open_mailbox(data, inbox.put).close)
-            board.loop.run(inbox)
+        _begin(board, arguments.rules, script, now)
+        if is_live:
+            _play(board, data, inbox)
         return board
+
+
+def _serve(arguments: argparse.Namespace, settings: Settings, script: Script | None) -> Board:
+    """As `_simulate`, with the pages. A script is played first, and they carry on from where it ends."""
+    from scoreboard.app.phones import open_board_with_phones
+    from scoreboard.web.network import listen
+    from scoreboard.web.simulator import start_pages
+
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(*arguments.web))
+        data = arguments.data or _default_data(stack, is_live=script is None)
+        now = time.monotonic()
+        with Board(settings, data, now, is_simulated=True) as board:
+            _begin(board, arguments.rules, script, now)
+        inbox = Inbox()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: inbox.put(Stop(time.monotonic())))
+        start_pages(stack, listener, settings, data, find_config(arguments.config))
+        terminals = [_open_terminal(stack, arguments.panel, settings, inbox)] if arguments.panel else []
+        board = open_board_with_phones(
+            stack, settings, data, inbox.put, terminals, terminals, is_simulated=True
+        )
+        _play(board, data, inbox)
+        return board
+
+
+def _begin(board: Board, game: str | None, script: Script | None, now: float) -> None:
+    if game and not (script and script.rules) and board.matches.rules.game != game:
+        board.loop.handle(NewMatch(now, GAMES[game]))
+    if script:
+        script.feed(board.loop, now)
+
+
+def _play(board: Board, data: Path, inbox: Inbox) -> None:
+    from scoreboard.devices.mailbox import open_mailbox
+
+    with closing(open_mailbox(data, inbox.put)):
+        board.loop.run(inbox)
 
 
 def _open_terminal(stack: ExitStack, panel: PanelType | None, settings: Settings, inbox: Inbox) -> Any:

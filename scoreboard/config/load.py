@@ -6,7 +6,7 @@ from typing import Any
 
 from scoreboard.config.errors import ConfigError, suggest
 from scoreboard.config.pins import check_panels, check_wiring, panel_name, without_taken_resets
-from scoreboard.config.settings import Board, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings
+from scoreboard.config.settings import Board, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings, Web
 from scoreboard.config.syntax import parse, read_text, readable_tables
 from scoreboard.config.values import READERS
 from scoreboard.snooker.text import printable
@@ -24,6 +24,7 @@ RECORDS: dict[str, Callable[..., Any]] = {
     "panel": Panel,
     "pockets": Pockets,
     "limits": Limits,
+    "web": Web,
 }
 
 # Keys that do nothing under their table's default. Whoever sets one alone has forgotten the other.
@@ -49,6 +50,7 @@ _MEANT = {
     ("pockets", "enabled"): "type",
     ("pockets", "pin"): "pins",
     ("pockets", "device"): "port",
+    ("web", "name"): "hostname",
 }
 
 
@@ -182,6 +184,8 @@ def _move(key: str) -> str:
 
 
 def _unknown_key(key: str, table: str) -> str:
+    if table == "web" and key in ("pin", "password"):
+        return "The owner's PIN is never kept in this file. Delete the line"
     if meant := _MEANT.get((table, key)):
         return f"Unknown key. Did you mean {meant}?"
     return _move(key) or f"Unknown key. {suggest(key[:40], READERS[table])}"

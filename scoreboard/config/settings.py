@@ -93,6 +93,19 @@ class Limits(NamedTuple):
     """How long after a frame a side key still claims the pots that ended it."""
 
 
+class Web(NamedTuple):
+    """The pages for phones. The owner's PIN is kept in the data folder, and never here."""
+
+    enabled: bool = False
+    address: str = "0.0.0.0"
+    """Where the pages listen. The default is every network that the board is on."""
+    port: int = 8080
+    hostname: str = ""
+    """A name that the club's network gives the board, beside the machine's own."""
+    private: Literal["nothing", "records", "everything"] = "nothing"
+    """What is kept for paired phones, of the pages that only watch."""
+
+
 class Settings(NamedTuple):
     board: Board = Board()
     keys: Keys = Keys()
@@ -102,3 +115,4 @@ class Settings(NamedTuple):
     """One `[[panel]]` table each."""
     pockets: Pockets = Pockets()
     limits: Limits = Limits()
+    web: Web = Web()

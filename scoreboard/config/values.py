@@ -138,6 +138,22 @@ def _pin(value: object) -> int:
     return _whole(range(2, 28), "a GPIO (BCM) number from 2 to 27")(value)
 
 
+def _network_address(value: object) -> str:
+    from ipaddress import IPv4Address
+
+    try:
+        return str(IPv4Address(str(value).strip()))
+    except ValueError:
+        raise ConfigError(f'Use an address such as "192.168.1.20", not {_shown(value)}') from None
+
+
+def _hostname(value: object) -> str:
+    name = value.strip().lower() if isinstance(value, str) else None
+    if name is None or not re.fullmatch(r"[a-z0-9.-]{0,253}", name):
+        raise ConfigError(f'Use a name such as "table1.club.lan", not {_shown(value)}')
+    return name
+
+
 READERS: dict[str, dict[str, Reader]] = {
     "board": {
         "name": _name,
@@ -181,5 +197,12 @@ READERS: dict[str, dict[str, Reader]] = {
         "value": _seconds(1, 3600),
         "menu": _seconds(1, 3600),
         "idle": _seconds(1, 86400),
+    },
+    "web": {
+        "enabled": _truth,
+        "address": _network_address,
+        "port": _whole(range(1, 65536), "a port from 1 to 65535"),
+        "hostname": _hostname,
+        "private": _word("nothing", "records", "everything"),
     },
 }

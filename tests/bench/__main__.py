@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-MODULES = ("drawing", "board", "records", "league")
+MODULES = ("drawing", "board", "records", "league", "phones")
 
 short = 0
 for name in sys.argv[1:] or MODULES:

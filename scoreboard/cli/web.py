@@ -1,0 +1,46 @@
+"""`scoreboard web`: the pages for phones, beside a running board."""
+
+import argparse
+import getpass
+import sys
+
+from scoreboard.app.errors import CommandError
+from scoreboard.app.pairings import set_owner_pin
+from scoreboard.app.setup import find_config
+from scoreboard.cli.common import add_data, existing_data_of, settings_of
+from scoreboard.web.network import listen
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument(
+        "--set-pin", action="store_true", help="ask for a new PIN for the owner's pages, and stop"
+    )
+
+
+def main(arguments: argparse.Namespace) -> int:
+    settings = settings_of(arguments)
+    data = existing_data_of(arguments, settings)
+    if arguments.set_pin:
+        try:
+            set_owner_pin(data, _ask_pin())
+        except ValueError as error:
+            raise CommandError(str(error)) from None
+        print("The PIN is set")
+        return 0
+    if not settings.web.enabled:
+        raise CommandError("The pages are off. Set enabled = true under [web] in the config")
+    with listen(settings.web.address, settings.web.port) as listener:
+        from scoreboard.web.server import serve
+
+        serve(listener, settings, data, find_config(arguments.config))
+    return 0
+
+
+def _ask_pin() -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline(1000)
+    pin = getpass.getpass("New PIN: ")
+    if getpass.getpass("The same again: ") != pin:
+        raise ValueError("Those were not the same, so the PIN is as it was")
+    return pin

@@ -1,0 +1,131 @@
+"""What every request passes through, in order: its `Host` and `Origin`, its rights, and its size."""
+
+import asyncio
+import socket
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from scoreboard.app import pairings
+from scoreboard.config.settings import Web
+from scoreboard.web import limits
+from scoreboard.web.link import LOST, BoardLostError
+from scoreboard.web.site import SITE, page, phone_of, redirect
+
+UPLOAD = "/owner/roster/upload"
+
+_FOR_ANYONE = ("/static/", "/fonts/", "/p/", "/pair", "/pin")
+_FOR_WATCHERS = ("/", "/overlay", "/events/live", "/events/overlay", "/api/position", "/api/events")
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'"
+
+
+@web.middleware
+async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        _check_names(request)
+    except web.HTTPError as error:
+        # Another site may be reading this, so it gets no page with the table's name.
+        return _closing(web.Response(status=error.status, text=error.text))
+    try:
+        if detour := _check_rights(request):
+            return detour
+        await _read_body(request)
+        return await handler(request)
+    except BoardLostError:
+        return _refusal(request, 503, LOST)
+    except web.HTTPError as error:
+        return _refusal(request, error.status, error.text or error.reason)
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    # A club's own page may frame the score, but nobody may frame the buttons.
+    policy = _POLICY if request.path in ("/", "/overlay") else f"{_POLICY}; frame-ancestors 'none'"
+    response.headers.setdefault("Content-Security-Policy", policy)
+    response.headers.setdefault("Cache-Control", "no-cache" if "ETag" in response.headers else "no-store")
+    response.headers.update(
+        {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Server": "scoreboard"}
+    )
+
+
+def _check_names(request: web.Request) -> None:
+    """Another site can point its own name at the board, or have a visitor's browser send a form to it."""
+    host = request.headers.get("Host", "")
+    if not _is_our_host(host, request.app[SITE].settings.web):
+        raise web.HTTPMisdirectedRequest(
+            text="The board does not go by that name. Use its address, or set [web] hostname in its config"
+        )
+    if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}".lower():
+        raise web.HTTPForbidden(text="The board takes requests only from its own pages")
+
+
+def _is_our_host(host: str, settings: Web) -> bool:
+    machine = socket.gethostname().lower().partition(".")[0]
+    names = {"localhost", settings.hostname, *(machine + end for end in ("", ".local", ".lan", ".home.arpa"))}
+    try:
+        name = (urlsplit(f"//{host}").hostname or "").removesuffix(".")
+        return bool(name) and "@" not in host and (name in names or bool(ip_address(name)))
+    except ValueError:
+        return False
+
+
+def _check_rights(request: web.Request) -> web.Response | None:
+    """A path that is not named here needs a paired phone. A browser is sent to the form that it needs."""
+    site, path = request.app[SITE], request.path
+    private = site.settings.web.private
+    if (
+        request.match_info.http_exception
+        or path.startswith(_FOR_ANYONE)
+        or (path in _FOR_WATCHERS and private != "everything")
+        or (path.startswith("/records") and private == "nothing")
+    ):
+        return None
+    phone, is_for_owner = phone_of(request), path.startswith("/owner")
+    if phone and (not is_for_owner or pairings.is_owner(site.data, phone)):
+        return None
+    if request.method == "GET" and not _is_for_a_program(request):
+        return redirect("/pin" if is_for_owner else f"/pair?next={path.split('/')[1] or 'live'}")
+    if is_for_owner:
+        raise web.HTTPForbidden(text="That needs the owner's PIN")
+    raise web.HTTPUnauthorized(text="This phone is not paired")
+
+
+async def _read_body(request: web.Request) -> None:
+    """Every body is read here, so no page waits on a slow client or meets a malformed form."""
+    if not request.body_exists:
+        return
+    is_upload = request.path == UPLOAD
+    most = limits.LARGEST_UPLOAD if is_upload else limits.LARGEST_BODY
+    if request.content_length is None:
+        raise web.HTTPLengthRequired(text="A request needs a Content-Length")
+    if request.content_length > most:
+        text = "The file is over 1 MB" if is_upload else f"The request is over {most:,} bytes"
+        raise web.HTTPRequestEntityTooLarge(most, request.content_length, text=text)
+    try:
+        async with asyncio.timeout(limits.UPLOAD_SECONDS if is_upload else limits.BODY_SECONDS):
+            await (request.read() if _is_for_a_program(request) else request.post())
+    except TimeoutError:
+        raise web.HTTPRequestTimeout(text="The request came too slowly") from None
+    except web.HTTPError:
+        raise
+    except Exception:
+        # The parsers raise errors of many kinds at a malformed body, and none is the board's fault.
+        raise web.HTTPBadRequest(text="The form could not be read") from None
+
+
+def _is_for_a_program(request: web.Request) -> bool:
+    return request.path.startswith(("/api/", "/events/"))
+
+
+def _refusal(request: web.Request, status: int, text: str) -> web.Response:
+    if _is_for_a_program(request):
+        response = web.json_response({"error": text}, status=status)
+    else:
+        response = page(request, "refusal.html", problem=text, status=status)
+    return _closing(response) if request.can_read_body else response
+
+
+def _closing(response: web.Response) -> web.Response:
+    response.force_close()
+    return response

@@ -1,0 +1,130 @@
+"""Exchanging the board's code, or the owner's PIN, for a cookie.
+
+Wrong guesses are counted for each address and in all. Neither count can shut out someone who stands at
+the board: the QR code always works, and a paired phone has guesses of its own at the PIN.
+"""
+
+import asyncio
+import hmac
+import secrets
+import time
+
+from aiohttp import web
+
+from scoreboard.app import pairings
+from scoreboard.web.limits import Rate
+from scoreboard.web.site import SITE, form_of, page, phone_of, redirect
+
+GUESSES = 5
+GUESSES_IN_ALL = 30
+GUESS_SECONDS = 900
+COOKIE_SECONDS = 365 * 86400
+
+_NEXT = {"live": "/", "overlay": "/overlay", "records": "/records/"}
+_KINDS = ("iPhone", "iPad", "Android", "OBS", "Windows", "Macintosh", "Linux")
+_NO_CODE = "That code has run out. Ask the board for a new one"
+_ANYONE = ""
+
+
+class Pairing:
+    def __init__(self) -> None:
+        self._codes = Rate(GUESSES, GUESS_SECONDS)
+        self._all_codes = Rate(GUESSES_IN_ALL, GUESS_SECONDS)
+        self._pins = Rate(GUESSES, GUESS_SECONDS)
+        self._all_pins = Rate(GUESSES_IN_ALL, 4 * GUESS_SECONDS)
+        # Checking a PIN takes 8 MB, so one is checked at a time.
+        self._checking = asyncio.Lock()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/pair", self._code_form),
+            web.post("/pair", self._take_code),
+            web.get("/p/{secret}", self._follow_link, allow_head=False),
+            web.get("/pin", self._pin_form),
+            web.post("/pin", self._take_pin),
+        ]
+
+    async def _code_form(self, request: web.Request) -> web.Response:
+        return page(request, "pair.html")
+
+    async def _take_code(self, request: web.Request) -> web.Response:
+        if not (invitation := _invitation(request)):
+            return page(request, "pair.html", problem=_NO_CODE, status=403)
+        # The counts belong to one code, so a new code starts them afresh.
+        code, link = invitation["code"], invitation["link"]
+        guesser = f"{link} {request.remote}"
+        typed = "".join(filter(str.isalnum, (await form_of(request)).get("code", "")))
+        if self._codes.is_used_up(guesser) or self._all_codes.is_used_up(link):
+            problem = "Too many wrong codes. Scan the QR code, or ask the board for a new code"
+            return page(request, "pair.html", problem=problem, status=429)
+        if not _is_same(typed, code):
+            self._codes.add(guesser)
+            self._all_codes.add(link)
+            return page(request, "pair.html", problem="That is not the code on the board", status=403)
+        return await _pair(request, _NEXT.get(request.query.get("next", ""), "/remote"))
+
+    async def _follow_link(self, request: web.Request) -> web.Response:
+        site, secret = request.app[SITE], request.match_info["secret"]
+        if site.owners_link and _is_same(secret, site.owners_link):
+            return await _pair(request, "/remote", is_owner=True)
+        if phone_of(request):
+            return redirect("/remote")
+        if (invitation := _invitation(request)) and _is_same(secret, invitation["link"]):
+            return await _pair(request, "/remote")
+        return page(request, "pair.html", problem=_NO_CODE, status=403)
+
+    async def _pin_form(self, request: web.Request, problem: str = "", status: int = 0) -> web.Response:
+        has_pin = bool(pairings.pin_salt(request.app[SITE].data))
+        return page(request, "pin.html", has_pin=has_pin, problem=problem, status=status)
+
+    async def _take_pin(self, request: web.Request) -> web.Response:
+        data, phone = request.app[SITE].data, phone_of(request)
+        guesser = phone.id if phone else request.remote or ""
+        pin = (await form_of(request)).get("pin", "")
+        if self._pins.is_used_up(guesser) or (not phone and self._all_pins.is_used_up(_ANYONE)):
+            advice = "Wait 15 minutes" if phone else "Pair this phone at the board first, or wait an hour"
+            return await self._pin_form(request, f"Too many wrong PINs. {advice}", 429)
+        # A guess is counted before the slow check, so that many sent at once are not all tried.
+        self._pins.add(guesser)
+        self._all_pins.add(_ANYONE)
+        async with self._checking:
+            is_right = await asyncio.to_thread(pairings.is_pin, data, pin)
+        if not is_right:
+            return await self._pin_form(request, "That is not the PIN", 403)
+        self._pins.add(guesser, -1)
+        self._all_pins.add(_ANYONE, -1)
+        return await _pair(request, "/owner", is_owner=True)
+
+
+def _invitation(request: web.Request) -> dict[str, str] | None:
+    invitation = request.app[SITE].link.present_state()["invitation"]
+    return invitation if invitation and time.monotonic() < invitation["until"] else None
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+async def _pair(request: web.Request, then: str, is_owner: bool = False) -> web.Response:
+    """The new cookie takes the place of any that the phone had."""
+    site, old, cookie = request.app[SITE], phone_of(request), secrets.token_urlsafe(24)
+    if old and not is_owner:
+        return redirect(then)
+    agent, date = request.headers.get("User-Agent", ""), site.date()
+    phone = pairings.Phone(
+        pairings.id_of(cookie),
+        next((kind for kind in _KINDS if kind in agent), "Phone"),
+        request.remote or "",
+        f"{date:%Y-%m-%d %H:%M}" if date else "",
+        pairings.pin_salt(site.data) if is_owner else None,
+    )
+    try:
+        await asyncio.to_thread(pairings.add, site.data, phone)
+        await asyncio.to_thread(pairings.revoke, site.data, [old.id] if old else [])
+    except OSError:
+        raise web.HTTPInsufficientStorage(
+            text="The board's card is full or read-only, so it cannot pair"
+        ) from None
+    response = redirect(then)
+    response.set_cookie(site.cookie_name, cookie, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+    return response

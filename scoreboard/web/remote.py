@@ -1,0 +1,130 @@
+"""The remote: its taps, and its forms for names, a match and a team night."""
+
+import hashlib
+import json
+import re
+import secrets
+from typing import Any
+
+from aiohttp import web
+
+from scoreboard.inputs import Key, Rename
+from scoreboard.snooker import Player, UnreadableError
+from scoreboard.snooker.rules import GAMES
+from scoreboard.snooker.tags import tags_of
+from scoreboard.web import match_form
+from scoreboard.web.limits import Rate
+from scoreboard.web.site import SITE, form_of, page, phone_id, redirect
+
+TAPS = (200, 10)
+"""The most from one phone, and in how many seconds."""
+LONGEST_ID = 64
+LARGEST_BREAK = 999
+
+
+class Remote:
+    def __init__(self) -> None:
+        self._taps = Rate(*TAPS)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/remote", self._keys),
+            web.post("/api/keys", self._tap),
+            web.get("/remote/names", self._names_form),
+            web.post("/remote/names", self._rename),
+            web.get("/remote/{kind:match|night}", self._match_form),
+            web.post("/remote/{kind:match|night}", self._start_match),
+        ]
+
+    async def _keys(self, request: web.Request) -> web.Response:
+        return page(request, "remote.html", all_keys=list(Key.__members__))
+
+    async def _tap(self, request: web.Request) -> web.Response:
+        phone = self._counted_phone(request)
+        refusal, state = await request.app[SITE].link.enter(
+            _read_tap(await request.read()) | {"phone": phone}
+        )
+        if refusal:
+            raise web.HTTPConflict(text=refusal)
+        return web.json_response(state["position"])
+
+    async def _names_form(
+        self, request: web.Request, typed: dict[str, str] | None = None, problem: str = ""
+    ) -> web.Response:
+        site = request.app[SITE]
+        names = site.link.present_state()["position"]["names"]
+        form = {seat.name: name for seat, name in zip(Player, names, strict=False)}
+        return page(request, "names.html", form=form | (typed or {}), roster=site.roster(), problem=problem)
+
+    async def _rename(self, request: web.Request) -> web.Response:
+        self._counted_phone(request)
+        site, form = request.app[SITE], await form_of(request)
+        seats = [seat for seat in Player if seat.name in form]
+        try:
+            names = tuple(match_form.spelt_as_in(site.roster(), form[seat.name]) for seat in seats)
+            problem = await site.link.change(Rename(0, names))
+        except UnreadableError as error:
+            problem = error.reason
+        return await self._names_form(request, form, problem) if problem else redirect("/remote")
+
+    async def _match_form(
+        self, request: web.Request, typed: dict[str, str] | None = None, problem: str = ""
+    ) -> web.Response:
+        site, is_night = request.app[SITE], request.match_info["kind"] == "night"
+        state, members = site.link.present_state(), site.roster()
+        position = state["position"]
+        return page(
+            request,
+            "match.html",
+            form=typed or match_form.first_values(state["tags"], is_night, "new" not in request.query),
+            form_id=secrets.token_urlsafe(9),
+            is_night=is_night,
+            night=state["view"]["night"],
+            is_in_play=position["last"] is not None and position["winner"] is None,
+            games=GAMES,
+            roster=members,
+            teams=sorted({member.team for member in members if member.team}, key=str.casefold),
+            problem=problem,
+        )
+
+    async def _start_match(self, request: web.Request) -> web.Response:
+        site, phone, form = request.app[SITE], self._counted_phone(request), await form_of(request)
+        try:
+            rules = match_form.rules_of(form, site, request.match_info["kind"] == "night")
+        except UnreadableError as error:
+            return await self._match_form(request, form, error.reason)
+        tags = tags_of(rules)
+        # A form that is sent twice starts one match. If it was changed in between, it is another form.
+        form_id = hashlib.sha256(json.dumps({"id": secrets.token_hex()} | form).encode()).hexdigest()
+        refusal, _ = await site.link.enter({"match": tags, "phone": phone, "id": form_id})
+        return await self._match_form(request, form, refusal) if refusal else redirect("/remote")
+
+    def _counted_phone(self, request: web.Request) -> str:
+        phone = phone_id(request)
+        if self._taps.is_used_up(phone):
+            raise web.HTTPTooManyRequests(text="Too many taps. Wait a few seconds")
+        self._taps.add(phone)
+        return phone
+
+
+def _read_tap(body: bytes) -> dict[str, Any]:
+    """The board is sent nothing that has not been checked here."""
+    try:
+        given = json.loads(body)
+        key = Key[given["key"].strip().upper()]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        keys = ", ".join(Key.__members__)
+        raise web.HTTPBadRequest(text=f'Send JSON such as {{"key": "RED"}}. The keys are {keys}') from None
+    tap_id, number, seen, asking = map(given.get, ("id", "number", "seen", "asking"))
+    if tap_id is not None and not (type(tap_id) in (str, int) and len(str(tap_id)) <= LONGEST_ID):
+        raise web.HTTPBadRequest(text=f"An id is text of up to {LONGEST_ID} characters")
+    if number is not None and not (type(number) is int and 0 < number <= LARGEST_BREAK):
+        raise web.HTTPBadRequest(text=f"A break is a whole number from 1 to {LARGEST_BREAK}")
+    if number is not None and key not in (Key.A, Key.B, Key.BREAK):
+        raise web.HTTPBadRequest(text="A number goes with A, B or BREAK")
+    if seen is not None and not (isinstance(seen, str) and re.fullmatch(r"[0-9a-f]{8}\.[0-9]{1,12}", seen)):
+        raise web.HTTPBadRequest(text="The page is out of date. Load it again")
+    if not isinstance(asking, str | None):
+        raise web.HTTPBadRequest(text="asking is a question's name, or null")
+    tap_id = None if tap_id is None else str(tap_id)
+    return {"tap": key.name, "id": tap_id, "number": number, "seen": seen, "asking": asking}

@@ -1,0 +1,116 @@
+"""The owner's pages for the roster: one player at a time, or a whole file."""
+
+import asyncio
+import secrets
+
+from aiohttp import web
+
+from scoreboard.inputs import SetRoster
+from scoreboard.member import Member
+from scoreboard.records import roster
+from scoreboard.snooker import UnreadableError
+from scoreboard.snooker.text import read_name, read_number
+from scoreboard.web.guards import UPLOAD
+from scoreboard.web.site import SITE, form_of, page, redirect
+
+
+class RosterPages:
+    def __init__(self) -> None:
+        self._uploaded: dict[str, tuple[Member, ...]] = {}
+        """The last file's players, by the token of the page that asks whether to use them."""
+        self._editing = asyncio.Lock()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/owner/roster", self._list),
+            web.get("/owner/roster/player", self._player_form),
+            web.post("/owner/roster/player", self._save_player),
+            web.post(UPLOAD, self._upload),
+            web.post("/owner/roster/confirm", self._confirm),
+        ]
+
+    async def _list(self, request: web.Request, problem: str = "") -> web.Response:
+        try:
+            members = roster.load(request.app[SITE].data)
+        except (ValueError, OSError) as error:
+            members, problem = (), problem or str(error)
+        members = tuple(sorted(members, key=lambda member: member.name.casefold()))
+        return page(request, "roster.html", members=members, problem=problem)
+
+    async def _player_form(self, request: web.Request) -> web.Response:
+        name = request.query.get("name", "")
+        member = next((one for one in request.app[SITE].roster() if one.name == name), Member(""))
+        form = {field: "" if value is None else str(value) for field, value in member._asdict().items()}
+        return page(request, "player.html", form=form | {"old": member.name})
+
+    async def _save_player(self, request: web.Request) -> web.Response:
+        site, form = request.app[SITE], await form_of(request)
+        async with self._editing:
+            try:
+                problem = await site.link.change(SetRoster(0, _edited(roster.load(site.data), form)))
+            except UnreadableError as error:
+                problem = error.reason
+            except (ValueError, OSError) as error:
+                problem = str(error)
+        if problem:
+            return page(request, "player.html", form=form, problem=problem)
+        return redirect("/owner/roster?saved")
+
+    async def _upload(self, request: web.Request) -> web.Response:
+        from scoreboard.records.roster_file import read_file, summary
+
+        file = (await request.post()).get("file")
+        if not isinstance(file, web.FileField):
+            return await self._list(request, "Choose a file first")
+        try:
+            async with self._editing:
+                reading = await asyncio.to_thread(read_file, file.file.read())
+        except UnreadableError as error:
+            return await self._list(request, f"{error}. The roster is unchanged")
+        old, token = request.app[SITE].roster(), secrets.token_urlsafe(9)
+        self._uploaded = {token: reading.members}
+        before, after = {one.name: one for one in old}, {one.name: one for one in reading.members}
+        return page(
+            request,
+            "upload.html",
+            members=reading.members,
+            new=[name for name in after if name not in before],
+            changed=[name for name, member in after.items() if before.get(name, member) != member],
+            dropped=[name for name in before if name not in after],
+            remarks=summary.in_full(reading, old),
+            token=token,
+        )
+
+    async def _confirm(self, request: web.Request) -> web.Response:
+        members = self._uploaded.get((await form_of(request)).get("token", ""))
+        if members is None:
+            return await self._list(request, "That upload has been forgotten. Choose the file again")
+        if problem := await request.app[SITE].link.change(SetRoster(0, members)):
+            return await self._list(request, problem)
+        return redirect("/owner/roster?saved")
+
+
+def _edited(members: tuple[Member, ...], form: dict[str, str]) -> tuple[Member, ...]:
+    """With one player added, changed or removed. A new name keeps the matches played under the old."""
+    old = next((member for member in members if member.name == form.get("old")), None)
+    others = tuple(member for member in members if member is not old)
+    if "remove" in form:
+        return others
+    if not (name := read_name(form.get("name", ""))):
+        raise UnreadableError("A player needs a name")
+    for other in others:
+        if name.casefold() in map(str.casefold, (other.name, *other.was)):
+            raise UnreadableError(f"{other.name} is already on the roster under that name")
+    if len(others) >= roster.MOST_PLAYERS:
+        raise UnreadableError(f"A roster has at most {roster.MOST_PLAYERS:,} players")
+    earlier = (*old.was, old.name) if old else ()
+    member = (old or Member(name))._replace(
+        name=name,
+        rating=read_number(form["rating"], "A rating", *roster.RATINGS) if form.get("rating") else None,
+        handicap=read_number(form["handicap"], "A handicap", *roster.HANDICAPS)
+        if form.get("handicap")
+        else None,
+        team=read_name(form.get("team", "")),
+        was=tuple(was for was in earlier if was.casefold() != name.casefold()),
+    )
+    return tuple(member if one is old else one for one in members) if old else (*members, member)

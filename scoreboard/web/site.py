@@ -1,0 +1,96 @@
+"""What every page shares: the settings, the link to the board, the templates, and who is asking."""
+
+import time
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from scoreboard.app import pairings
+from scoreboard.config.settings import Settings
+from scoreboard.devices.mailbox import socket_name
+from scoreboard.member import Member
+from scoreboard.records import roster
+from scoreboard.records.calendar import Calendar
+from scoreboard.records.house_file import table_name
+from scoreboard.web.link import Link
+
+
+@dataclass
+class Site:
+    settings: Settings
+    data: Path
+    config: Path | None
+    link: Link
+    owners_link: str = ""
+    """The simulator's secret, which pairs a browser as the owner's for as long as it runs."""
+
+    @cached_property
+    def cookie_name(self) -> str:
+        # A browser sends a host's cookies to all its ports, so each board on a machine has its own name.
+        return f"scoreboard-{socket_name(self.data).removesuffix('.sock')}"
+
+    def roster(self) -> tuple[Member, ...]:
+        return roster.load_or_empty(self.data)
+
+    def date(self) -> datetime | None:
+        return Calendar(self.data).date(time.monotonic())
+
+
+SITE = web.AppKey("site", Site)
+
+
+def phone_of(request: web.Request) -> pairings.Phone | None:
+    """It is looked up afresh each time, so that unpairing takes effect at once."""
+    site = request.app[SITE]
+    cookie = request.cookies.get(site.cookie_name)
+    return pairings.find(site.data, pairings.id_of(cookie)) if cookie else None
+
+
+def phone_id(request: web.Request) -> str:
+    """For a page that the guards keep for paired phones."""
+    return pairings.id_of(request.cookies[request.app[SITE].cookie_name])
+
+
+async def form_of(request: web.Request) -> dict[str, str]:
+    """The form's text fields."""
+    return {name: value.strip() for name, value in (await request.post()).items() if isinstance(value, str)}
+
+
+def page(
+    request: web.Request, template: str, *, problem: str = "", status: int = 0, **values: Any
+) -> web.Response:
+    """A form that comes back with a `problem` has the status 400, unless another is given."""
+    site = request.app[SITE]
+    table = table_name(site.data, site.settings)
+    text = render(template, table=table, path=request.path, query=request.query, problem=problem, **values)
+    return web.Response(
+        body=text.encode(errors="replace"),
+        status=status or (400 if problem else 200),
+        content_type="text/html",
+        charset="utf-8",
+    )
+
+
+def redirect(path: str) -> web.Response:
+    return web.Response(status=303, headers={"Location": path})
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+@cache
+def _templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("scoreboard.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )

@@ -1,0 +1,98 @@
+"""The live page, the overlay, the position as JSON, and the streams that keep them all up to date.
+
+A page's stream carries its score as HTML, so the templates do all the escaping. That is made once for
+each change, however many are watching.
+"""
+
+import json
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+from aiohttp import web
+
+from scoreboard.app.pairings import MOST_PHONES
+from scoreboard.web import limits
+from scoreboard.web.link import LOST, State
+from scoreboard.web.site import SITE, page, phone_of, render
+
+SEND_BUFFER = 16_000
+"""A small buffer fills soon, and from then on a slow client skips to the newest state."""
+
+_LOST = f"event: lost\ndata: {json.dumps({'error': LOST})}\n\n".encode()
+_ALIVE = b"event: alive\ndata:\n\n"
+_COMMENT = b":\n\n"
+
+
+def for_watchers(state: State) -> State:
+    """With no trace of the menu or the pairing code."""
+    view, position = state["view"] | {"qr": []}, state["position"]
+    if state["is_menu_open"]:
+        view, position = view | {"question": None}, position | {"asking": None}
+    return {"position": position, "view": view, "words": state["words"]}
+
+
+_CONTENTS: dict[str, Callable[[State], object]] = {
+    "position": lambda state: for_watchers(state)["position"],
+    "live": lambda state: render("live_score.html", **for_watchers(state)),
+    "overlay": lambda state: render("overlay_score.html", **for_watchers(state)),
+    "remote": lambda state: render("remote_keys.html", **state),
+}
+
+
+class Watching:
+    def __init__(self) -> None:
+        self._events: dict[str, tuple[State, bytes]] = {}
+        self._watchers = limits.Places(*limits.STREAMS)
+        self._phones = limits.Places(limits.STREAMS_OF_A_PHONE, MOST_PHONES // 2)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/", self._live),
+            web.get("/overlay", self._overlay),
+            web.get("/api/position", self._position),
+            web.get("/api/events", self._stream, allow_head=False),
+            web.get("/events/{page:live|overlay|remote}", self._stream, allow_head=False),
+        ]
+
+    async def _live(self, request: web.Request) -> web.Response:
+        return page(request, "live.html")
+
+    async def _overlay(self, request: web.Request) -> web.Response:
+        return page(request, "overlay.html")
+
+    async def _position(self, request: web.Request) -> web.Response:
+        return web.json_response(for_watchers(request.app[SITE].link.present_state())["position"])
+
+    async def _stream(self, request: web.Request) -> web.StreamResponse:
+        site, kind = request.app[SITE], request.match_info.get("page", "position")
+        needs_pairing = kind == "remote" or site.settings.web.private == "everything"
+        phone, transport = phone_of(request), request.transport
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        if transport is None:
+            return response
+        place = self._phones.take(phone.id) if phone else self._watchers.take(request.remote or "")
+        with place, suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+            await response.prepare(request)
+            sent = b""
+            while not transport.is_closing():
+                if needs_pairing and not phone_of(request):
+                    await response.write(b"event: unpaired\ndata:\n\n")
+                    break
+                if not transport.get_write_buffer_size():
+                    event = self._event(kind, site.link.state)
+                    await response.write(
+                        event if event != sent else _COMMENT if kind == "position" else _ALIVE
+                    )
+                    sent = event
+                await site.link.news()
+        return response
+
+    def _event(self, kind: str, state: State | None) -> bytes:
+        if state is None:
+            return _LOST
+        if kind not in self._events or self._events[kind][0] is not state:
+            # JSON has no line breaks, so nothing in a name can end the event.
+            self._events[kind] = state, f"data: {json.dumps(_CONTENTS[kind](state))}\n\n".encode()
+        return self._events[kind][1]

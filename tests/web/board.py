@@ -1,0 +1,52 @@
+"""A board with phones, whose wall keys are lines on its input. After each line it prints what it shows."""
+
+import argparse
+import json
+import sys
+import threading
+import time
+from contextlib import ExitStack, closing
+from functools import partial
+
+import segno
+
+from scoreboard.app.phones import open_board_with_phones
+from scoreboard.cli.common import add_data, settings_of
+from scoreboard.devices.mailbox import open_mailbox
+from scoreboard.inputs import Key, Press, Stop
+from scoreboard.loop import Inbox
+from scoreboard.request import Request
+
+inbox, links, make_qr = Inbox(), [""], segno.make_qr
+segno.make_qr = lambda text, **options: links.append(text) or make_qr(text, **options)
+
+
+def press(name, submit):
+    """A key by its name, or an answer by its label's first word."""
+    answers = board.loop.view.question.answers if board.loop.view.question else ()
+    keys = {label.split()[0]: Key(int(number[0])) for number, label in answers} | dict(Key.__members__)
+    submit(Press(time.monotonic(), keys[name], "script"))
+
+
+def tell(submit):
+    view = board.loop.view
+    question = view.question and view.question.title
+    print(json.dumps(board.report() | {"question": question, "link": links[-1], "qr": view.qr}), flush=True)
+
+
+def read_keys():
+    for line in sys.stdin:
+        for name in line.split():
+            inbox.put(Request(time.monotonic(), partial(press, name)))
+        inbox.put(Request(time.monotonic(), tell))
+    inbox.put(Stop(time.monotonic()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    add_data(parser)
+    arguments = parser.parse_args()
+    with ExitStack() as held, closing(open_mailbox(arguments.data, inbox.put)):
+        board = open_board_with_phones(held, settings_of(arguments), arguments.data, inbox.put, [], [], True)
+        threading.Thread(target=read_keys, daemon=True).start()
+        board.loop.run(inbox)

@@ -1,0 +1,143 @@
+import io
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+from scoreboard.app import pairings
+from scoreboard.cli import main
+from scoreboard.web.pairing import GUESSES, GUESSES_IN_ALL, _invitation
+from tests.web.rig import PIN, Client, Club
+
+FIXTURES = Path(__file__).parent / "fixtures"
+FORMS = ["/remote/names", "/remote/match", "/remote/night"]
+OWNERS = [
+    "/owner/house",
+    "/owner/results",
+    "/owner/phones",
+    *(f"/owner/roster/{end}" for end in ("player", "upload", "confirm")),
+]
+
+
+def path_of(link):
+    return link[link.index("/p/") :]
+
+
+def strangers(club):
+    return [Client(club, f"127.0.0.{2 + number}") for number in range(GUESSES_IN_ALL // GUESSES)]
+
+
+def test_an_unpaired_phone_changes_nothing_and_a_paired_one_is_not_the_owner(shared_club):
+    stranger, phone, before = Client(shared_club), shared_club.phone(), shared_club.press("")
+    for stranger.cookie in ("", phone.cookie[:-3], phone.cookie.partition("=")[0] + "=../pin"):
+        assert stranger.tap("RED").status == 401
+        assert stranger.get("/events/remote").status == 401
+    assert {stranger.post(path, A="Eve", B="").status for path in FORMS} == {401}
+    assert {client.post(path, name="Eve").status for path in OWNERS for client in (stranger, phone)} == {403}
+    assert phone.get("/owner/download.zip").headers["Location"] == "/pin"
+    assert shared_club.press("") == before
+
+
+def test_watchers_never_see_the_menu_or_the_code(shared_club):
+    watcher, (code, link) = Client(shared_club), shared_club.invite()
+    assert watcher.get("/api/position").json["asking"] is None
+    for path in ("/api/events", "/events/live", "/events/overlay"):
+        seen = str(next(watcher.events(path)))
+        assert "0" in seen and not any(secret in seen for secret in (code, link[-12:], "Code", "enu"))
+    shared_club.press("NEXT")
+
+
+def test_the_qr_code_pairs_and_fits_a_small_panel(shared_club):
+    phone, (_, link) = Client(shared_club), shared_club.invite()
+    assert link.startswith(f"{shared_club.url}/p/")
+    assert len(f"http://192.168.100.100:65535{path_of(link)}") <= 53
+    assert len(shared_club.press("")["qr"]) <= 29
+    assert phone.get("/p/wrong").status == 403
+    reply = phone.get(path_of(link))
+    assert "HttpOnly" in reply.headers["Set-Cookie"] and "SameSite=Lax" in reply.headers["Set-Cookie"]
+    assert phone.get(reply.headers["Location"]).status == 200
+    shared_club.press("NEXT")
+
+
+def test_a_code_runs_out():
+    class Request:
+        def __init__(self, until):
+            self.app = self.link = self
+            self.present_state = lambda: {"invitation": {"code": "1", "until": until}}
+
+        def __getitem__(self, key):
+            return self
+
+    assert _invitation(Request(time.monotonic() + 60))
+    assert not _invitation(Request(time.monotonic() - 1))
+
+
+def test_unpairing_from_the_menu_ends_taps_streams_and_the_code(club):
+    phone = club.phone()
+    events, (code, _) = phone.events("/events/remote"), club.invite()
+    next(events)
+    club.press("NEXT MENU NEXT Players Phones Unpair")
+    assert phone.tap("RED").status == 401
+    assert [name for name, _ in events][-1] == "unpaired"
+    assert phone.post("/pair", code=code).status == 403
+    assert club.press("")["scores"] == [0, 0]
+
+
+def test_guessing_is_limited_and_shuts_out_nobody_who_is_at_the_board(club):
+    code, link = club.invite()
+    for stranger in strangers(club):
+        assert [stranger.post("/pair", code="x").status for _ in range(GUESSES)] == [403] * GUESSES
+        assert stranger.post("/pair", code=code).status == 429
+        assert [stranger.post("/pin", pin="x").status for _ in range(GUESSES)] == [403] * GUESSES
+        assert stranger.post("/pin", pin=PIN).status == 429
+    owner = Client(club)
+    assert [owner.post("/pair", code=code).status, owner.post("/pin", pin=PIN).status] == [429, 429]
+    assert owner.get(path_of(link)).status == 303
+    assert owner.post("/pin", pin=PIN).status == 303
+    assert owner.get("/owner").status == 200
+    club.press("NEXT")
+    assert club.phone("127.0.0.2").play("RED")["scores"] == [1, 0]
+
+
+def test_the_owner_unpairs_a_phone_and_a_new_pin_ends_his_own_rights(club, monkeypatch):
+    owner, phone = club.owner(), club.phone()
+    owner.post("/owner/phones", unpair=pairings.id_of(phone.cookie.partition("=")[2]))
+    assert phone.tap("RED").status == 401
+    monkeypatch.setattr("sys.stdin", io.StringIO("new secret\n"))
+    assert main(["web", "--set-pin", f"--config={club.config}", f"--data={club.data}"]) == 0
+    assert (owner.get("/owner").status, owner.tap("RED").status) == (303, 200)
+    assert [owner.post("/pin", pin=pin).status for pin in (PIN, "new secret")] == [403, 303]
+    stored = b"".join(path.name.encode() + path.read_bytes() for path in (club.data / "phones").iterdir())
+    assert b"new secret" not in stored and owner.cookie.partition("=")[2].encode() not in stored
+
+
+@pytest.mark.parametrize(("private", "live"), [("records", 200), ("everything", 303)])
+def test_the_owner_can_keep_pages_for_paired_phones(tmp_path, private, live):
+    with Club(tmp_path, f'private = "{private}"') as club:
+        stranger, phone = Client(club), club.phone()
+        assert [stranger.get(path).status for path in ("/", "/overlay", "/records/")] == [live, live, 303]
+        assert stranger.get("/api/position").status == (200 if live == 200 else 401)
+        assert {phone.get(path).status for path in ("/", "/api/position", "/records/")} == {200}
+
+
+def test_a_missing_or_damaged_pin_lets_nobody_in(tmp_path):
+    with pytest.raises(ValueError, match="6 to 64"):
+        pairings.set_owner_pin(tmp_path, "1234")
+    assert not any(pairings.is_pin(tmp_path, pin) for pin in ("", "None", "1234"))
+    pairings.set_owner_pin(tmp_path, PIN)
+    (tmp_path / "phones/pin.json").write_text("[")
+    assert not pairings.is_pin(tmp_path, PIN)
+
+
+def test_the_earliest_phone_makes_way_but_never_the_owners(tmp_path, monkeypatch):
+    monkeypatch.setattr(pairings, "MOST_PHONES", 3)
+    for date, salt in [("1", ""), ("2", None), ("3", None), ("4", None)]:
+        pairings.add(tmp_path, pairings.Phone(date, "Phone", "", date, salt))
+    assert sorted(pairings.ids(tmp_path)) == ["1", "3", "4"]
+
+
+def test_format_1_opens(tmp_path):
+    shutil.copytree(FIXTURES / "phones-1", tmp_path / "phones")
+    assert pairings.is_pin(tmp_path, PIN)
+    assert pairings.is_owner(tmp_path, pairings.find(tmp_path, pairings.id_of("cookie")))

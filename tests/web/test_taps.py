@@ -1,0 +1,134 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from scoreboard.app import taps
+from scoreboard.app.taps import Tap, Taps
+from scoreboard.inputs import Key
+from scoreboard.request import Outcome
+from scoreboard.view import Question
+from tests.web.rig import Client
+
+
+@pytest.fixture(scope="module")
+def other(shared_club):
+    return shared_club.phone()
+
+
+@pytest.fixture
+def phone(owner, other):
+    assert owner.post("/remote/match", Rules="international", A="Ada", B="Ben").status == 303
+    return owner
+
+
+def test_the_position_is_the_simulators_with_names(shared_club, phone):
+    tapped = phone.play("RED BLACK")
+    on_the_wall = shared_club.press("")
+    position = Client(shared_club).get("/api/position").json
+    assert position == tapped
+    assert position.pop("names") == ["Ada", "Ben"]
+    assert position["scores"] == [8, 0]
+    assert list(position.items()) == list(on_the_wall.items())[: len(position)]
+
+
+def test_the_stream_sends_one_event_at_once_and_one_for_each_change(shared_club, phone):
+    events = Client(shared_club).events()
+    assert next(events)[1]["scores"] == [0, 0]
+    phone.play("RED")
+    assert next(events)[1]["scores"] == [1, 0]
+    shared_club.press("PINK")
+    assert next(events)[1]["scores"] == [7, 0]
+
+
+def test_a_tap_sent_many_times_at_once_counts_once(phone, other):
+    with ThreadPoolExecutor(5) as pool:
+        replies = list(pool.map(lambda _: phone.tap("RED", id="same"), range(5)))
+    assert [reply.json["scores"] for reply in replies] == [[1, 0]] * 5
+    assert other.tap("BLUE", id="same").json["scores"] == [6, 0]
+
+
+def test_fast_taps_from_one_page_all_count_through_its_own_question(phone):
+    seen = phone.mark()
+    for key in ("RED", "RED", "FOUL", "PINK", "RED"):
+        reply = phone.tap(key, seen=seen)
+    assert reply.json["scores"] == [2, 7]
+
+
+def test_a_phone_cannot_answer_another_phones_question(phone, other):
+    before = other.mark()
+    phone.play("FOUL")
+    for fields in ({"seen": before}, {"seen": other.mark()}, {"asking": "value"}, {}):
+        reply = other.tap("BLACK", **fields)
+        assert (reply.status, reply.json) == (
+            409,
+            {"error": "Another phone is answering a question. Wait a moment"},
+        )
+    assert phone.play("BLUE")["scores"] == [0, 5]
+
+
+def test_a_question_that_a_phone_walks_away_from_passes_to_the_others():
+    watched, pressed = Taps(), []
+
+    def submit(press):
+        pressed.append(press.key)
+        watched.follow(Question("value", "How many?"))
+        return Outcome("", True)
+
+    watched.take(Tap("one", Key.FOUL), None, submit, 100)
+    assert watched.take(Tap("two", Key.PINK, seen=watched.mark), None, submit, 99 + taps.HOLD)
+    assert not watched.take(Tap("two", Key.BLUE, seen=watched.mark), None, submit, 101 + taps.HOLD)
+    assert pressed == [Key.FOUL, Key.BLUE]
+
+
+def test_a_tap_is_refused_if_the_keys_have_opened_or_closed_a_question_since(shared_club, phone):
+    before = phone.mark()
+    shared_club.press("FOUL")
+    assert "opened a question" in phone.tap("BLACK", seen=before).json["error"]
+    assert phone.tap("BLACK").status == 409
+    during = phone.mark()
+    shared_club.press("BLUE")
+    assert "closed a question" in phone.tap("RED", seen=during).json["error"]
+    assert "closed a question" in phone.tap("RED", asking="value").json["error"]
+    shared_club.press("FOUL")
+    assert phone.tap("PINK", seen=phone.mark()).json["scores"] == [6, 5]
+
+
+def test_a_number_goes_in_whole_or_not_at_all(phone):
+    assert phone.tap("B", number=200).json == {"error": "No more than 147 can be left"}
+    position = phone.tap("B", number=109).json
+    assert (position["scores"], position["asking"]) == ([0, 109], None)
+    assert phone.play("UNDO")["scores"] == [0, 0]
+
+
+def test_the_referees_refusal_comes_back(phone):
+    reply = phone.tap("AGAIN")
+    assert (reply.status, reply.json) == (
+        409,
+        {"error": "The offender plays again only straight after a foul"},
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *(b"", b"RED", b"\xff", b"[]", b"7", b'{"key": 1}', b'{"key": "PURPLE"}'),
+        pytest.param(b"[" * 15_000, id="nested"),
+        *(
+            json.dumps({"key": "A", name: value})
+            for name, value in [
+                ("id", []),
+                ("id", "i" * 65),
+                ("number", 0),
+                ("number", "7"),
+                ("number", True),
+                ("seen", "x.y"),
+                ("asking", 1),
+            ]
+        ),
+        b'{"key": "RED", "number": 7}',
+    ],
+)
+def test_a_malformed_tap_is_refused(owner, body):
+    reply = owner.request("POST", "/api/keys", body)
+    assert reply.status == 400 and reply.json["error"]
