@@ -1,4 +1,4 @@
-"""What 10,000 stored matches cost: start-up, a download, and a second download.
+"""What 10,000 stored matches cost: start-up, a download, a second download, and keys meanwhile.
 
 Every figure is from a fresh `scoreboard` process, by the wall clock.
 
@@ -10,6 +10,10 @@ Every figure is from a fresh `scoreboard` process, by the wall clock.
   downloaded, the 1,000 are downloaded beside them again and again, and those times are averaged. Both thus
   meet the same load, however it drifts. The second download has the same company.
 - Each first download starts with no summary cache, and so builds it.
+- The six tables have 500 matches each, and no match in common. Five are on the stick already. The sixth
+  downloads for the first time, and then again after one more match, which is the median of three.
+- Keys are timed as in board.py, on a board with the 10,000 matches, with and without a first download beside
+  it at the stick job's priority.
 - Peak memory is the process's own high-water mark of resident memory.
 """
 
@@ -23,17 +27,21 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from scoreboard.records import summary_cache
 from scoreboard.records.journal import MATCHES, journal_path
 from scoreboard.snooker import AMERICAN, INTERNATIONAL
 from tests.bench import Figure
-from tests.records.matches import club_steps, store_steps
+from tests.bench.board import _rig
+from tests.records.matches import club_steps, rows_of, store_steps
 
 FEW, MANY = 1_000, 10_000
 DIFFERENT = 100
 STARTS = 151
+TABLES, ON_A_TABLE = 6, 500
+PRESSES = 200
 
 # `ru_maxrss` would carry over the peak of the process that started this one.
 COMMAND = """
@@ -90,6 +98,48 @@ def side_by_side(root, many, few):
     return long.result(), [statistics.mean(column) for column in zip(*short[:-1] or short, strict=True)]
 
 
+def six_tables(root, journals):
+    stick = root / "club"
+    stick.mkdir()
+    *others, last = (
+        fill(root / f"table {table}", journals[table::TABLES], ON_A_TABLE) for table in range(TABLES)
+    )
+    for data in others:
+        alone, _ = run("export", "--data", data, "--to", root / "alone")
+        (root / "alone/Snooker").rename(stick / data.name)
+    first, _ = run("export", "--data", last, "--to", stick)
+    repeats = []
+    for seed in range(3):
+        play(last, DIFFERENT + seed)
+        repeats.append(run("export", "--data", last, "--to", stick)[0])
+    assert len(rows_of(stick / "All tables/matches.csv")) == TABLES * ON_A_TABLE + len(repeats)
+    second = statistics.median(repeats)
+    detail = f"{first:.1f} s against {second:.2f} s; a first export to an empty stick takes {alone:.1f} s"
+    return Figure("The same, on a stick with six tables", first / second, at_least=10, detail=detail)
+
+
+def keys_meanwhile(root, journals):
+    data = fill(root / "board/data", journals, MANY)
+    store_steps(data, AMERICAN, [], datetime.now())
+
+    def slow_key():
+        _, *seconds = _rig("time_presses", data.parent, "matrix", PRESSES)
+        return 1000 * statistics.quantiles(seconds, n=20)[-1]
+
+    quiet = slow_key()
+    words = ["export", "--data", data, "--to", root / "board/stick"]
+    with subprocess.Popen(["nice", "-n", "10", sys.executable, "-c", COMMAND, *words]) as download:
+        try:
+            busy = slow_key()
+            assert download.poll() is None and (data / summary_cache.FOLDER).exists()
+        finally:
+            download.kill()
+    detail = f"{busy:.2f} ms against {quiet:.2f} ms"
+    return Figure(
+        "Key to last byte at p95, while the cache is built", busy / quiet, at_most=1.5, detail=detail
+    )
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
@@ -107,3 +157,7 @@ def measure():
         (second, _), _ = side_by_side(root, many, few)
         detail = f"{first:.1f} s against {second:.1f} s"
         yield Figure("First export against one more match", first / second, at_least=10, detail=detail)
+        shutil.rmtree(root / "stick")
+
+        yield six_tables(root, journals)
+        yield keys_meanwhile(root, journals)

@@ -4,6 +4,7 @@ from scoreboard.cli import main
 from scoreboard.member import Member
 from scoreboard.records import disk, roster
 from scoreboard.records.summary_cache import SummaryCache
+from tests.devices.test_mailbox import playing  # noqa: F401
 from tests.records.matches import SHEET, TAGS, contents, store
 
 
@@ -83,3 +84,10 @@ def test_a_folder_in_use_by_something_else_is_left(data, capsys):
     with disk.Lock(data):
         assert amend(data, "1", "--counts", "no") == 1
     assert "no board answers" in capsys.readouterr().err
+
+
+def test_it_works_while_the_board_runs(tmp_path, playing, capsys):  # noqa: F811
+    assert amend(tmp_path, "1", "--winner", "2=B") == 1
+    assert "never played" in capsys.readouterr().err
+    assert amend(tmp_path, "1", "--player", "B=Ben", "--winner", "1=B") == 0
+    assert capsys.readouterr().out == "Match 1 is amended: Player A 0-1 Ben, open-ended\n"

@@ -41,7 +41,7 @@ _RULINGS = {
 class Mark(NamedTuple):
     """One thing in a visit's row."""
 
-    kind: Literal["ball", "foul", "note", "verdict"]
+    kind: Literal["ball", "foul", "note", "aside", "verdict"]
     phrase: Phrase
 
 
@@ -109,7 +109,7 @@ def _marks(match: Match, event: Event) -> Iterator[Mark]:
     elif Word.AGAIN in event.before.offers and (is_stroke(call) or call is Word.LIFT):
         yield Mark("note", ("Played on",))
         if call is Word.NO_POT:
-            yield Mark("verdict", ("No pot",))
+            yield Mark("aside", ("No pot",))
     if event.balls:
         yield from (Mark("ball", (f"{ball:d}",)) for ball in event.balls)
         if isinstance(call, FreeBallPot):

@@ -1,6 +1,7 @@
 """The club's records, added up one match at a time. Only named players have any, from matches that count."""
 
 from bisect import insort
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -41,15 +42,20 @@ class HighBreaks:
     def __init__(self, length: int) -> None:
         self.by_game: dict[str, list[tuple[Break, Listed]]] = {}
         self._length = length
+        self._matches: Counter[str] = Counter()
 
     def add(self, listed: Listed, breaks: Iterable[Break]) -> None:
         """The breaks come highest first."""
+        self._matches[listed.summary.game] += 1
         for made in breaks:
             best = self.by_game.setdefault(listed.summary.game, [])
             if len(best) == self._length and made.points <= best[-1][0].points:
                 break
             insort(best, (made, listed), key=lambda pair: -pair[0].points)
             del best[self._length :]
+
+    def most_played_first(self) -> list[tuple[str, list[tuple[Break, Listed]]]]:
+        return sorted(self.by_game.items(), key=lambda pair: (-self._matches[pair[0]], pair[0]))
 
 
 class Standings:
