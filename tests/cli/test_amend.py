@@ -67,13 +67,13 @@ def test_what_makes_no_sense_is_refused_and_changes_nothing(data, capsys, words,
 
 def test_a_power_cut_leaves_all_of_it_or_none(data):
     path = data / "matches/000001.journal"
-    files = contents(data)
+    old_size, progress = path.stat().st_size, (data / "progress").read_bytes()
     amend(data, "1", "--player", "A=Cy", "--winner", "1=A")
     whole = path.read_bytes()
+    # Progress is recorded only once the line is safe.
+    (data / "progress").write_bytes(progress)
     seen = set()
-    for size in (*range(len(files["matches/000001.journal"]), len(whole), 7), len(whole)):
-        for name, content in files.items():
-            (data / name).write_bytes(content)
+    for size in (*range(old_size, len(whole), 7), len(whole)):
         path.write_bytes(whole[:size])
         digest = SummaryCache(data).digest(1)
         seen.add((digest.problem, digest.summary.sides[0], digest.summary.won))

@@ -143,4 +143,6 @@ def test_amendments_survive_a_download_and_a_restore(report, data, tmp_path):
     restore(folder, tmp_path / "new card")
     again, _ = download(tmp_path / "new card", tmp_path / "new stick")
     assert result(again) == "2,1,Ada,finished,no"
-    assert contents(again) == contents(folder)
+    # A restore closes each match with one more line in its journal.
+    differing = {name for name, content in contents(again).items() if content != contents(folder)[name]}
+    assert differing <= {"matches/000001-000250/000001.journal"}

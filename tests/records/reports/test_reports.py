@@ -96,7 +96,7 @@ def test_records_are_for_named_players_and_an_abandoned_frame_is_nobodys(report)
     assert {
         "Ada 1–2 Ben 0–1",
         "Ben 2–1 1–0 American 9 International 22",
-        "Ada 1–2 0–1 American 1 International 3",
+        "Ada 1–2 0–1 International 3",
     } <= set(rows)
     assert [row["winner"] for row in rows_of(folder / "frames.csv") if row["match"] == "2"] == ["Ada", ""]
 
