@@ -69,9 +69,10 @@ class Router:
 
     def _time_out(self) -> Sound | None:
         """Only a key opens a question that can time out, so what follows is that key's doing."""
-        head = self._ctx.head
+        head, before = self._ctx.head, self._question
         sound = self._respond(lambda: self._dialogs.throw(TimedOut(), "key"))
-        return sound if self._question or self._ctx.head is not head else None
+        is_new_question = before and self._question and self._question.title != before.title
+        return sound if is_new_question or self._ctx.head is not head else None
 
     def _respond(self, act: Callable[[], None], restarts_wait: bool = True) -> Sound:
         """Does what an input calls for, then rules on the drops that were waiting for it."""

@@ -106,7 +106,7 @@ def _player(ctx: Context, rules: Rules, player: Player, have_played: set[str], m
     team = rules.teams[player.side]
     members = [member for member in roster_of(ctx) if member.team == team and member.name not in rules.names]
     members.sort(key=lambda member: (member.name in have_played, alphabetical(member)))
-    labels = [*(member.name for member in members), "Someone else" if members else "Name him", "No name"]
+    labels = [*(member.name for member in members), "Someone else" if members else "Give a name", "No name"]
     title = f"{team}: {'his partner' if player >= Player.A2 else 'who plays'}?"
     while True:
         index = yield from pick(
