@@ -214,3 +214,13 @@ def test_handicaps_are_net_or_both_with_a_cap(open_table, settings, starts):
 
 def test_strangers_after_a_shoot_out_get_a_plain_frame(open_table):
     open_table("shoot-out").play("RED MENU RED B A,RED").has(scores=[1, 0], shot_clock=None)
+
+
+def test_the_frame_before_keeps_its_clock_while_the_next_is_played(open_table):
+    table = open_table(FrameClock=5).play("RED MENU RED B NEXT RED").restart()
+    table.play("UNDO UNDO UNDO").has(frame=1, frame_clock=270, winner=None)
+
+
+def test_a_table_with_its_name_rubbed_out_has_the_configs_again(open_table):
+    table = more(open_table(), "House", "Table", "ABC", "A").play("NEXT").pick("Table").play("NEXT")
+    assert house_file.load(table.data).name is None

@@ -112,3 +112,60 @@ def test_the_frame_summary_survives_a_restart(open_table):
     table = open_table("american").play("RED BLACK FOUL wait:300 MENU RED YELLOW NEXT RED").restart()
     assert table.view.results == ((1, (8, 7), Side.A, (8, 0), (1, 0), 6),)
     assert table.view.minutes == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "keys", "entry"),
+    [
+        ("american", "RED FOUL FREE RED", "Ben: red, no score"),
+        ("american", "RED FOUL FREE", "Ben: lifts the blocker"),
+        ("international", "FOUL BROWN FREE", "Ben: free ball given"),
+        ("international", "FOUL BROWN FREE BLUE", "Ben: free ball, 1"),
+        ("international", "B,BREAK,AGAIN", "Ben: break of 9"),
+        ("international", "set(B=7,reds=0,colours=7) BLACK YELLOW", "Ben plays first"),
+        ("international", "set(B=7,reds=0,colours=7) BLACK YELLOW MENU GREEN", "Stalemate"),
+        ("shoot-out", "RED wait:600 NEXT", "Time"),
+        ("shoot-out", "NEXT wait:600 NEXT B", "Ben: won the tie-break"),
+    ],
+)
+def test_the_last_entry_in_words(open_table, rules, keys, entry):
+    assert open_table(rules).play(keys).view.entries[-1] == entry
+
+
+@pytest.mark.parametrize(
+    ("keys", "prompt"),
+    [
+        ("drop:brown RED", "That was the red, not the brown"),
+        ("RED PINK RED UNDO", "Undid Ada: red, 1. Re-spot the pink"),
+        ("RED PINK AGAIN", "The offender plays again only straight after a foul"),
+        (
+            "NEXT FOUL BROWN CLOCK",
+            "This match has no clock. Foul, 4 to Ada. Play on, AGAIN, or FREE for a free ball",
+        ),
+        (f"{LAST_BLACK} BLACK,wait:59,drop:red", "Frame to Ada, 27-0. Your button or NEXT starts frame 2"),
+    ],
+)
+def test_a_reply_comes_first_and_what_still_applies_stays_in_sight(open_table, keys, prompt):
+    assert open_table().play(keys).view.prompt == prompt
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ("BREAK", ("Ada's break?", "Key the number with the balls", "FREE is 8, AGAIN 9, REPLACE 0")),
+        ("RED MENU RED", ("Who gives up the frame?", "", "Or that player's button. UNDO cancels")),
+        ("MENU NEXT GREEN", ("Self-test", "", "UNDO back")),
+    ],
+)
+def test_a_question_says_how_to_answer_it(open_table, keys, words):
+    question = open_table().play(keys).view.question
+    assert (question.title, question.text, question.keys) == words
+
+
+def test_a_drop_sounds_when_it_scores_or_asks_and_not_when_it_repeats_a_key(open_table):
+    sounds = open_table().play("drop:red BLACK,drop:black drop:white").sounds
+    assert sounds == [Sound.ACCEPTED, Sound.ACCEPTED, Sound.QUESTION]
+
+
+def test_a_rematch_says_nothing_of_a_roster_that_changed_nothing(open_table):
+    assert "roster" not in open_table(BestOf=1).play(f"{LAST_BLACK} BLACK NEXT").view.prompt
