@@ -8,7 +8,8 @@ import hashlib
 import hmac
 import json
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,7 +43,8 @@ def set_owner_pin(data: Path, pin: str) -> None:
     if len(pin) not in PIN_LENGTHS:
         raise ValueError(f"A PIN has {PIN_LENGTHS[0]} to {PIN_LENGTHS[-1]} digits or letters")
     salt = os.urandom(16).hex()
-    _write(data, _PIN_FILE, {"salt": salt, "hash": _hash_pin(pin, salt)})
+    with _as_user_of(data):
+        _write(data, _PIN_FILE, {"salt": salt, "hash": _hash_pin(pin, salt)})
 
 
 def pin_salt(data: Path) -> str:
@@ -111,12 +113,21 @@ def _read(data: Path, name: str) -> dict[str, object]:
 def _write(data: Path, name: str, fields: dict[str, object]) -> None:
     folder = data / FOLDER
     disk.make_folder(folder)
-    if folder.is_symlink():
-        raise PermissionError(f"{folder} is a link")
     folder.chmod(0o700)
     disk.replace_file(folder / name, f"{json.dumps({'format': FORMAT, **fields})}\n".encode())
-    if os.geteuid() == 0:
-        # The installer runs as root, and the pages as the data folder's user.
-        owner = data.stat()
-        for path in (folder, folder / name):
-            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
+
+
+@contextmanager
+def _as_user_of(data: Path) -> Iterator[None]:
+    """Root writes as the data folder's user, so the pages can read it and no link there misleads root."""
+    if os.geteuid() != 0 or not data.exists():
+        yield
+        return
+    group, found = os.getegid(), data.stat()
+    os.setegid(found.st_gid)
+    os.seteuid(found.st_uid)
+    try:
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(group)

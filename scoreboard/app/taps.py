@@ -21,6 +21,7 @@ HOLD = 10.0
 """Seconds for which a question is left to the phone that opened it."""
 DIGIT_KEYS = (Key.REPLACE, *(key for key in Key if key.ball), Key.FREE, Key.AGAIN)
 
+_QUESTION_FIRST = "Answer the question, and then enter the break again"
 _FOR_ANYONE = ("first", "won", "time")
 """The position itself asks these, whoever made the last entry."""
 
@@ -109,15 +110,15 @@ class Taps:
         """Keys the whole number or none of it."""
         # In doubles a second press of a side key would bring the partner.
         is_at_table = self._last_key is key and board.loop.view.striker is key.side
-        if key.side is not None and not is_at_table and (why := press(key)):
+        if key.side is not None and not is_at_table and not self._question and (why := press(key)):
             return why
         if self._question:
-            return "Answer the question, and then enter the break again"
+            return _QUESTION_FIRST
         if illegal := refusal(board.matches.rules, board.referee.shown.position, Points(number)):
             return illegal
         for next_key in (Key.BREAK, *(DIGIT_KEYS[int(digit)] for digit in str(number)), Key.NEXT):
             if why := press(next_key):
                 return why
             if next_key is Key.BREAK and board.report()["asking"] != "break":
-                return "Answer the question, and then enter the break again"
+                return _QUESTION_FIRST
         return ""

@@ -3,9 +3,6 @@
 import asyncio
 import socket
 import time
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import cast
 
 from aiohttp import web
@@ -57,22 +54,19 @@ class Rate:
 
 
 class Places:
-    """How many may be there at once: for each name, and in all."""
+    """How many streams may be open at once: for each name, and in all."""
 
     def __init__(self, each: int, in_all: int) -> None:
         self._each = each
         self._in_all = in_all
-        self._taken: Counter[str] = Counter()
+        self._names: dict[asyncio.Transport, str] = {}
 
-    @contextmanager
-    def take(self, name: str) -> Iterator[None]:
-        if self._taken[name] >= self._each or self._taken.total() >= self._in_all:
+    def take(self, name: str, transport: asyncio.Transport) -> None:
+        """The place is free again as soon as the connection closes."""
+        self._names = {other: known for other, known in self._names.items() if not other.is_closing()}
+        if len(self._names) >= self._in_all or list(self._names.values()).count(name) >= self._each:
             raise web.HTTPServiceUnavailable(text="Too many are watching. Try again in a moment")
-        self._taken += Counter([name])
-        try:
-            yield
-        finally:
-            self._taken -= Counter([name])
+        self._names[transport] = name
 
 
 class Admission(asyncio.Protocol):

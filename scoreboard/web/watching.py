@@ -71,8 +71,12 @@ class Watching:
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         if transport is None:
             return response
-        place = self._phones.take(phone.id) if phone else self._watchers.take(request.remote or "")
-        with place, suppress(OSError):
+        if phone:
+            self._phones.take(phone.id, transport)
+        else:
+            self._watchers.take(request.remote or "", transport)
+        response.force_close()
+        with suppress(OSError):
             transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
             await response.prepare(request)
             sent = b""

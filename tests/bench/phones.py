@@ -1,12 +1,11 @@
 """The pages beside a real board: what 50 watchers cost a key, how soon they see it, and the memory.
 
-The board is board_rig.py's, with a key matrix and an SSD1322, and `scoreboard web` is a second process.
+The board is phones_rig.py's, with a key matrix and an SSD1322, and `scoreboard web` is a second process.
 The watchers are sockets on loopback in this one, reading the live page's stream. Frames with 50 of them
 and frames with none take turns on the same board, so that both meet the same load. Time inside fsync is
 left out of key to panel, and counted in key to last phone.
 """
 
-import os
 import selectors
 import socket
 import statistics
@@ -19,7 +18,7 @@ from pathlib import Path
 
 from tests.bench import Figure, board_rig
 from tests.bench.board import ROOT, _python
-from tests.web.rig import Client, Club, wait_for
+from tests.web.rig import Club
 
 PHONES = 50
 TURNS = 8
@@ -29,69 +28,11 @@ BARE_IMPORT = """
 import aiohttp.web, jinja2
 print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
-OF_THE_WEB = (
-    "aiohttp",
-    "asyncio",
-    "segno",
-    "ifaddr",
-    "scoreboard.web",
-    "scoreboard.app.phone",
-    "scoreboard.app.taps",
-)
-
-
-def press_on_request(folder):
-    """The board's process. For each key named on its input it prints when, and how long the panel took."""
-    from scoreboard.inputs import Key
-    from tests.devices.keypad import MatrixKeypad
-
-    keypad, syncs, panel = MatrixKeypad(), [], board_rig.SpiDev
-
-    def timed(sync):
-        def timed_sync(file):
-            began = time.monotonic()
-            sync(file)
-            syncs.append(time.monotonic() - began)
-
-        return timed_sync
-
-    def act():
-        for line in sys.stdin:
-            syncs.clear()
-            pressed_at = time.monotonic()
-            keypad.down(Key[line.strip()])
-            time.sleep(0.04)
-            while not pressed_at < panel.last_sent_at < time.monotonic() - 0.01:
-                assert time.monotonic() < pressed_at + 10, f"{line} drew nothing"
-                time.sleep(0.01)
-            seconds = panel.last_sent_at - pressed_at - sum(syncs)
-            keypad.up(Key[line.strip()])
-            keypad.settle()
-            print(pressed_at, seconds, flush=True)
-        return ()
-
-    os.fsync, os.fdatasync = timed(os.fsync), timed(os.fdatasync)
-    board_rig._run(folder, act, keypad.factory)
-
-
-def count_web_modules(folder):
-    from scoreboard.inputs import Key, Press
-    from scoreboard.loop import Inbox
-
-    def act():
-        inbox.put(Press(time.monotonic(), Key.RED))
-        time.sleep(1)
-        return [sum(name.startswith(OF_THE_WEB) for name in list(sys.modules))]
-
-    inbox = board_rig._inbox(Inbox())
-    board_rig._run(folder, act)
 
 
 class BenchClub(Club):
     def start_board(self):
-        program = (
-            f"from tests.bench.phones import press_on_request; press_on_request({str(self.data.parent)!r})"
-        )
+        program = f"from tests.bench import phones_rig as rig; rig.press_on_request('{self.data.parent}')"
         pipe = subprocess.PIPE
         self.board = subprocess.Popen(
             [sys.executable, "-c", program], cwd=ROOT, stdin=pipe, stdout=pipe, text=True
@@ -107,7 +48,9 @@ def _await_event(phones):
             ready = waiting.select(30)
             assert ready, "A phone was sent nothing"
             for key, _ in ready:
-                key.data.extend(key.fileobj.recv(1 << 16))
+                received = key.fileobj.recv(1 << 16)
+                assert received, f"A phone was dropped, after {key.data}"
+                key.data.extend(received)
                 if b'</footer>"\n\n' in key.data:
                     waiting.unregister(key.fileobj)
     return time.monotonic()
@@ -154,9 +97,8 @@ def measure():
         club = BenchClub(Path(folder), LIMITS)
         club.config.write_text(club.config.read_text().replace("international", "american"))
         with club:
-            wait_for(lambda: Client(club).get("/api/position").status == 200)
             list(_frame(club, PHONES))
-            for watchers in (0, PHONES, PHONES, 0) * (TURNS // 2):
+            for watchers in (0, PHONES) * TURNS:
                 presses[watchers] += _frame(club, watchers)
             watching = _peak_megabytes(club.pages)
             _use_every_page(club)
@@ -183,6 +125,6 @@ def measure():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "config.toml").touch()
         _, loaded = _python(
-            f"from tests.bench.phones import count_web_modules; count_web_modules({folder!r})"
+            f"from tests.bench.phones_rig import count_web_modules; count_web_modules({folder!r})"
         )
     yield Figure("Modules of the web in a board with the pages off", loaded, at_most=0)

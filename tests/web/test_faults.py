@@ -96,6 +96,7 @@ def test_one_address_cannot_take_every_place(club):
         assert b"Too many connections" in idle[-1].recv(200)
         assert owner.play("RED")["scores"] == [1, 0]
         assert next(owner.events())[1]["scores"] == [1, 0]
+    assert wait_for(lambda: greedy.open("GET", "/api/events").status == 200)
 
 
 def test_a_flood_of_taps_is_refused_and_the_keys_and_other_phones_go_on(club):

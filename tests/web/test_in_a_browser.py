@@ -161,21 +161,22 @@ def test_a_watcher_never_sees_an_old_score_as_live(club, phone):
 
 
 def test_every_page_fits_the_phone_with_the_longest_names(club, phone):
-    names = {seat: f"{seat} {'W' * 37}" for seat in ("A", "B", "A2", "B2", "TeamA", "TeamB")}
+    names = {seat: seat.ljust(40, "W") for seat in ("A", "B", "A2", "B2", "TeamA", "TeamB")}
     owner = club.owner()
     owner.post("/owner/roster/player", name=names["A"], team=names["B"], handicap="-999", rating="9999")
-    owner.post("/remote/night", Rules="shoot-out", StartA="-999", **names)
+    assert owner.post("/remote/night", Rules="shoot-out", StartA="-999", **names).status == 303
     owner.play("RED BLACK " * 8)
     sign_in(phone)
     forms = [f"/remote/{name}" for name in ("names", "match", "night")]
     for path in (
         "/",
         "/remote",
+        "/records/",
         *forms,
         *(f"/owner/{name}" for name in ("roster", "house", "results", "phones")),
     ):
         phone.goto(path)
-        expect(phone.locator("main")).to_be_visible()
+        expect(phone.locator("h1, .points").first).to_be_visible()
         assert phone.evaluate("document.documentElement.scrollWidth") == 360, path
         for button in phone.locator("button:visible").all():
             assert min(button.bounding_box()[side] for side in ("width", "height")) >= 44, path

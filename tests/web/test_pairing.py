@@ -1,5 +1,7 @@
 import io
+import os
 import shutil
+import tempfile
 import time
 from pathlib import Path
 
@@ -128,6 +130,17 @@ def test_a_missing_or_damaged_pin_lets_nobody_in(tmp_path):
     pairings.set_owner_pin(tmp_path, PIN)
     (tmp_path / "phones/pin.json").write_text("[")
     assert not pairings.is_pin(tmp_path, PIN)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can write as another user")
+def test_a_pin_that_root_sets_belongs_to_the_boards_user():
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        os.chown(folder, 4242, 4243)
+        pairings.set_owner_pin(Path(folder), PIN)
+        assert [(path.stat().st_uid, path.stat().st_gid) for path in Path(folder).rglob("*")] == [
+            (4242, 4243)
+        ] * 2
+    assert os.geteuid() == 0
 
 
 def test_the_earliest_phone_makes_way_but_never_the_owners(tmp_path, monkeypatch):

@@ -101,6 +101,21 @@ def test_a_number_goes_in_whole_or_not_at_all(phone):
     assert phone.play("UNDO")["scores"] == [0, 0]
 
 
+@pytest.mark.parametrize(("number", "asking"), [(27, "first"), (5, None)])
+def test_a_number_may_clear_the_colours(phone, number, asking):
+    phone.post("/remote/match", Rules="international", Reds=1, StartB=35)
+    phone.play("RED BLACK")
+    position = phone.tap("A", number=number).json
+    assert (position["scores"], position["asking"]) == ([8 + number, 35], asking)
+
+
+def test_in_doubles_a_number_goes_to_the_player_whose_button_was_just_tapped(phone):
+    phone.post("/remote/match", Rules="international", A="Ada", B="Ben", A2="Cy", B2="Dee")
+    phone.play("B")
+    phone.tap("B", number=12)
+    assert "Ben: " in next(phone.events("/events/live"))[1]
+
+
 def test_the_referees_refusal_comes_back(phone):
     reply = phone.tap("AGAIN")
     assert (reply.status, reply.json) == (
