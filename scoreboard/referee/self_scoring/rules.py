@@ -40,6 +40,8 @@ class SelfScoring:
         ctx, ask = self._ctx, self._dialogs.ask
         if not within(self._trip.last_at, max(press.at, self._trip.last_at), ctx.limits.trip):
             self._trip = Trip(press.at, press.at, ctx.head, self._new_run(was_idle))
+        if self._trip.match_id != ctx.matches.match_id:
+            self._trip = self._trip._replace(player=None, before=None, claim=None)
         run = self._trip.run
         is_answer = self._answers_earlier_question(press)
         try:
@@ -148,7 +150,7 @@ class SelfScoring:
                     return
                 self._bring_to_table(press, side)
             ctx.scorer.claim_drops()
-        self._trip = self._trip._replace(before=before)
+        self._trip = self._trip._replace(match_id=ctx.matches.match_id, before=before)
 
     def _name_offender(self, press: Press, side: Side) -> bool:
         """2. During a foul's questions it names the offender, or closes what somebody walked away from."""

@@ -52,7 +52,9 @@ class Trip(NamedTuple):
     last_key: Key | None = None
     player: Player | None = None
     """Who pressed a side key."""
+    match_id: str = ""
+    """The match in which he pressed it."""
     before: Entry | None = None
-    """The head before that side key, until a stroke is keyed."""
+    """The head before that side key. It is `None` again once a stroke is keyed."""
     claim: Claim | None = None
     """What that side key claimed, until a stroke is keyed."""
