@@ -114,6 +114,8 @@ class Journal:
         self.torn_size = 0
         """How many bytes follow the last good line."""
         self.last_line: Line | None = None
+        self.last_play_line: Line | None = None
+        """The last line that is not an amendment, which may be made long after anyone was at the table."""
         self._header: Line | None = None
         self._is_walked = False
         self._dates_set: dict[str, tuple[int, float]] = {}
@@ -291,6 +293,8 @@ class Journal:
         self._sizes.append(size if line.kind in CALL_KINDS else 0)
         self.good_size = offset + size
         self.last_line = line
+        if line.kind != "amend":
+            self.last_play_line = line
         try:
             self._apply(line)
         except UNREADABLE:

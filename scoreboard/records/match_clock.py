@@ -19,7 +19,7 @@ class MatchClock:
 
     def __init__(self, date: Callable[[float], datetime | None], calendar: Calendar | None = None) -> None:
         self.seconds_off = math.inf
-        """How long before `open` the last line was written. Infinite if either date is unknown."""
+        """How long before `open` the last line of play was written. Infinite if either date is unknown."""
         self._date = date
         self._calendar = calendar
         self._source = calendar.source() if calendar else ""
@@ -33,8 +33,8 @@ class MatchClock:
         self._line_before_gap = 0
 
     def open(self, journal: Journal, head: Entry, now: float) -> None:
-        assert journal.last_line is not None
-        (elapsed, date), today = read_times(journal.last_line), self._date(now)
+        assert journal.last_line is not None and journal.last_play_line is not None
+        (elapsed, date), today = read_times(journal.last_play_line), self._date(now)
         self._latest = max(elapsed, head.elapsed)
         self._began = now - self._latest
         self._line_before_gap = journal.last_line.number

@@ -111,7 +111,7 @@ class MatchStore:
 
     @property
     def seconds_off(self) -> float:
-        """At the start, how long ago the match was last written to. Infinite if that is unknown."""
+        """At the start, how long ago the match was last played. Infinite if that is unknown."""
         return self._clock.seconds_off
 
     @property

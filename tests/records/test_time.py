@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from scoreboard.inputs import Amendment
 from scoreboard.records import calendar, match_store
 from scoreboard.records.calendar import Calendar
 from scoreboard.records.journal import Journal, journal_path
@@ -80,6 +81,15 @@ def test_a_win_stands_after_a_restart_with_no_date(pi):
 @pytest.mark.parametrize(("minutes", "winner"), [(5, None), (16, "A")])
 def test_with_a_date_a_win_can_be_undone_after_a_short_cut_only(pi, minutes, winner):
     pi.key_date(EVENING).play(WIN).off_for(minutes).play("UNDO").has(match_winner=winner)
+
+
+@pytest.mark.parametrize(("minutes", "winner"), [(5, None), (16, "A")])
+def test_an_amendment_does_not_keep_a_win_open_to_undo(pi, minutes, winner):
+    pi.key_date(EVENING).play(WIN)
+    pi.now += 60 * minutes
+    pi.board.matches.amend(1, Amendment((), (), False), pi.now)
+    assert pi.board.matches.sync()
+    pi.off_for(1).play("UNDO").has(match_winner=winner)
 
 
 def test_a_match_that_was_put_aside_closes_too(pi):
