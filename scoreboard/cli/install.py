@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import secrets
 from pathlib import Path
 
+from scoreboard.app import pairings
 from scoreboard.app.errors import CommandError
 from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
@@ -15,13 +17,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--config", type=Path, metavar="FILE", help=f"the settings to copy to {paths.CONFIG}, if it is absent"
     )
     parser.add_argument("--wheels", type=Path, metavar="DIR", help="install from these, with no network")
+    pages = parser.add_mutually_exclusive_group()
+    pages.add_argument("--web", action="store_true", help="turn on the pages for phones")
+    pages.add_argument("--no-web", action="store_true", help="turn them off, with any hotspot")
+    pages.add_argument(
+        "--hotspot", type=str.upper, metavar="COUNTRY", help="turn them on, with a Wi-Fi network of their own"
+    )
     parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
     parser.add_argument("--uninstall", action="store_true", help="remove all but the config and the matches")
 
 
 def main(arguments: argparse.Namespace) -> int:
+    pages = False if arguments.no_web else True if arguments.web or arguments.hotspot is not None else None
     if arguments.uninstall and (arguments.config or arguments.wheels):
         raise CommandError("--uninstall takes neither --config nor --wheels.")
+    if arguments.uninstall and pages is not None:
+        raise CommandError("--uninstall removes the pages for phones too, and takes no flag for them.")
     if os.geteuid() and not arguments.dry_run:
         raise CommandError("This changes the system, so run it with sudo. --dry-run lists the changes.")
     # The board's user must be able to read what root installs.
@@ -31,7 +42,16 @@ def main(arguments: argparse.Namespace) -> int:
         if arguments.uninstall:
             uninstall(machine)
         else:
-            install(machine, arguments.config, arguments.wheels)
+            settings = install(machine, arguments.config, arguments.wheels, pages, arguments.hotspot)
+            if settings.web.enabled and not machine.is_dry:
+                _give_first_pin(machine.at(Path(settings.board.data)))
     except InstallError as error:
         raise CommandError(str(error)) from None
     return 0
+
+
+def _give_first_pin(data: Path) -> None:
+    if not pairings.pin_salt(data):
+        pin = f"{secrets.randbelow(10**8):08}"
+        pairings.set_owner_pin(data, pin)
+        print(f"The owner's PIN is {pin}. Write it down. To change it: sudo scoreboard web --set-pin")

@@ -8,7 +8,7 @@ from typing import Any
 from scoreboard.config.settings import Keys, Pockets
 from scoreboard.devices.pins import PinFactory, open_input
 from scoreboard.devices.pockets.bus import PATIENCE, REST, open_port
-from scoreboard.devices.pockets.protocol import LONGEST_LINE, Lines, poll_line, read_reply
+from scoreboard.devices.pockets.protocol import LONGEST_LINE, Replies, poll_line
 from scoreboard.inputs import POCKETS, Key
 
 RISE = 0.005
@@ -40,10 +40,10 @@ def beam_healths(pockets: Pockets, factory: PinFactory) -> dict[int, str]:
 
 
 def node_healths(pockets: Pockets) -> dict[int, str]:
-    """Each is what the node says of itself, or "silent". Drops that a node holds stay with it."""
+    """Each is what the node says of itself, "unlit" or "silent". Drops that a node holds stay with it."""
     healths = dict.fromkeys(pockets.nodes, "silent")
     with open_port(pockets.port) as port:
-        lines = Lines()
+        replies = Replies()
         for node in pockets.nodes * TRIES:
             if healths[node] != "silent":
                 continue
@@ -51,9 +51,10 @@ def node_healths(pockets: Pockets) -> dict[int, str]:
             port.write(poll_line(node, 1, 0, 0))
             deadline = time.monotonic() + PATIENCE
             while healths[node] == "silent" and time.monotonic() < deadline:
-                for line in lines.feed(port.read(min(max(port.in_waiting, 1), LONGEST_LINE))):
-                    if (reply := read_reply(line)) and reply.node in healths:
-                        healths[reply.node] = reply.health
+                for reply in replies.feed(port.read(min(max(port.in_waiting, 1), LONGEST_LINE))):
+                    is_unlit = reply.health == "ok" and reply.lighting and reply.lighting.is_lamp_dead
+                    if reply.node in healths:
+                        healths[reply.node] = "unlit" if is_unlit else reply.health
     return healths
 
 

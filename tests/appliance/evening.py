@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sys
 
 from scoreboard.snooker import Ball
@@ -177,6 +178,32 @@ class Evening:
         self.guest.sh(f"grep -q 'A newer version' /opt/scoreboard/current/lib/*/*/{PATCHED}")
         return f"one that does not start is taken back; a good one resumes at {self._shown()}"
 
+    def phones(self):
+        # The guest has no network device, so the phone is a program inside it.
+        self.guest.sh("python3 /mnt/inside/phone.py loopback")
+        output = self.guest.sh(f"{INSTALL} --wheels /mnt/newer --web")
+        pin = re.search("PIN is ([0-9]+)", output)[1]
+        self._wait_until_ready()
+        self.guest.sh(f"python3 /mnt/inside/phone.py pair {pin}")
+        self._tap("A", "RED", "BLACK")
+        self._scores[0] += 8
+        self._see_scores()
+        expect_in(self.guest.sh("python3 /mnt/inside/phone.py get /records/"), "</html>")
+        board = self.guest.service("MainPID")
+        self.guest.sh("systemctl kill --signal=KILL scoreboard-web")
+        self._pot(0, 1)
+        self._tap("PINK")
+        self._scores[0] += 6
+        self._see_scores()
+        expect("The board's process", self.guest.service("MainPID"), board)
+        expect_in(self.guest.sh("journalctl -b -u scoreboard-web"), "status=9/KILL")
+        self.guest.sh(
+            "systemd-analyze verify --recursive-errors=no /etc/systemd/system/scoreboard-web.service"
+        )
+        return (
+            f"a phone pairs and scores; the web unit is killed in mid-break; play goes on to {self._shown()}"
+        )
+
     def uninstall(self):
         self.guest.sh(f"cp /mnt/config.toml {CONFIG}; systemctl restart scoreboard")
         self._see_scores()
@@ -203,6 +230,9 @@ class Evening:
 
     def _press(self, key):
         self.guest.press(KEYS.get(key, f"kp_{key}"))
+
+    def _tap(self, *keys):
+        self.guest.sh(f"python3 /mnt/inside/phone.py tap {' '.join(keys)}")
 
     def _pot(self, side, *balls):
         for ball in balls:

@@ -5,6 +5,7 @@ import sys
 from zipfile import ZipFile
 
 from scoreboard.records import calibration
+from scoreboard.system.install.web import PACKAGES
 from tests.appliance import base
 from tests.appliance.host import CHECKOUT, INSIDE, make_ext4, run
 from tests.firmware.optics import taught
@@ -66,7 +67,16 @@ def build(scratch, suite):
         f"--python-version={base.PYTHONS[suite]}",
         *(f"--platform={name}_x86_64" for name in PLATFORMS),
     ]
-    run(*pip, "download", "--only-binary=:all:", *for_guest, "--dest", wheels, *wheels.glob("*.whl"))
+    run(
+        *pip,
+        "download",
+        "--only-binary=:all:",
+        *for_guest,
+        "--dest",
+        wheels,
+        *wheels.glob("*.whl"),
+        *PACKAGES,
+    )
     inside = shutil.copytree(INSIDE, folder / "inside")
     if suite in base.WITH_LGPIO:
         shutil.copy(base.module(suite), inside)
@@ -75,7 +85,7 @@ def build(scratch, suite):
     calibration.save(folder, {1: taught()})
     for name, change in UPGRADES.items():
         _patch(shutil.copytree(wheels, folder / name), change)
-    make_ext4(scratch / "payload.img", folder, "128M")
+    make_ext4(scratch / "payload.img", folder, "192M")
     return scratch / "payload.img"
 
 

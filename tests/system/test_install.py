@@ -12,7 +12,7 @@ import pytest
 from scoreboard.cli import main
 from scoreboard.config.load import DEFAULT_CONFIG
 from scoreboard.system import paths
-from scoreboard.system.install import pi, program, service
+from scoreboard.system.install import pi, program, service, web
 from scoreboard.system.install.machine import InstallError, Machine, run_command
 from scoreboard.system.install.steps import install, uninstall
 
@@ -47,7 +47,7 @@ class Pi:
         self.at(path).parent.mkdir(parents=True, exist_ok=True)
         self.at(path).write_text(text)
 
-    def install(self, config=None, version=None, is_dry=False):
+    def install(self, config=None, version=None, is_dry=False, **phones):
         """With a `version`, from a folder of wheels; else from this checkout."""
         self.commands.clear()
         wheels = version and self.folder / f"wheels-{version}"
@@ -56,7 +56,7 @@ class Pi:
             (wheels / f"snooker_scoreboard-{version}-py3-none-any.whl").write_text(version)
         if config is not None:
             (self.folder / "mine.toml").write_text(config)
-        install(self.machine(is_dry), None if config is None else self.folder / "mine.toml", wheels)
+        install(self.machine(is_dry), None if config is None else self.folder / "mine.toml", wheels, **phones)
 
     def reboot(self):
         self.at(pi.REBOOT_OWED).unlink(missing_ok=True)
@@ -94,6 +94,10 @@ class Pi:
                 self.accounts.add(("group" if command == "groupadd" else "passwd", name))
             case [_, "-m", "venv", *_, home]:
                 Path(home).mkdir(parents=True)
+            case [python, "-I", "-B", "-c", web.IMPORTS]:
+                return (0 if (Path(python).parents[1] / "web").exists() else 1), ""
+            case [python, "-I", _, "install", *_, source] if source in web.PACKAGES:
+                (Path(python).parents[1] / "web").touch()
             case [python, "-I", _, "install", *_, source]:
                 version = Path(source).read_text() if source.endswith(".whl") else "checkout"
                 (Path(python).parents[1] / "version").write_text(version)

@@ -8,7 +8,7 @@ import pytest
 
 from scoreboard.config.load import DEFAULT_CONFIG, load
 from scoreboard.system import paths
-from scoreboard.system.install import service
+from scoreboard.system.install import service, web
 
 UNITS = sorted(service.SHIPPED.glob("*.service"))
 
@@ -46,12 +46,18 @@ def test_the_check_would_catch_a_misspelt_key(tmp_path):
 
 
 def test_every_shipped_file_is_installed():
-    assert {path.name for path in service.SHIPPED.iterdir()} == {path.name for path in service.FILES}
+    assert {path.name for path in service.SHIPPED.iterdir()} == {
+        path.name for path in (*service.FILES, web.UNIT)
+    }
 
 
 def test_the_units_and_rules_agree_with_the_paths():
     board = service_section(paths.SERVICE)
     assert board["ExecStart"].endswith(f" {paths.COMMAND} run --config {paths.CONFIG}")
+    pages = service_section(paths.WEB_SERVICE)
+    assert pages["ExecStart"].endswith(f" {paths.COMMAND} web --config {paths.CONFIG}")
+    assert "INET" in pages["RestrictAddressFamilies"] and "INET" not in board["RestrictAddressFamilies"]
+    assert "web" not in (service.SHIPPED / paths.SERVICE).read_text()
     assert board["User"] == board["Group"] == paths.USER
     assert board["WorkingDirectory"] == f"/run/{board['RuntimeDirectory']}"
     assert service_section(paths.STICK_JOB)["ExecStart"].endswith(f" {paths.COMMAND} stick /dev/%I")

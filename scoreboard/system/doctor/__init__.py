@@ -34,6 +34,8 @@ def examine(machine: Machine, config: Path | None, data: Path | None) -> Report:
     yield from about("Power", computer.check_power(machine))
     state = computer.service_state(machine)
     yield from about("Service", computer.check_service(machine, state, data if is_the_services else None))
+    if settings.web.enabled:
+        yield from about("Phones", computer.check_web(machine, settings.web.port))
 
     if not is_valid:
         # A guess at the wiring could drive a pin that is wired to something else.

@@ -58,6 +58,17 @@ def _property(machine: Machine, name: str) -> str:
     return (machine.ask("systemctl", "show", f"--property={name}", "--value", paths.SERVICE) or "").strip()
 
 
+def check_web(machine: Machine, port: int) -> Iterator[Finding]:
+    if not is_installed(machine):
+        return
+    state = machine.ask("systemctl", "show", "--property=ActiveState", "--value", paths.WEB_SERVICE)
+    if (state or "").strip() == "active":
+        yield Finding("ok", f"the pages are running, on port {port}")
+    else:
+        fix = "Run `sudo scoreboard install --web`. `journalctl -u scoreboard-web` has the log."
+        yield Finding("FAIL", "the config turns the pages on, but they are not running", fix)
+
+
 def check_data(machine: Machine, data: Path, user: User) -> Iterator[Finding]:
     nearest = next(folder for folder in (data, *data.parents) if folder.exists())
     free = shutil.disk_usage(nearest).free

@@ -39,6 +39,7 @@ TROUBLES = {
     "blind": Finding(
         "FAIL", "its colour sensor does not answer", "Check the sensor's lead: GP4 SDA, GP5 SCL."
     ),
+    "unlit": Finding("FAIL", "its lamp is dead", "Check the lamp's lead, or replace the sensor's board."),
     "silent": Finding(
         "FAIL", "its node does not answer", "Check its 12 V, A and B, its firmware, and its address links."
     ),

@@ -79,15 +79,20 @@ class Machine:
                 last = output.splitlines()[-LINES_OF_A_FAILURE:]
                 raise InstallError("\n  ".join([f"This failed: {shlex.join(command)}", *last]))
 
-    def put(self, path: Path, content: bytes | None) -> bool:
+    def put(self, path: Path, content: bytes | None, is_secret: bool = False) -> bool:
         """Writes a file, or for None removes it. Gives whether that was a change."""
-        if self.read(path) == content:
+        # A dry run may not be root, and then cannot read a secret.
+        if not (is_secret and self.is_dry) and self.read(path) == content:
             return False
         if content is None:
             self.remove(path)
         elif self._may(f"write {path}"):
             disk.make_folder(self.at(path.parent))
-            disk.replace_file(self.at(path), content)
+            usual = os.umask(0o077 if is_secret else 0o022)
+            try:
+                disk.replace_file(self.at(path), content)
+            finally:
+                os.umask(usual)
         return True
 
     def link(self, link: Path, target: Path) -> None:

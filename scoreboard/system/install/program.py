@@ -106,19 +106,24 @@ def build(machine: Machine, source: Path, wheels: Path | None) -> Path:
         machine.say("Program: up to date")
         return home
     machine.say(f"Program: installing {source}, which takes a few minutes")
-    # pip runs straight from Debian's wheel of it. Installing a copy first would double the time.
-    pip = max(machine.at(PIP_WHEELS).glob("pip-*.whl"), default=PIP_WHEELS / "pip.whl") / "pip"
-    offline = ("--no-index", "--find-links", str(wheels.resolve())) if wheels else ()
     try:
         machine.remove(home)
         machine.run(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", machine.at(home))
-        machine.run(python, "-I", pip, "install", "--no-cache-dir", "--prefer-binary", *offline, source)
+        pip_install(machine, home, wheels, source)
         machine.run(python, "-I", "-c", IMPORTS)
         machine.run("sync")
     except BaseException:
         machine.remove(home)
         raise
     return home
+
+
+def pip_install(machine: Machine, environment: Path, wheels: Path | None, *packages: str | Path) -> None:
+    # pip runs straight from Debian's wheel of it. Installing a copy first would double the time.
+    pip = max(machine.at(PIP_WHEELS).glob("pip-*.whl"), default=PIP_WHEELS / "pip.whl") / "pip"
+    offline = ("--no-index", "--find-links", str(wheels.resolve())) if wheels else ()
+    python = machine.at(environment / "bin/python")
+    machine.run(python, "-I", pip, "install", "--no-cache-dir", "--prefer-binary", *offline, *packages)
 
 
 def remove_others(machine: Machine, *kept: Path | None) -> None:

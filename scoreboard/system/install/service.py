@@ -30,7 +30,7 @@ def change_over(machine: Machine, home: Path, data: Path, needs_reboot: bool) ->
     was_running = _main_process(machine) is not None
     _put_in_place(machine, home, dict(files))
     machine.run("systemctl", "enable", paths.SERVICE)
-    if needs_reboot or not _has_systemd(machine):
+    if needs_reboot or not has_systemd(machine):
         return False
     if _restart(machine):
         return True
@@ -45,7 +45,7 @@ def change_over(machine: Machine, home: Path, data: Path, needs_reboot: bool) ->
 
 def remove(machine: Machine) -> None:
     if machine.read(paths.UNITS / paths.SERVICE) is not None:
-        if _has_systemd(machine):
+        if has_systemd(machine):
             machine.run("systemctl", "stop", paths.SERVICE, CONSOLE_JOB, paths.STICK_JOB.replace("@", "@*"))
         machine.run("systemctl", "disable", paths.SERVICE)
     for path in (*FILES, DROP_IN, paths.COMMAND):
@@ -64,13 +64,13 @@ def _put_in_place(machine: Machine, home: Path, files: dict[Path, bytes | None])
     _reload(machine)
 
 
-def _has_systemd(machine: Machine) -> bool:
+def has_systemd(machine: Machine) -> bool:
     """False while an image is being prepared in a chroot."""
     return machine.at(Path("/run/systemd/system")).is_dir()
 
 
 def _reload(machine: Machine) -> None:
-    if _has_systemd(machine):
+    if has_systemd(machine):
         machine.run("systemctl", "daemon-reload")
         machine.run("udevadm", "control", "--reload")
         # For the header, and an adapter that is already plugged in.

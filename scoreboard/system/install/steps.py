@@ -7,14 +7,23 @@ from scoreboard.config.load import DEFAULT_CONFIG, ConfigError, load
 from scoreboard.config.settings import Settings
 from scoreboard.records.journal import MATCHES
 from scoreboard.system import paths
-from scoreboard.system.install import pi, program, service
+from scoreboard.system.install import hotspot, pi, program, service, web
 from scoreboard.system.install.machine import InstallError, Machine
 
 FORGETFUL_FOLDERS = ("/tmp", "/var/tmp", "/run", "/dev", paths.PROGRAM)
 
 
-def install(machine: Machine, config: Path | None, wheels: Path | None) -> None:
+def install(
+    machine: Machine,
+    config: Path | None,
+    wheels: Path | None,
+    pages: bool | None = None,
+    country: str | None = None,
+) -> Settings:
+    """`pages` turns the pages for phones on or off, and `None` leaves them. `country` asks for a hotspot."""
     _check_machine(machine)
+    if country is not None:
+        hotspot.check(machine, country)
     source = program.find_source(machine, wheels)
     program.provide_decoder(machine, wheels)
     settings = _settings_in_force(machine, config)
@@ -28,11 +37,23 @@ def install(machine: Machine, config: Path | None, wheels: Path | None) -> None:
     home = program.build(machine, source, wheels) if source else old_home
     if home is None:
         raise InstallError(f"{paths.CURRENT} is missing. Run hardware/install.sh again.")
+    has_pages = settings.web.enabled if pages is None else pages
+    if has_pages:
+        web.add_packages(machine, home, wheels)
     _add_user(machine)
     _place_config(machine, config)
+    if has_pages != settings.web.enabled:
+        web.set_in_config(machine, has_pages)
     _prepare_data(machine, data)
     needs_reboot = machine.is_pi and pi.set_up(machine, settings)
     is_running = service.change_over(machine, home, data, needs_reboot)
+    if has_pages:
+        web.start(machine, data, settings.web.port)
+    else:
+        web.remove(machine)
+        hotspot.remove(machine)
+    if country is not None:
+        hotspot.set_up(machine, country, settings.board.name, settings.web.port)
     # Until it is restarted, the old version still reads its own files.
     program.remove_others(machine, home, None if is_running else old_home)
 
@@ -42,11 +63,14 @@ def install(machine: Machine, config: Path | None, wheels: Path | None) -> None:
         machine.say("The board is running. To check each part: sudo scoreboard doctor")
     else:
         machine.say("The board starts at the next boot: sudo reboot")
+    return settings._replace(web=settings.web._replace(enabled=has_pages))
 
 
 def uninstall(machine: Machine) -> None:
     _check_root_is_writable(machine)
     machine.say("Removing the service, the udev rules, the bus settings and the program")
+    web.remove(machine)
+    hotspot.remove(machine)
     service.remove(machine)
     pi.undo(machine)
     machine.remove(paths.PROGRAM)

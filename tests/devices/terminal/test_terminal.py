@@ -128,7 +128,6 @@ def test_a_pipe_is_no_terminal():
 
 def test_a_clock_rings_when_it_runs_out_but_not_for_its_last_seconds(session):
     os.write(session.ours, b"6")
-    heard = session.expect("♪ tick")
+    assert "\a" not in session.expect("♪ tick")
     os.write(session.ours, b"7")
-    assert "\a" not in heard + session.expect("♪ time")
     session.expect("\a")

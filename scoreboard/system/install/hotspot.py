@@ -1,0 +1,78 @@
+"""A Wi-Fi network of the board's own, for a club that has none."""
+
+import re
+import secrets
+import uuid
+from pathlib import Path
+
+from scoreboard.system.install.machine import InstallError, Machine
+
+NETWORK_MANAGER = Path("/usr/bin/nmcli")
+PROFILE = Path("/etc/NetworkManager/system-connections/scoreboard.nmconnection")
+ADDRESS = "10.42.0.1"
+LONGEST_NAME = 32
+"""Bytes in a network's name."""
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+"""Those that nobody mistakes for each other."""
+
+
+def check(machine: Machine, country: str) -> None:
+    if not re.fullmatch("[A-Z]{2}", country):
+        raise InstallError("--hotspot takes your country's two letters, such as GB or US.")
+    if not machine.at(NETWORK_MANAGER).exists() or not machine.at(Path("/sys/class/net/wlan0")).exists():
+        raise InstallError("A hotspot needs NetworkManager and a Wi-Fi radio called wlan0.")
+
+
+def profile(network: str, password: str) -> bytes:
+    # The name is written as its bytes, so that no letter in it needs escaping.
+    name = "".join(f"{byte};" for byte in network.encode())
+    # Sharing would pass guests on to any wired network. The rule refuses all that is not for the board.
+    return f"""\
+[connection]
+id=scoreboard
+uuid={uuid.uuid5(uuid.NAMESPACE_DNS, "scoreboard-hotspot")}
+type=wifi
+interface-name=wlan0
+autoconnect-priority=100
+
+[wifi]
+mode=ap
+band=bg
+ssid={name}
+
+[wifi-security]
+key-mgmt=wpa-psk
+proto=rsn;
+pairwise=ccmp;
+group=ccmp;
+pmf=1
+psk={password}
+
+[ipv4]
+method=shared
+address1={ADDRESS}/24
+routing-rule1=priority 100 from 0.0.0.0/0 iif wlan0 type prohibit
+
+[ipv6]
+method=disabled
+""".encode()
+
+
+def set_up(machine: Machine, country: str, table: str, port: int) -> None:
+    """It starts at the next boot, because starting it now would cut off an install over Wi-Fi."""
+    network = table.encode()[:LONGEST_NAME].decode(errors="ignore")
+    known = None if machine.is_dry else re.search(rb"(?m)^psk=(.+)$", machine.read(PROFILE) or b"")
+    password = known[1].decode() if known else "".join(secrets.choice(_LETTERS) for _ in range(12))
+    # The radio stays blocked until it is told its country.
+    if machine.is_pi:
+        machine.run("raspi-config", "nonint", "do_wifi_country", country)
+    else:
+        machine.run("iw", "reg", "set", country)
+    machine.put(PROFILE, profile(network, password), is_secret=True)
+    if not machine.is_dry:
+        machine.say(f'Hotspot: after a reboot, join "{network}" with the password {password}')
+        machine.say(f"    and open http://{ADDRESS}:{port}. The Pi then leaves any other Wi-Fi network")
+
+
+def remove(machine: Machine) -> None:
+    machine.remove(PROFILE)
