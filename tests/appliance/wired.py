@@ -64,7 +64,9 @@ class Wired:
         return f"{self._shown()} is decoded from an SH1106's bytes at 4 MHz"
 
     def five_rows(self):
-        self._play(FIVE_ROWS)
+        self._start(FIVE_ROWS)
+        # A board with side keys opens on the lesson, where the scores are small.
+        wait_for("the lesson", lambda: reading.oled_shows(self.picture(), "Your button, then FOUL"))
         self._pot(0, 1, 7, 1, 3)
         shown = self._shown()
         self._press(Key.B, self._has_sounded())

@@ -123,7 +123,7 @@ class Poller:
             node.former_mark = node.mark
         missed = reply.sequence - sequence - (reply.age is not None)
         if missed > 0:
-            news = f"lost {missed} drop{'s' * (missed > 1)}"
+            news = f"lost {missed} drop{'s' if missed > 1 else ''}"
             sequence += missed
         node.mark = reply.boot, sequence
         if news and not node.is_new:
