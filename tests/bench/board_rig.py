@@ -121,12 +121,8 @@ def enter(folder, count):
     _run(folder, act)
 
 
-def time_presses(folder, wiring, count):
-    from scoreboard.devices.keys import SPIKE
-    from tests.devices.keypad import DirectKeypad, MatrixKeypad
-
-    keypad = MatrixKeypad() if wiring == "matrix" else DirectKeypad()
-    _configure(folder, f'[keys]\nwiring = "{wiring}"\n[limits]\ndouble_press = 0\nsame_stroke = 0\nhabit = 0')
+def time_syncs():
+    """Gives a list that gains the seconds of each later sync."""
     syncs = []
 
     def timed(sync):
@@ -138,6 +134,16 @@ def time_presses(folder, wiring, count):
         return timed_sync
 
     os.fsync, os.fdatasync = timed(os.fsync), timed(os.fdatasync)
+    return syncs
+
+
+def time_presses(folder, wiring, count):
+    from scoreboard.devices.keys import SPIKE
+    from tests.devices.keypad import DirectKeypad, MatrixKeypad
+
+    keypad = MatrixKeypad() if wiring == "matrix" else DirectKeypad()
+    _configure(folder, f'[keys]\nwiring = "{wiring}"\n[limits]\ndouble_press = 0\nsame_stroke = 0\nhabit = 0')
+    syncs = time_syncs()
 
     def press(key):
         syncs.clear()

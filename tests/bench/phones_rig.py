@@ -1,6 +1,5 @@
 """The boards that phones.py measures. Each runs the real `scoreboard run`, as those of board_rig.py do."""
 
-import os
 import sys
 import time
 
@@ -22,15 +21,7 @@ def press_on_request(folder):
     from scoreboard.inputs import Key
     from tests.devices.keypad import MatrixKeypad
 
-    keypad, syncs, panel = MatrixKeypad(), [], board_rig.SpiDev
-
-    def timed(sync):
-        def timed_sync(file):
-            began = time.monotonic()
-            sync(file)
-            syncs.append(time.monotonic() - began)
-
-        return timed_sync
+    keypad, syncs, panel = MatrixKeypad(), board_rig.time_syncs(), board_rig.SpiDev
 
     def act():
         for line in sys.stdin:
@@ -47,7 +38,6 @@ def press_on_request(folder):
             print(pressed_at, seconds, flush=True)
         return ()
 
-    os.fsync, os.fdatasync = timed(os.fsync), timed(os.fdatasync)
     board_rig._run(folder, act, keypad.factory)
 
 
