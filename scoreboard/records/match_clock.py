@@ -80,8 +80,9 @@ class MatchClock:
 
 
 def is_corrected_by(correction: Fields, journal: Journal) -> bool:
-    """Whether the journal was last written in the same boot, and without the network's time."""
+    """Whether the journal was last played in the same boot, and without the network's time."""
     with suppress(*UNREADABLE):
         boot = correction["at"][0]
-        return bool(boot and journal.last_line and journal.last_line.fields["clock"][0] == boot)
+        line = journal.last_play_line
+        return bool(boot and line and line.fields["clock"][0] == boot)
     return False

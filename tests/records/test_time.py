@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from scoreboard.cli import main
 from scoreboard.inputs import Amendment
 from scoreboard.records import calendar, match_store
 from scoreboard.records.calendar import Calendar
@@ -122,6 +123,13 @@ def test_a_date_that_is_first_set_dates_the_matches_since_that_boot(pi):
     assert pi.dates(1) == [None]
     assert pi.dates(3) == [EVENING - timedelta(seconds=pi.now - 20 - potted)]
     assert timedelta(minutes=60) < pi.dates(3)[0] - pi.dates(2)[0] < timedelta(minutes=62)
+
+
+def test_a_match_that_was_amended_with_the_board_stopped_is_dated_too(pi):
+    pi.play(WIN + " wait:1000").play(tags("american") + "RED").close()
+    assert main(["amend", "1", "--counts", "no", "--data", str(pi.data)]) == 0
+    pi.restart().key_date(EVENING)
+    assert None not in pi.dates(1)
 
 
 def test_a_corrected_date_corrects_every_match_and_changes_no_result(pi, monkeypatch):
