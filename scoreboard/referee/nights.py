@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from random import randrange
 
+from scoreboard.inputs import Amendment
 from scoreboard.snooker import Side
 from scoreboard.storage import Entry, Matches, PastMatch
 from scoreboard.view import Night
 
-LONGEST_GAP = 3
+LONGEST_GAP = 10
 """The search for a night's matches ends after this many others in a row."""
 
 FrameScore = tuple[tuple[int, int], Side]
@@ -50,7 +51,7 @@ class NightScore:
         self._matches = matches
         self._read_for = ""
         self._others: list[FrameScore] = []
-        self._winners: dict[int, Side] = {}
+        self._amendment = Amendment()
 
     def forget(self) -> None:
         self._read_for = ""
@@ -60,13 +61,15 @@ class NightScore:
         if not matches.rules.fixture:
             return None
         if self._read_for != matches.match_id:
-            self._read_for, self._others, self._winners = matches.match_id, [], {}
+            self._read_for, self._others, self._amendment = matches.match_id, [], Amendment()
             for match in matches_of(matches, matches.rules.fixture):
                 if match.match_id == matches.match_id:
-                    self._winners = dict(match.amendment.winners)
+                    self._amendment = match.amendment
                 elif match.amendment.counts is not False:
                     self._others += _finished_frames(match.last, match.entry, dict(match.amendment.winners))
-        frames = self._others + _finished_frames(entry, matches.entry, self._winners)
+        frames = list(self._others)
+        if self._amendment.counts is not False:
+            frames += _finished_frames(entry, matches.entry, dict(self._amendment.winners))
         won_a, won_b = (sum(winner is side for _, winner in frames) for side in Side)
         points_a, points_b = (sum(scores[side] for scores, _ in frames) for side in Side)
         home, away = matches.rules.teams

@@ -1,5 +1,6 @@
 """NEXT, UNDO and redo, and the rematch."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from scoreboard.referee.context import Context
@@ -9,9 +10,12 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text
 from scoreboard.snooker import Position, Rules, Word, snookers
+from scoreboard.storage import ClosedError
 
 TYPED = "Result"
 """The note on a match that was not played on this board. It is "walkover" or "typed in"."""
+NIGHT_FORMAT = "NightFormat"
+"""Such a match is one frame, so this note keeps the night's own `best_of`, `play_all` and `aggregate`."""
 
 
 def next_key(ctx: Context, at: float) -> Dialog[None]:
@@ -41,14 +45,38 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
 
 def rematch(rules: Rules) -> Rules:
     """The same settings, less what belonged to that match alone. A rematch is never part of a fixture."""
-    notes = tuple(note for note in rules.notes if note[0] not in ("Date", TYPED))
+    notes = tuple(note for note in rules.notes if note[0] not in ("Date", TYPED, NIGHT_FORMAT))
     return replace(rules, notes=notes, fixture="", teams=("", ""))
+
+
+def is_typed(rules: Rules) -> bool:
+    return TYPED in dict(rules.notes)
+
+
+def as_typed(rules: Rules, kind: str) -> Rules:
+    notes = (*rules.notes, (TYPED, kind))
+    if rules.play_all != 1:
+        notes += ((NIGHT_FORMAT, f"{rules.best_of} {rules.play_all} {rules.aggregate:d}"),)
+    return replace(rules, best_of=0, play_all=1, aggregate=False, notes=notes)
+
+
+def next_of_night(rules: Rules) -> Rules:
+    """The settings for another match of the same team night."""
+    # A sheet can put any text in a note.
+    with suppress(KeyError, ValueError):
+        best_of, play_all, aggregate = map(int, dict(rules.notes)[NIGHT_FORMAT].split())
+        rules = replace(rules, best_of=best_of, play_all=play_all, aggregate=bool(aggregate))
+    return replace(rematch(rules), fixture=rules.fixture, teams=rules.teams, starts=(0, 0))
 
 
 def undo(ctx: Context) -> None:
     undone, text = ctx.head, entry_text(ctx.rules, ctx.head)
     if not ctx.scorer.undo():
         raise Refused("There is nothing to undo")
+    if undone.call is not None and _is_empty_result(ctx):
+        _undo_typed_match(ctx)
+        ctx.reply.say("Undid the typed result")
+        return
     # A side key may have written several calls, and the last of them would not tell the story.
     is_several = undone.parent > undone.undo_to and undone.position.scores != ctx.position.scores
     ctx.reply.say("Undone. Back to {}-{}".format(*ctx.position.scores) if is_several else f"Undid {text}")
@@ -57,7 +85,21 @@ def undo(ctx: Context) -> None:
 def redo(ctx: Context) -> None:
     if not ctx.scorer.redo():
         raise Refused("There is nothing to redo")
+    if _is_empty_result(ctx):
+        ctx.scorer.redo()
     ctx.reply.say(f"Redid {entry_text(ctx.rules, ctx.head)}")
+
+
+def _is_empty_result(ctx: Context) -> bool:
+    return ctx.head.call is None and bool(ctx.rules.fixture) and is_typed(ctx.rules)
+
+
+def _undo_typed_match(ctx: Context) -> None:
+    """Its note must go too, or a frame that is then played would be recorded as a walkover."""
+    with suppress(ClosedError):
+        if ctx.scorer.undo():
+            return
+    ctx.scorer.begin(with_todays_roster(ctx, next_of_night(ctx.rules)))
 
 
 def concedes_at_once(rules: Rules, position: Position) -> bool:

@@ -100,6 +100,8 @@ def change_players(ctx: Context) -> Dialog[None]:
         with ctx.reply.refusing(), suppress(Cancelled):
             if index < len(labels):
                 rules = yield from choose_player(ctx, rules, Player(index))
+            elif index == len(labels) and rules.fixture:
+                raise Refused("On a team night the home team is on the left")
             elif index == len(labels):
                 rules = replace(rules, names=_swapped(rules.names), ratings=_swapped(rules.ratings))
             else:

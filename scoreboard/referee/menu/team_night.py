@@ -14,7 +14,7 @@ from scoreboard.referee.menu import new_match
 from scoreboard.referee.menu.choose_players import alphabetical, choose_player, seated
 from scoreboard.referee.menu.pages import OtherKey, number, one_of, pick
 from scoreboard.referee.scorer import Ruling, played
-from scoreboard.referee.turns import TYPED, rematch
+from scoreboard.referee.turns import as_typed, next_of_night, rematch
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
 from scoreboard.snooker.rules import DEFAULT_RATING
@@ -37,7 +37,8 @@ def start(ctx: Context) -> Dialog[None]:
     ):
         yield from next_pairing(ctx, last)
         return
-    teams = sorted({member.team for member in roster_of(ctx) if member.team}, key=str.casefold)
+    spellings = {member.team.casefold(): member.team for member in reversed(roster_of(ctx)) if member.team}
+    teams = sorted(spellings.values(), key=str.casefold)
     home = yield from _team(ctx, "Home", teams)
     away = yield from _team(ctx, "Away", [team for team in teams if team != home])
     rules = rematch(ctx.rules)
@@ -58,11 +59,8 @@ def _team(ctx: Context, which: str, teams: list[str]) -> Dialog[str]:
 
 def next_pairing(ctx: Context, night: Rules) -> Dialog[None]:
     """Singles are the usual case, so their players are asked for at once."""
-    # A result that was typed in has settings of its own, so the night's are those of a match played here.
-    earlier = list(nights.matches_of(ctx.matches, night.fixture))
-    if _is_typed(night):
-        night = next((match.rules for match in earlier if not _is_typed(match.rules)), night)
-    night = replace(rematch(night), fixture=night.fixture, teams=night.teams, starts=(0, 0))
+    night = next_of_night(night)
+    earlier = nights.matches_of(ctx.matches, night.fixture)
     have_played = {name for match in earlier for name in match.rules.names}
     try:
         rules = yield from _players(ctx, night, len(Side), have_played, "FREE doubles or more")
@@ -104,7 +102,8 @@ def _players(ctx: Context, night: Rules, seats: int, have_played: set[str], more
 
 def _player(ctx: Context, rules: Rules, player: Player, have_played: set[str], more: str) -> Dialog[Rules]:
     team = rules.teams[player.side]
-    members = [member for member in roster_of(ctx) if member.team == team and member.name not in rules.names]
+    squad = (member for member in roster_of(ctx) if member.team.casefold() == team.casefold())
+    members = [member for member in squad if member.name not in rules.names]
     members.sort(key=lambda member: (member.name in have_played, alphabetical(member)))
     labels = [*(member.name for member in members), "Someone else" if members else "Give a name", "No name"]
     title = f"{team}: {'his partner' if player >= Player.A2 else 'who plays'}?"
@@ -129,13 +128,6 @@ def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
         a = yield from number(ctx, names[Side.A], 0, -HIGHEST_START, HIGHEST_START, (1, 5, 20))
         b = yield from number(ctx, names[Side.B], 0, -HIGHEST_START, HIGHEST_START, (1, 5, 20))
         calls.insert(0, Correction(a, b))
-    note = (TYPED, "walkover" if is_walkover else "typed in")
     starts = (0, 0) if is_walkover else rules.starts
-    ctx.scorer.begin(
-        replace(rules, best_of=0, play_all=1, aggregate=False, starts=starts, notes=(*rules.notes, note))
-    )
+    ctx.scorer.begin(as_typed(replace(rules, starts=starts), "walkover" if is_walkover else "typed in"))
     yield Ruling(ctx.head, played(ctx.rules, ctx.head, calls))
-
-
-def _is_typed(rules: Rules) -> bool:
-    return TYPED in dict(rules.notes)

@@ -1,0 +1,60 @@
+"""A team night that does not go to plan."""
+
+import pytest
+
+from scoreboard.member import Member
+from scoreboard.records import roster
+from tests.referee.test_league import more
+
+WIN = "RED BLACK MENU RED YELLOW"
+
+
+def walkover(table):
+    return table.play("FREE").pick("Type in a singles", "No name", "No name", "Walkover to Player A")
+
+
+def a_match(table):
+    return table.pick("No name", "No name")
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_frame_that_is_played_after_an_undone_walkover_is_no_walkover(open_table, is_first):
+    table = more(open_table(), "Team night", "Start")
+    if not is_first:
+        a_match(table).play(WIN + " NEXT")
+    walkover(table).play("UNDO")
+    assert "Result" not in dict(table.board.matches.rules.notes)
+    assert (table.view.night and table.view.night.frames) == (None if is_first else (1, 0))
+
+
+def test_an_undone_walkover_is_redone_whole(open_table):
+    table = a_match(more(open_table(), "Team night", "Start")).play(WIN + " NEXT")
+    walkover(table).play("UNDO MENU").pick("Redo")
+    assert table.view.night.frames == (2, 0)
+
+
+def test_a_night_that_opens_with_a_walkover_keeps_its_format(open_table):
+    table = walkover(more(open_table(PlayAll=2), "Team night", "Start")).restart().play("NEXT")
+    rules = a_match(table).board.matches.rules
+    assert (rules.play_all, dict(rules.notes).get("NightFormat")) == (2, None)
+
+
+def test_the_names_cannot_change_teams(open_table):
+    table = a_match(more(open_table(), "Team night", "Start"))
+    more(table, "Who is playing", "Swap the names")
+    assert "home team is on the left" in str(table.view)
+
+
+def test_a_team_is_one_team_in_any_letter_case(open_table):
+    table = open_table()
+    roster.save(
+        table.data, (Member("Ada", team="Crown"), Member("Ben", team="Ivy"), Member("Bo", team="ivy"))
+    )
+    more(table.restart(), "Team night", "Crown", "Ivy", "Start", "Ada", "Bo")
+    assert table.board.matches.rules.names == ("Ada", "Bo")
+
+
+def test_a_match_that_does_not_count_leaves_the_nights_score_at_once(open_table):
+    table = a_match(more(open_table(), "Team night", "Start")).play(WIN)
+    more(table, "Put", "2: Player A v", "Counts", "No")
+    assert table.view.night.frames == (0, 0)
