@@ -109,12 +109,16 @@ class Taps:
     def _enter(self, key: Key, number: int, board: Board, press: Callable[[Key], str]) -> str:
         """Keys the whole number or none of it."""
         # In doubles a second press of a side key would bring the partner.
+        before = board.matches.match_id, board.matches.head.number
         is_at_table = self._last_key is key and board.loop.view.striker is key.side
         if key.side is not None and not is_at_table and not self._question and (why := press(key)):
             return why
         if self._question:
             return _QUESTION_FIRST
         if illegal := refusal(board.matches.rules, board.referee.shown.position, Points(number)):
+            # The side key may have passed the table, and a refused number must not leave it so.
+            if board.matches.match_id == before[0] and board.matches.head.number != before[1]:
+                press(Key.UNDO)
             return illegal
         for next_key in (Key.BREAK, *(DIGIT_KEYS[int(digit)] for digit in str(number)), Key.NEXT):
             if why := press(next_key):

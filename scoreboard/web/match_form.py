@@ -74,6 +74,10 @@ def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
 
 def _length(form: dict[str, str]) -> dict[str, str]:
     if (name := form.get("format", "")) not in _FORMATS:
+        if form.get("frames", "").strip() not in ("", "1"):
+            _refuse(
+                "An open-ended match has no number of frames. Choose Best of or Play all, or clear Frames"
+            )
         return {}
     frames = read_number(form.get("frames", ""), "The number of frames", 1, 99)
     if name == "BestOf" and frames % 2 == 0:

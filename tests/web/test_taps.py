@@ -101,6 +101,17 @@ def test_a_number_goes_in_whole_or_not_at_all(phone):
     assert phone.play("UNDO")["scores"] == [0, 0]
 
 
+def test_a_refused_number_does_not_pass_the_table(phone):
+    phone.play("A RED BLACK")
+    assert phone.tap("B", number=200).status == 409
+    assert phone.play("RED")["scores"] == [9, 0]
+
+
+def test_frames_are_not_ignored_when_the_match_is_open_ended(phone):
+    reply = phone.post("/remote/match", Rules="international", format="open", frames="5")
+    assert reply.status >= 400 and "Choose Best of or Play all" in reply.text
+
+
 @pytest.mark.parametrize(("number", "asking"), [(27, "first"), (5, None)])
 def test_a_number_may_clear_the_colours(phone, number, asking):
     phone.post("/remote/match", Rules="international", Reds=1, StartB=35)

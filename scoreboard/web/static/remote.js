@@ -21,6 +21,8 @@ function tap(fields) {
 }
 
 async function sendAll() {
+  // A refusal stays in view even if the taps that were waiting behind it are taken.
+  refusal.hidden = true;
   while (taps.length) {
     const reply = await send(taps[0]);
     taps.shift();
@@ -30,7 +32,6 @@ async function sendAll() {
       refuse("That tap may not have reached the board. Check the score");
     } else if (reply.status === 401) location.reload();
     else if (reply.error) refuse(reply.error);
-    else refusal.hidden = true;
   }
 }
 
