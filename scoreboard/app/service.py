@@ -4,21 +4,22 @@ Started by hand, a board that cannot play says why and exits. As a service it ha
 so it stays up, shows the reason on whichever panels open, and tries again.
 """
 
+import gc
 import logging
 import os
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from math import inf
 from pathlib import Path
 from queue import Empty
+from typing import TYPE_CHECKING
 
-from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError, SettingsError
 from scoreboard.app.setup import find_config, read_settings
 from scoreboard.config.settings import Settings
 from scoreboard.devices.errors import DeviceError
-from scoreboard.devices.hardware import open_displays, open_hardware
-from scoreboard.devices.pins import Pins, has_lost_edges
+from scoreboard.devices.hardware import open_displays, open_hardware, open_pins
+from scoreboard.devices.pins import has_lost_edges
 from scoreboard.devices.pockets import open_pockets
 from scoreboard.devices.systemd import Systemd
 from scoreboard.inputs import Fault, Stop
@@ -27,6 +28,9 @@ from scoreboard.screens import open_screen
 from scoreboard.snooker.text import printable
 from scoreboard.system.paths import PLAYING
 from scoreboard.view import message
+
+if TYPE_CHECKING:
+    from scoreboard.app.board import Board
 
 LOOK = 0.5
 """Seconds between looks at the config file, while the board cannot play."""
@@ -100,9 +104,23 @@ class Service:
         elif now >= self._gives_up_at:
             self.stop()
 
-    def _start(self, held: ExitStack) -> Board:
+    def _start(self, held: ExitStack) -> "Board":
+        # Most of what a start makes is modules, so a search for garbage would only slow it.
+        gc.disable()
+        try:
+            board = self._open(held)
+            gc.freeze()
+        finally:
+            gc.enable()
+        return board
+
+    def _open(self, held: ExitStack) -> "Board":
         settings, post = self._settings(), self._inbox.put
-        pins, displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present)
+        pins = open_pins(held, settings.panels)
+        # This is imported only now, so that it loads during the OLEDs' reset.
+        from scoreboard.app.board import Board
+
+        _, displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present, pins)
         data = self._data or Path(settings.board.data)
         if settings.web.enabled:
             from scoreboard.app.phones import open_board_with_phones
@@ -133,7 +151,7 @@ class Service:
         path = find_config(self._config)
         panels = (salvage(path) if path else Settings()).panels
         with ExitStack() as held:
-            displays, _ = open_displays(held, panels, "", held.enter_context(closing(Pins())), lambda _: None)
+            displays, _ = open_displays(held, panels, "", open_pins(held, panels), lambda _: None)
             for display in displays:
                 display.show(message(title, printable(reason.replace("`", ""))))
             self._systemd.ready(f"{title}: {reason}")

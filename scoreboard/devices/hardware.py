@@ -29,12 +29,24 @@ class Hardware(NamedTuple):
     buzzers: list[Buzzer]
 
 
-def open_hardware(held: ExitStack, settings: Settings, post: Post, waits_for_monitor: bool) -> Hardware:
+def open_pins(held: ExitStack, panels: Sequence[Panel]) -> Pins:
+    """Starts the OLEDs' resets, which pass while the program loads. Opening a panel reports a failure."""
+    pins = held.enter_context(closing(Pins()))
+    for panel in panels:
+        if is_oled(panel) and panel.reset is not None:
+            with suppress(DeviceError):
+                pins.reset_line(panel.reset)
+    return pins
+
+
+def open_hardware(
+    held: ExitStack, settings: Settings, post: Post, waits_for_monitor: bool, pins: Pins | None = None
+) -> Hardware:
     """The panels, keys, buzzer and numpad, which `held` closes. Raises DeviceError, a line for each problem.
 
     One panel is enough to play on, and the others are faults until they come.
     """
-    pins = held.enter_context(closing(Pins()))
+    pins = pins or open_pins(held, settings.panels)
     displays, absences = open_displays(held, settings.panels, settings.board.font, pins, post)
     problems: list[str] = []
 
@@ -59,11 +71,6 @@ def open_displays(
     held: ExitStack, panels: Sequence[Panel], font: str, pins: Pins, post: Post
 ) -> tuple[list[Display], list[str]]:
     """A display for every panel, there or not, and what is wrong with each of those that are not."""
-    for panel in panels:
-        if is_oled(panel) and panel.reset is not None:
-            # The pulse starts now, so that it passes while luma loads. Opening the panel reports a failure.
-            with suppress(DeviceError):
-                pins.reset_line(panel.reset)
     displays, absences = [], []
     types = [panel.type for panel in panels]
     for number, panel in enumerate(panels, 1):

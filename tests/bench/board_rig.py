@@ -90,7 +90,10 @@ def _keys(count):
     return (frame[number % len(frame)] for number in range(count))
 
 
-def start(folder):
+def start(folder, reset_time=None):
+    from scoreboard.devices import pins
+
+    pins.RESET_TIME = reset_time or pins.RESET_TIME
     _run(folder, lambda: (SpiDev.last_sent_at, _peak_kilobytes()))
 
 
