@@ -5,6 +5,7 @@
 
 from collections.abc import Callable
 from enum import Enum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from scoreboard.house import House
@@ -36,11 +37,11 @@ class Key(Enum):
     CLOCK = 19
     B = 20
 
-    @property
+    @cached_property
     def ball(self) -> Ball | None:
         return Ball(self.value) if self.value <= Ball.BLACK else None
 
-    @property
+    @cached_property
     def side(self) -> Side | None:
         return Side[self.name] if self in (Key.A, Key.B) else None
 

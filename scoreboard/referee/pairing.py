@@ -28,6 +28,7 @@ class Pairing:
         self._deadlines = deadlines
         self._recent: dict[int, Sighting] = {}
         self._unpaired: set[int] = set()
+        self._has_seen_a_drop = False
         self._ignored: deque[Sighting] = deque(maxlen=MOST_WAITING)
         late = (Sighting(None, LONG_AGO, LONG_AGO, at, line, True) for line, at in matches.unsettled.items())
         self._waiting = {seen.number: seen for seen in late}
@@ -46,12 +47,16 @@ class Pairing:
         self._unpaired.add(seen.number)
         if seen.pocket is not None:
             self._waiting[seen.number] = seen
+            self._has_seen_a_drop = True
         if len(self._recent) > REMEMBERED:
             self._unpaired.discard(self._recent.pop(next(iter(self._recent))).number)
         return seen
 
     def pair_key(self, ball: Ball, at: float) -> bool:
         """Whether the key only repeats what a pocket has said."""
+        # With no sensors every key stays unpaired, and searching them would slow each press.
+        if not self._has_seen_a_drop:
+            return False
         if drop := self._partner(ball, at, is_drop=True):
             self.identify(drop, ball)
         return drop is not None
