@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
@@ -170,11 +169,7 @@ class MatchStore:
                     amended = amendments.combined(
                         amendments.read_amendment(line.fields) for line in journal.amendments
                     )
-                    names = [
-                        dict(amended.players).get(player, journal.rules.names[player])
-                        for player in journal.rules.players
-                    ]
-                    rules = replace(journal.rules, names=tuple(names))
+                    rules = amendments.amended_rules(journal.rules, amended)
                     yield PastMatch(
                         number,
                         rules,
