@@ -4,7 +4,6 @@ Started by hand, a board that cannot play says why and exits. As a service it ha
 so it stays up, shows the reason on whichever panels open, and tries again.
 """
 
-import gc
 import logging
 import os
 import time
@@ -15,16 +14,14 @@ from queue import Empty
 from typing import TYPE_CHECKING
 
 from scoreboard.app.errors import CommandError, SettingsError
+from scoreboard.app.loading import loading
 from scoreboard.app.setup import find_config, read_settings
 from scoreboard.config.settings import Settings
 from scoreboard.devices.errors import DeviceError
-from scoreboard.devices.hardware import open_displays, open_hardware, open_pins
-from scoreboard.devices.pins import has_lost_edges
-from scoreboard.devices.pockets import open_pockets
+from scoreboard.devices.pins import has_lost_edges, open_pins
 from scoreboard.devices.systemd import Systemd
 from scoreboard.inputs import Fault, Stop
 from scoreboard.loop import Inbox
-from scoreboard.screens import open_screen
 from scoreboard.snooker.text import printable
 from scoreboard.system.paths import PLAYING
 from scoreboard.view import message
@@ -104,40 +101,21 @@ class Service:
         elif now >= self._gives_up_at:
             self.stop()
 
+    @loading()
     def _start(self, held: ExitStack) -> "Board":
-        # Most of what a start makes is modules, so a search for garbage would only slow it.
-        gc.disable()
-        try:
-            board = self._open(held)
-            gc.freeze()
-        finally:
-            gc.enable()
-        return board
-
-    def _open(self, held: ExitStack) -> "Board":
-        settings, post = self._settings(), self._inbox.put
+        settings = self._settings()
         pins = open_pins(held, settings.panels)
-        # This is imported only now, so that it loads during the OLEDs' reset.
-        from scoreboard.app.board import Board
+        # Most of the program is imported only now, so that it loads during the OLEDs' reset.
+        from scoreboard.app.wired_board import open_wired_board
 
-        _, displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present, pins)
         data = self._data or Path(settings.board.data)
-        if settings.web.enabled:
-            from scoreboard.app.phones import open_board_with_phones
-
-            board = open_board_with_phones(held, settings, data, post, displays, buzzers)
-        else:
-            board = held.enter_context(Board(settings, data, time.monotonic(), displays, buzzers))
-        held.callback(open_pockets(settings.pockets, post, pins.factory, board.matches.marks).close)
-        # Imported only now, so that the first picture does not wait for it.
-        from scoreboard.devices.mailbox import open_mailbox
-
-        held.callback(open_mailbox(data, post).close)
-        return board
+        return open_wired_board(held, settings, data, pins, self._inbox.put, self._systemd.is_present)
 
     def _settings(self) -> Settings:
         settings = read_settings(self._config)
         if settings.board.font:
+            from scoreboard.screens import open_screen
+
             try:
                 open_screen("ssd1306", font=settings.board.font)
             except ValueError as error:
@@ -147,6 +125,7 @@ class Service:
     def _explain(self, title: str, reason: str, stamp: object, until: float) -> None:
         """Shows the reason until the config file changes, the time comes, or the service is stopped."""
         from scoreboard.config.load import salvage
+        from scoreboard.devices.hardware import open_displays
 
         path = find_config(self._config)
         panels = (salvage(path) if path else Settings()).panels

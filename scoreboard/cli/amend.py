@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 from scoreboard.app.errors import CommandError
-from scoreboard.cli.common import add_data, complain, existing_data_of, settings_of
+from scoreboard.cli.common import complain, existing_data_of, settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.devices.mailbox import ask
 from scoreboard.inputs import Amend, Amendment
 from scoreboard.member import Member

@@ -3,7 +3,8 @@
 import argparse
 
 from scoreboard.app.errors import CommandError
-from scoreboard.cli.common import add_data, existing_data_of, settings_of
+from scoreboard.cli.common import existing_data_of, settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.records.check import check, is_data_folder
 from scoreboard.records.journal import journal_numbers
 from scoreboard.snooker.text import printable

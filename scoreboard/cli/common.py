@@ -1,4 +1,4 @@
-"""What the commands share: their flags, and how they report errors."""
+"""What the commands share: finding what their flags name, and reporting errors."""
 
 import argparse
 import sys
@@ -9,29 +9,11 @@ from scoreboard.app.setup import read_settings
 from scoreboard.config.settings import Settings
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.text import LARGEST_FILE, printable
-from scoreboard.system.paths import CONFIG
 
 
 def complain(text: str) -> None:
     for line in text.splitlines():
         print(f"scoreboard: {printable(line)}", file=sys.stderr)
-
-
-def add_config(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--config",
-        type=Path,
-        metavar="FILE",
-        help=f"the settings (default: {CONFIG}, if it exists)",
-    )
-
-
-def add_data(parser: argparse.ArgumentParser) -> None:
-    """Adds --data, and the --config that supplies its default."""
-    parser.add_argument(
-        "--data", type=Path, metavar="DIR", help="the board's data folder (default: the config's)"
-    )
-    add_config(parser)
 
 
 def settings_of(arguments: argparse.Namespace) -> Settings:

@@ -5,7 +5,7 @@ import shutil
 import textwrap
 
 from scoreboard.app.setup import find_config
-from scoreboard.cli.common import add_data
+from scoreboard.cli.flags import add_data
 from scoreboard.snooker.text import printable
 from scoreboard.system.doctor import examine
 from scoreboard.system.install.machine import Machine

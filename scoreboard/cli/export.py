@@ -5,7 +5,8 @@ from pathlib import Path
 
 from scoreboard.app.errors import CommandError
 from scoreboard.app.setup import find_config
-from scoreboard.cli.common import add_data, complain, existing_data_of, settings_of
+from scoreboard.cli.common import complain, existing_data_of, settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.records.download.config_copy import config_copy
 from scoreboard.records.download.destination import find_destination
 from scoreboard.records.download.export import export

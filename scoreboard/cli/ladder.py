@@ -3,7 +3,8 @@
 import argparse
 import json
 
-from scoreboard.cli.common import add_data, complain, existing_data_of, settings_of
+from scoreboard.cli.common import complain, existing_data_of, settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.records.ladder_store import read_ladder
 from scoreboard.snooker.text import printable
 from scoreboard.wording import count

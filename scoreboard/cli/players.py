@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 from scoreboard.app.errors import CommandError
-from scoreboard.cli.common import add_data, complain, data_of, read_typed_file, settings_of
+from scoreboard.cli.common import complain, data_of, read_typed_file, settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.devices.mailbox import send
 from scoreboard.inputs import RosterOffer
 from scoreboard.member import Member

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from scoreboard.app.errors import CommandError
-from scoreboard.cli.common import add_data, data_of, settings_of
+from scoreboard.cli.common import data_of, settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.records.disk import BusyError
 from scoreboard.records.download import config_copy, manifest
 from scoreboard.records.download.finding import RestoreError, find_download

@@ -1,10 +1,10 @@
 """`scoreboard run`: the board on its hardware."""
 
 import argparse
-import gc
 import signal
 
-from scoreboard.cli.common import add_data
+from scoreboard.app.loading import loading
+from scoreboard.cli.flags import add_data
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,12 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    # Modules are never garbage. Searching them for it would slow the start, and later stall a key press.
-    gc.disable()
-    from scoreboard.app.service import Service
-
-    gc.freeze()
-    gc.enable()
+    with loading():
+        from scoreboard.app.service import Service
 
     service = Service(arguments.config, arguments.data)
     for number in (signal.SIGTERM, signal.SIGINT):

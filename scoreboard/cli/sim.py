@@ -15,7 +15,8 @@ from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError
 from scoreboard.app.script import Script, read_script
 from scoreboard.app.setup import find_config
-from scoreboard.cli.common import add_config, complain, read_typed_file, refusal, settings_of
+from scoreboard.cli.common import complain, read_typed_file, refusal, settings_of
+from scoreboard.cli.flags import add_config
 from scoreboard.config.settings import PanelType, Settings
 from scoreboard.inputs import NewMatch, Stop
 from scoreboard.loop import Inbox

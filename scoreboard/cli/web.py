@@ -7,7 +7,8 @@ import sys
 from scoreboard.app.errors import CommandError
 from scoreboard.app.pairings import set_owner_pin
 from scoreboard.app.setup import find_config
-from scoreboard.cli.common import add_data, existing_data_of, settings_of
+from scoreboard.cli.common import existing_data_of, settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.web.network import listen
 
 

@@ -1,15 +1,13 @@
 """Opens the parts that a config names, and says at once everything that is missing."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from typing import NamedTuple, Protocol, TypeVar
 
-from scoreboard.config.pins import is_oled
 from scoreboard.config.settings import Panel, Settings
 from scoreboard.devices.buzzer import Buzzer, open_buzzer
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.keys import open_keys
-from scoreboard.devices.numpad import open_numpad
 from scoreboard.devices.panels import open_panel
 from scoreboard.devices.panels.display import Display
 from scoreboard.devices.pins import Pins
@@ -24,29 +22,17 @@ _Part = TypeVar("_Part", bound=_Closable)
 
 
 class Hardware(NamedTuple):
-    pins: Pins
     displays: list[Display]
     buzzers: list[Buzzer]
 
 
-def open_pins(held: ExitStack, panels: Sequence[Panel]) -> Pins:
-    """Starts the OLEDs' resets, which pass while the program loads. Opening a panel reports a failure."""
-    pins = held.enter_context(closing(Pins()))
-    for panel in panels:
-        if is_oled(panel) and panel.reset is not None:
-            with suppress(DeviceError):
-                pins.reset_line(panel.reset)
-    return pins
-
-
 def open_hardware(
-    held: ExitStack, settings: Settings, post: Post, waits_for_monitor: bool, pins: Pins | None = None
+    held: ExitStack, settings: Settings, post: Post, waits_for_monitor: bool, pins: Pins
 ) -> Hardware:
     """The panels, keys, buzzer and numpad, which `held` closes. Raises DeviceError, a line for each problem.
 
     One panel is enough to play on, and the others are faults until they come.
     """
-    pins = pins or open_pins(held, settings.panels)
     displays, absences = open_displays(held, settings.panels, settings.board.font, pins, post)
     problems: list[str] = []
 
@@ -60,11 +46,14 @@ def open_hardware(
 
     attempt(lambda: open_keys(settings.keys, post, pins.factory))
     buzzers = attempt(lambda: open_buzzer(settings.buzzer, post, pins.factory))
-    attempt(lambda: open_numpad(settings.numpad, post))
+    if settings.numpad.enabled:
+        from scoreboard.devices.numpad import open_numpad
+
+        attempt(lambda: open_numpad(settings.numpad, post))
     may_wait = waits_for_monitor and any(panel.type == "hdmi" for panel in settings.panels)
     if problems or (len(absences) == len(displays) and not may_wait):
         raise DeviceError("\n".join(dict.fromkeys(problems + absences)))
-    return Hardware(pins, displays, buzzers)
+    return Hardware(displays, buzzers)
 
 
 def open_displays(

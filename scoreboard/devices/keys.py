@@ -95,7 +95,8 @@ class _Matrix:
                 self._rest(worker)
             now, down = time.monotonic(), self._scan()
             new = down - self._last_down.keys()
-            if new and self._scan() != down:
+            # A key that has gone at a second look was a spike.
+            if not all(key in self._scan_row((key.value - 1) // 4) for key in new):
                 continue
             # Three keys down can conjure a fourth, and two that land together are a slip of the hand.
             if len(new) == 1 and len(down) <= 2:
@@ -117,9 +118,10 @@ class _Matrix:
             row.function = "input"
 
     def _scan(self) -> set[Key]:
-        down: set[Key] = set()
-        for y, row in enumerate(self._rows):
-            row.output_with_state(False)
-            down.update(Key(4 * y + x + 1) for x, column in enumerate(self._columns) if not column.state)
-            row.function = "input"
+        return {key for y in range(len(self._rows)) for key in self._scan_row(y)}
+
+    def _scan_row(self, y: int) -> list[Key]:
+        self._rows[y].output_with_state(False)
+        down = [Key(4 * y + x + 1) for x, column in enumerate(self._columns) if not column.state]
+        self._rows[y].function = "input"
         return down

@@ -5,8 +5,11 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from typing import Any
 
+from scoreboard.config.pins import is_oled
+from scoreboard.config.settings import Panel
 from scoreboard.devices.errors import DeviceError
 
 PinFactory = Any
@@ -84,6 +87,16 @@ class Pins:
     def _claim(self, pin: int) -> Any:
         self._outputs[pin] = open_output("Panel", pin, self.factory())
         return self._outputs[pin]
+
+
+def open_pins(held: contextlib.ExitStack, panels: Sequence[Panel]) -> Pins:
+    """Starts the OLEDs' resets, which pass while the program loads. Opening a panel reports a failure."""
+    pins = held.enter_context(contextlib.closing(Pins()))
+    for panel in panels:
+        if is_oled(panel) and panel.reset is not None:
+            with contextlib.suppress(DeviceError):
+                pins.reset_line(panel.reset)
+    return pins
 
 
 def open_output(part: str, number: int, factory: PinFactory) -> Any:

@@ -4,7 +4,6 @@ import fcntl
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 CHUNK = 1 << 16
@@ -16,13 +15,17 @@ class BusyError(Exception):
     """Another process holds the data folder's lock."""
 
 
-@contextmanager
-def _opened(path: Path, flags: int) -> Iterator[int]:
-    file = os.open(path, flags, 0o644)
-    try:
-        yield file
-    finally:
-        os.close(file)
+class _Opened:
+    """A file descriptor, for a `with`. A key waits for three of these, and `contextmanager` is slower."""
+
+    def __init__(self, path: Path, flags: int) -> None:
+        self._file = os.open(path, flags, 0o644)
+
+    def __enter__(self) -> int:
+        return self._file
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._file)
 
 
 def _write(file: int, offset: int, data: bytes) -> None:
@@ -34,7 +37,7 @@ def _write(file: int, offset: int, data: bytes) -> None:
 
 def write_at(path: Path, offset: int, data: bytes, truncate: bool = False) -> None:
     """Writes into an existing file. `truncate` first drops all from the offset on."""
-    with _opened(path, os.O_WRONLY) as file:
+    with _Opened(path, os.O_WRONLY) as file:
         if truncate:
             os.ftruncate(file, offset)
         _write(file, offset, data)
@@ -43,14 +46,14 @@ def write_at(path: Path, offset: int, data: bytes, truncate: bool = False) -> No
 
 def write_unsynced(path: Path, offset: int, data: bytes) -> None:
     """For what a power cut may safely lose. The file is created if need be."""
-    with _opened(path, os.O_WRONLY | os.O_CREAT) as file:
+    with _Opened(path, os.O_WRONLY | os.O_CREAT) as file:
         _write(file, offset, data)
 
 
 def replace_file(path: Path, data: bytes) -> None:
     """Afterwards the file is all new. After a cut on the way, it is all old or all new."""
     draft = path.with_name(f".{path.name}.new")
-    with _opened(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
+    with _Opened(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
         _write(file, 0, data)
         os.fsync(file)
     os.replace(draft, path)
@@ -59,7 +62,7 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def sync(path: Path) -> None:
     """Syncs a file, or a folder's list of names."""
-    with _opened(path, os.O_RDONLY) as file:
+    with _Opened(path, os.O_RDONLY) as file:
         os.fsync(file)
 
 
@@ -82,7 +85,7 @@ def names_in(folder: Path) -> list[str]:
 
 
 def read_at(path: Path, offset: int, size: int) -> bytes:
-    with _opened(path, os.O_RDONLY) as file:
+    with _Opened(path, os.O_RDONLY) as file:
         return os.pread(file, size, offset)
 
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,7 @@ from scoreboard.records.journal import (
     newest_among,
     newest_number,
 )
-from scoreboard.records.journal_format import FORMAT, Fields, entry_fields, read_times
+from scoreboard.records.journal_format import FORMAT, Fields, read_times
 from scoreboard.records.match_clock import MatchClock, is_corrected_by
 from scoreboard.records.missing import StartReport
 from scoreboard.records.position_format import position_fields
@@ -29,7 +28,6 @@ from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import tags_of
 from scoreboard.storage import AmendmentError, Citation, ClosedError, Entry, PastMatch, Tally
 
-CACHED_ENTRIES = 64
 RECENT_MATCHES = 30
 DATED_AT_ONCE = 20
 """A new date reaches this many matches at each sync, so that months of play do not hold up a key."""
@@ -58,7 +56,6 @@ class MatchStore:
         self._unsaved: list[JournalWriter] = []
         self._voided: list[JournalWriter] = []
         """The matches that UNDO took back and redo would bring back, the next one last."""
-        self._read_entry: Callable[[int], Entry] = lambda number: self.head
         self._undo_to: Entry | None = None
         """Set only inside `one_entry`."""
         self._cited: list[Citation] = []
@@ -123,7 +120,7 @@ class MatchStore:
         return dict(self._journal.marks) if self._journal else {}
 
     def entry(self, number: int) -> Entry:
-        return self._read_entry(number)
+        return self._journal.recent_entry(number) if self._journal else self.head
 
     def elapsed(self, now: float) -> float:
         return self._clock.elapsed(now)
@@ -331,12 +328,13 @@ class MatchStore:
 
     def _write(self, parent: Entry, calls: Sequence[Entry], kind: str, undo_to: Entry, now: float) -> Entry:
         """Writes the last call as that kind of line, and any before it as parts."""
+        assert self._journal is not None
         times = self._times(now)
         for index, call in enumerate(calls, 1):
             tally = _tally(parent, call, times["t"])
             entry = call._replace(parent=parent.number, undo_to=undo_to.number, tally=tally)
-            number = self._append(kind if index == len(calls) else "part", times | entry_fields(entry))
-            parent = self.entry(number)
+            parent = self._journal.append_entry(kind if index == len(calls) else "part", entry, times)
+            self._mark_unsaved(self._journal)
         return parent
 
     def _stand(self, now: float) -> None:
@@ -358,7 +356,7 @@ class MatchStore:
         stored = newest_number(self._data)
         if stored >= journal.number and not journal.is_on_disk():
             self._newest = max(self._newest, stored) + 1
-            journal.path = journal_path(self._data, self._newest)
+            journal.move_to(journal_path(self._data, self._newest))
 
     def _latest(self, before: int) -> JournalWriter | None:
         """The newest match with a lower number that is not void, unless its journal cannot be read."""
@@ -391,8 +389,6 @@ class MatchStore:
         if self._journal:
             self._mark_unsaved(self._journal)
         self._journal = journal
-        # Recent entries stay in memory, so that play can go on while the disk cannot be read.
-        self._read_entry = lru_cache(CACHED_ENTRIES)(journal.entry)
         self._mark_unsaved(journal)
         self.rules = journal.rules
         self.head = self.entry(journal.head_number)

@@ -6,6 +6,7 @@ sync of its own. So it may lag or be spoilt, but it never says more than was sav
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ def recorded(data: Path, after: int = 0) -> Iterator[tuple[int, Progress]]:
     """Each match that has a record and a higher number, in order."""
     slot = FIRST_MATCH_SLOT + after + 1
     with suppress(OSError):
-        while chunk := disk.read_at(data / FILE, slot * SLOT, disk.CHUNK):
+        while chunk := disk.read_at(_path(data), slot * SLOT, disk.CHUNK):
             for start in range(0, len(chunk), SLOT):
                 if found := _progress(_fields(chunk[start : start + SLOT], slot)):
                     yield slot - FIRST_MATCH_SLOT, found
@@ -56,7 +57,7 @@ def forget(data: Path, numbers: Iterable[int]) -> None:
     """Call this before journals are moved, replaced or deleted on purpose, or they will seem to be lost."""
     for number in numbers:
         if of_match(data, number):
-            disk.write_at(data / FILE, (FIRST_MATCH_SLOT + number) * SLOT, bytes(SLOT))
+            disk.write_at(_path(data), (FIRST_MATCH_SLOT + number) * SLOT, bytes(SLOT))
 
 
 def of_file(data: Path, name: str) -> Fields | None:
@@ -65,6 +66,12 @@ def of_file(data: Path, name: str) -> Fields | None:
 
 def record_file(data: Path, name: str, is_told: bool = False) -> None:
     _write(data, CLUB_FILES.index(name), {"file": name, "told": is_told})
+
+
+@lru_cache(1)
+def _path(data: Path) -> Path:
+    """Joining a path takes as long as the write, and a key waits for both."""
+    return data / FILE
 
 
 def _progress(fields: Fields | None) -> Progress | None:
@@ -83,7 +90,7 @@ def _fields(raw: bytes, slot: int) -> Fields | None:
 
 def _read(data: Path, slot: int) -> Fields | None:
     try:
-        return _fields(disk.read_at(data / FILE, slot * SLOT, SLOT), slot)
+        return _fields(disk.read_at(_path(data), slot * SLOT, SLOT), slot)
     except OSError:
         return None
 
@@ -91,4 +98,4 @@ def _read(data: Path, slot: int) -> Fields | None:
 def _write(data: Path, slot: int, fields: Fields) -> None:
     line = write_line(slot, "saved", fields).rstrip()
     with suppress(OSError):
-        disk.write_unsynced(data / FILE, slot * SLOT, line[: SLOT - 1].ljust(SLOT - 1) + b"\n")
+        disk.write_unsynced(_path(data), slot * SLOT, line[: SLOT - 1].ljust(SLOT - 1) + b"\n")

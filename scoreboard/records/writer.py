@@ -8,15 +8,18 @@ from scoreboard.records.journal import Journal, journal_number
 from scoreboard.records.journal_format import (
     MOST_UNSYNCED,
     Fields,
+    entry_fields,
     is_header_number,
     read_line,
     read_times,
     write_line,
 )
 from scoreboard.records.losses import Loss
+from scoreboard.storage import Entry
 
 HELD_SIZE = 2_000_000
 """This many of the last saved bytes stay in memory, so that a journal that vanishes can be written again."""
+RECENT_ENTRIES = 64
 LARGEST_KEPT = 16_000_000
 """The most that is kept of a file that took the journal's place."""
 
@@ -29,10 +32,14 @@ class JournalWriter(Journal):
         """The end of the journal: what was saved last, then all that is not yet saved."""
         self._held_at = 0
         self._needs_repair = False
+        self._recent: dict[int, Entry] = {}
+        self.move_to(path)
 
-    @property
-    def number(self) -> int:
-        return journal_number(self.path.name) or 0
+    def move_to(self, path: Path) -> None:
+        """Only a journal that was never saved may move."""
+        self.path = path
+        self.number = journal_number(path.name) or 0
+        self._data = path.parent.parent
 
     def load(self) -> "JournalWriter":
         super().load()
@@ -62,6 +69,16 @@ class JournalWriter(Journal):
         if self._header and kind != "header" and is_header_number(self.next_number):
             self._add("header", self._header.fields)
         return self._add(kind, fields)
+
+    def append_entry(self, kind: str, entry: Entry, times: Fields) -> Entry:
+        """Returns the entry as a reader will find it."""
+        number = self.append(kind, times | entry_fields(entry))
+        return self._remember(number, entry._replace(number=number, elapsed=times["t"], date=times["date"]))
+
+    def recent_entry(self, number: int) -> Entry:
+        """As `entry`, but the latest that were used stay in memory, so that a key waits for no reading."""
+        entry = self._recent.pop(number) if number in self._recent else self.entry(number)
+        return self._remember(number, entry)
 
     def save(self) -> None:
         """Writes and syncs what is new. After an `OSError` it is all still there for the next try."""
@@ -96,6 +113,12 @@ class JournalWriter(Journal):
         self._follow(line, self.good_size, len(raw))
         return line.number
 
+    def _remember(self, number: int, entry: Entry) -> Entry:
+        self._recent[number] = entry
+        if len(self._recent) > RECENT_ENTRIES:
+            del self._recent[next(iter(self._recent))]
+        return entry
+
     def _note_loss(self, loss: Loss) -> None:
         """The lost lines' numbers are left out, so every later reader sees the gap."""
         assert self.last_line is not None
@@ -108,7 +131,7 @@ class JournalWriter(Journal):
         is_empty = self.is_void or not (self.head_number or self.lost)
         end = self._held[-progress.END_SIZE :].strip().decode(errors="replace")
         saved = progress.Progress(self.match_id, self.next_number, self.saved_size, end, is_empty)
-        progress.record(self.path.parent.parent, self.number, saved)
+        progress.record(self._data, self.number, saved)
 
     def _is_as_left(self) -> bool:
         """Whether the file still ends as it did, and so was not deleted, cut short or replaced."""

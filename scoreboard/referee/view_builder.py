@@ -1,7 +1,7 @@
 """Builds the view: the position in figures, and the words around it."""
 
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 
 from scoreboard.referee import wording
@@ -27,7 +27,7 @@ class ViewBuilder:
         a, b = (tuple(rules.name(player) for player in rules.players if player.side is side) for side in Side)
         self._names = (a, b)
         # An entry never changes, so what is said about it can be kept until the match does.
-        self._text_of = lru_cache(4 * ENTRIES_SHOWN)(partial(wording.entry_text, rules))
+        self._texts: dict[int, str] = {}
         self._results_to = lru_cache(1)(self._finished_frames)
 
     def view(self, entry: Entry, question: Question | None) -> View:
@@ -102,9 +102,12 @@ class ViewBuilder:
     def _past(self, entry: Entry) -> tuple[tuple[str, ...], tuple[FrameResult, ...]]:
         """The last few entries and frames. If the card fails they are left out, and play goes on."""
         try:
-            texts = [self._text_of(past) for past in islice(self._ctx.scorer.history(entry), ENTRIES_SHOWN)]
+            self._texts = {
+                past.number: self._texts.get(past.number) or wording.entry_text(self.rules, past)
+                for past in islice(self._ctx.scorer.history(entry), ENTRIES_SHOWN)
+            }
             last_frame = entry.tally.last_frame if entry.position.winner is None else entry.number
-            return tuple(reversed(texts)), self._results_to(last_frame)
+            return tuple(reversed(self._texts.values())), self._results_to(last_frame)
         except OSError:
             return (), ()
 

@@ -31,7 +31,11 @@ class Side(IntEnum):
 
     @property
     def other(self) -> "Side":
-        return Side(1 - self)
+        return _SIDES[1 - self]
+
+
+_SIDES = tuple(Side)
+"""Looking a side up here is quicker than calling `Side`, and each key does it many times."""
 
 
 class Player(IntEnum):
@@ -44,7 +48,7 @@ class Player(IntEnum):
 
     @property
     def side(self) -> Side:
-        return Side(self % 2)
+        return _SIDES[self % 2]
 
     @property
     def partner(self) -> "Player":

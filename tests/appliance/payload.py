@@ -15,7 +15,7 @@ PLATFORMS = ("manylinux2014", "manylinux_2_28", "manylinux_2_34")
 LGPIO = "lgpio==0.2.2.0"
 """Debian has no package of it. A Pi gets this version from apt."""
 
-UPGRADES = {"newer": b"# A newer version.\n", "broken": b"open_hardware = None\n"}
+UPGRADES = {"newer": b"# A newer version.\n", "broken": b"open_pins = None\n"}
 """Two more folders of wheels, and what each adds to the end of one module."""
 PATCHED = "scoreboard/app/service.py"
 

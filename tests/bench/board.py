@@ -11,6 +11,9 @@ The ratio to redraws run back to back is printed beside it.
 
 Start: from launching Python to the OLED's switch-on command, which follows its first picture, resuming
 a match of three frames. The board and the bare import take turns, and the pair with the median ratio counts.
+The program loads during the OLED's reset of 100 ms. A Pi needs far longer than that, but a fast machine
+sleeps through the rest, so the ratio would depend on the machine. The target is therefore judged with a
+reset of 1 ms, and the ratio with the whole reset is printed beside it.
 
 Memory: the peak resident size after 100,000 entries in one match, and of a restart on that match,
 whichever is greater. To save time, fsync is skipped and the panel is left to skip views.
@@ -32,7 +35,7 @@ from tests.bench import Figure
 from tests.bench.drawing import baseline_redraws
 
 ROOT = Path(__file__).parents[2]
-STARTS = 31
+STARTS = 61
 PAUSE = 0.04
 """Seconds between the rig's presses."""
 BARE_IMPORT = """
@@ -71,12 +74,13 @@ def _answer(folder, wiring):
 def _start(folder, panel):
     Path(folder, "config.toml").write_text(f'[[panel]]\ntype = "{panel}"\n')
     _rig("enter", folder, 150)
-    # A Pi loads for far longer than the reset lasts, but this machine would sleep through much of it.
-    turns = [(_rig("start", folder, 0.001), _python(BARE_IMPORT)) for _ in range(STARTS)]
-    whole = statistics.median(lit - began for began, lit, _ in (_rig("start", folder) for _ in range(5)))
-    pairs = [[ended - launched for launched, ended, _ in turn] for turn in turns]
-    board, bare = sorted(pairs, key=lambda pair: pair[0] / pair[1])[STARTS // 2]
-    detail = f"{board * 1e3:.0f} ms against {bare * 1e3:.0f} ms; {whole / bare:.2f} with the whole reset"
+    turns = [
+        (_rig("start", folder, 0.001), _python(BARE_IMPORT), _rig("start", folder)) for _ in range(STARTS)
+    ]
+    times = [[ended - launched for launched, ended, _ in turn] for turn in turns]
+    board, bare, _ = sorted(times, key=lambda turn: turn[0] / turn[1])[STARTS // 2]
+    whole = statistics.median(with_reset / imports for _, imports, with_reset in times)
+    detail = f"{board * 1e3:.0f} ms against {bare * 1e3:.0f} ms; {whole:.2f} with the whole reset"
     name = f"Start to first picture, {panel.upper()}: bare imports"
     return Figure(name, board / bare, at_most=1.5, detail=detail)
 

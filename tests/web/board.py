@@ -11,7 +11,8 @@ from functools import partial
 import segno
 
 from scoreboard.app.phones import open_board_with_phones
-from scoreboard.cli.common import add_data, settings_of
+from scoreboard.cli.common import settings_of
+from scoreboard.cli.flags import add_data
 from scoreboard.devices.mailbox import open_mailbox
 from scoreboard.inputs import Key, Press, Stop
 from scoreboard.loop import Inbox
