@@ -1,4 +1,4 @@
-"""The buzzer. Its three sounds differ in rhythm, so a buzzer with one pitch tells them apart too."""
+"""The buzzer. Its sounds differ in rhythm, so a buzzer with one pitch tells them apart too."""
 
 import queue
 from collections.abc import Callable

@@ -128,6 +128,7 @@ def has_lost_edges() -> bool:
 def _open(device: Any, part: str, number: int, factory: PinFactory, **options: bool) -> Any:
     try:
         # A device reserves its pin before it asks the kernel, and keeps the reservation if it is refused.
+        # Asking for the bare pin first meets that refusal with nothing reserved, so a retry can succeed.
         factory.pin(number)
         return device(number, pin_factory=factory, **options)
     # Each pin library has errors of its own, with no common base.

@@ -62,6 +62,12 @@ class BitPainter:
         return [(0, 0, *self.size)]
 
 
+def prepare(font: BitmapFont, letters: str) -> None:
+    """Reads and packs these glyphs now, so that a BitPainter need not when it first meets them."""
+    for glyph in font.glyphs(letters)[1]:
+        _packed(glyph, font.height)
+
+
 def _layer(cell: Cell) -> int:
     left, top, right, bottom, _, stencil, arguments = cell
     height = bottom - top

@@ -12,6 +12,7 @@ from scoreboard.screens.cells import Cell, Page, Scene, as_pages, in_step, round
 from scoreboard.screens.fonts import CENTRE, LEFT, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
+from scoreboard.screens.painters import prepare
 from scoreboard.view import View
 from scoreboard.wording import count
 
@@ -35,9 +36,10 @@ class SmallOled:
         self._wide, self._narrow = BitmapFont("score-27"), BitmapFont("score-27-narrow")
         self._news = lru_cache(64)(self._lay_out_news)
         # Any frame needs these glyphs. Reading them now spares its first keys the wait.
-        self._small.glyphs(f"{ascii_letters}{digits}+-:,.❶❷❸❹❺❻❼")
-        large.glyphs(ascii_lowercase)
-        self._wide.glyphs(digits)
+        prepare(self._small, f"{ascii_letters}{digits} +-:,.?▸◂❶❷❸❹❺❻❼")
+        prepare(large, ascii_lowercase)
+        prepare(self._wide, digits)
+        prepare(figures, digits)
 
     def lay_out(self, view: View) -> Scene:
         kit = self._kit

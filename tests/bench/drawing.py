@@ -40,7 +40,7 @@ from tests.bench import Figure
 from tests.devices.wires import RGB565, Monitor
 from tests.screens.views import frame_of_play, opening
 
-OLED_FRAMES, HDMI_FRAMES, STARTS = 20, 2, 10
+OLED_FRAMES, HDMI_FRAMES, STARTS = 20, 4, 30
 
 
 class CountingBus:

@@ -75,6 +75,7 @@ def test_what_means_nothing_changes_nothing():
         (1, roll(Ball.WHITE, lamp=(0, 0, 0)), "The lamp is dead"),
         (1, roll(Ball.WHITE, lamp=(0.1, 0.1, 0.1)), "Too dark"),
         (1, roll(Ball.WHITE, lamp=(8, 8, 8)), "Too bright"),
+        (1, roll(Ball.WHITE, room=20), "Stray light"),
     ],
 )
 def test_a_bad_roll_is_explained_and_not_counted(pocket, samples, remark):

@@ -65,6 +65,15 @@ def test_the_units_and_rules_agree_with_the_paths():
     assert paths.STICK_JOB.replace("@", "@%k") in (service.SHIPPED / paths.UDEV_RULES.name).read_text()
 
 
+def test_udev_keeps_the_pockets_port_for_the_board_and_leaves_only_a_waiting_pico_alone():
+    rules = (service.SHIPPED / paths.UDEV_RULES.name).read_text().splitlines()
+    [port] = [rule for rule in rules if rule.startswith('SUBSYSTEM=="tty"')]
+    assert port.endswith('GROUP:="dialout"')
+    # Raspberry Pi's own hub and flash drive share the vendor, so the product must be named too.
+    [pico] = [rule for rule in rules if rule.startswith('ATTRS{idVendor}=="2e8a"')]
+    assert 'ATTRS{idProduct}=="0003|000f"' in pico
+
+
 @pytest.mark.parametrize(
     "text",
     [

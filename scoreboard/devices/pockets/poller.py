@@ -126,7 +126,8 @@ class Poller:
             news = f"lost {missed} drop{'s' if missed > 1 else ''}"
             sequence += missed
         node.mark = reply.boot, sequence
-        if news and not node.is_new:
+        # A node that has run on since its last saved drop has surely lost these, even if the board is new.
+        if news and (not node.is_new or reply.boot == boot):
             self._post(Notice(now, f"{POCKETS[node.pocket]} pocket {news}: check the score", is_bad=True))
         elif news and now - self._doubted_at > SAME_START:
             # This is no alarm, since it happens whenever the table is switched on.

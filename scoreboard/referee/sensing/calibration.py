@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scoreboard.inputs import POCKETS, Drop, Key, Press, Roll
 from scoreboard.referee.sensing.colours import are_alike, colour, is_readable
+from scoreboard.referee.sensing.light import BRIGHTEST_ROOM
 from scoreboard.snooker import Ball
 from scoreboard.view import Answer, Question
 
@@ -15,6 +16,8 @@ NAME = "calibrate"
 ALL_POCKETS = Key.BLACK
 DIMMEST_WHITE = 120
 """The white must add this many counts to each channel. With less, noise hides the dark balls' colours."""
+ROOM_MARGIN = 0.75
+"""The room's light may reach this part of its limit. Any nearer, and many pots would be asked about."""
 FULL_SCALE = 2048
 """The sensor counts no higher."""
 RED, GREEN, BLUE = range(3)
@@ -156,8 +159,11 @@ def _flaw(ball: Ball, roll: Roll) -> str:
         return "The lamp is dead: check the LED."
     if ball is Ball.WHITE and min(colour([roll])) < DIMMEST_WHITE:
         return "Too dark for the white: check the LED."
+    room = sum(roll.lighting.room) if roll.lighting else 0
+    if ball is Ball.WHITE and room > ROOM_MARGIN * BRIGHTEST_ROOM * sum(colour([roll])):
+        return "Stray light: tape up the shroud."
     if sum(max(sample[1:]) >= FULL_SCALE for sample in roll.samples) > len(roll.samples) // 3:
-        return "Too bright: move the LED back."
+        return "Too bright: lower the node's GAIN."
     return ""
 
 

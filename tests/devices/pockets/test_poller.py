@@ -92,6 +92,16 @@ def test_overflow_is_announced_once():
     assert rig.texts(Notice) == ["Top left pocket lost 3 drops: check the score"]
 
 
+def test_drops_that_were_lost_while_the_board_was_off_are_an_alarm():
+    rig = Rig().run().roll().save_all()
+    [drop] = rig.of(Drop)
+    rig.roll(times=35)
+    restarted = Rig(marks={1: (drop.report.boot, 1)}, benches=rig.benches).run().save_all()
+    assert [notice[1:3] for notice in restarted.of(Notice)] == [
+        ("Top left pocket lost 3 drops: check the score", True)
+    ]
+
+
 def test_switching_the_table_on_gives_one_mild_notice():
     rig = Rig((1, 2, 3), marks={1: (7, 7), 2: (8, 8), 3: (9, 9)}).run()
     assert [notice[1:3] for notice in rig.heard] == [("Pockets back on: check the score", False)]
