@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from scoreboard.inputs import Amendment
 from scoreboard.records.journal import Journal
-from scoreboard.records.journal_format import Fields
+from scoreboard.records.journal_format import Fields, Line, read_times
 from scoreboard.snooker import Player, Rules, Side, UnreadableError, Word
 from scoreboard.snooker.text import read_name
-from scoreboard.storage import AmendmentError
+from scoreboard.storage import AmendmentError, Entry
 
 
 def amendment_fields(amendment: Amendment) -> Fields:
@@ -37,6 +37,35 @@ def combined(amendments: Iterable[Amendment]) -> Amendment:
         winners |= amendment.winners
         counts = counts if amendment.counts is None else amendment.counts
     return Amendment(tuple(players.items()), tuple(winners.items()), counts)
+
+
+def standing(journal: Journal) -> list[tuple[str | None, Amendment]]:
+    """Each amendment with its date, less what the players have since settled at the table."""
+    ends = _frame_ends(journal) if journal.amendments else {}
+    return [(line.fields["date"], _standing_part(line, journal, ends)) for line in journal.amendments]
+
+
+def all_standing(journal: Journal) -> Amendment:
+    return combined(amendment for _, amendment in standing(journal))
+
+
+def _standing_part(line: Line, journal: Journal, ends: dict[int, Entry]) -> Amendment:
+    players, winners, counts = read_amendment(line.fields)
+    # A restore may move an amendment to a later line, but it keeps its playing time.
+    made_at, _ = read_times(line)
+    later = [frame for frame, end in ends.items() if end.number > line.number or end.elapsed > made_at]
+    return Amendment(
+        tuple((player, name) for player, name in players if journal.renamed_at.get(player, 0) < line.number),
+        tuple((frame, side) for frame, side in winners if frame not in later),
+        counts,
+    )
+
+
+def _frame_ends(journal: Journal) -> dict[int, Entry]:
+    entries = [journal.entry(journal.head_number)]
+    while entries[-1].tally.last_frame:
+        entries.append(journal.entry(entries[-1].tally.last_frame))
+    return {entry.position.frame: entry for entry in entries if entry.position.winner is not None}
 
 
 def amended_rules(rules: Rules, amendment: Amendment) -> Rules:
@@ -75,7 +104,6 @@ def check_amendment(number: int, journal: Journal, amendment: Amendment) -> None
         if not 1 <= frame <= frames:
             raise AmendmentError(f"Frame {frame} of match {number} was never played")
     if amendment.counts:
-        earlier = [read_amendment(line.fields) for line in journal.amendments]
-        names = amended_rules(journal.rules, combined([*earlier, amendment])).names
+        names = amended_rules(journal.rules, combined([all_standing(journal), amendment])).names
         if is_solo(names[::2], names[1::2]):
             raise AmendmentError(f"Match {number} has one player on both sides, so it cannot count")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.records import calendar, calibration, disk, house_file, progress, roster
-from scoreboard.records.amendments import combined, read_amendment
+from scoreboard.records.amendments import all_standing
 from scoreboard.records.journal import (
     MATCHES,
     Journal,
@@ -90,7 +90,7 @@ def check(data: Path) -> Iterator[Finding]:
 
 
 def _counts(journal: Journal) -> bool:
-    amended = combined(read_amendment(line.fields) for line in journal.amendments)
+    amended = all_standing(journal)
     return not journal.is_empty and amended.counts is not False
 
 

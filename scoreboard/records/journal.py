@@ -31,7 +31,7 @@ from scoreboard.records.journal_format import (
     salvage,
 )
 from scoreboard.records.losses import Loss, in_words
-from scoreboard.snooker import Rules
+from scoreboard.snooker import Player, Rules
 from scoreboard.snooker.tags import Tag, read_tags
 from scoreboard.storage import Entry
 
@@ -97,6 +97,8 @@ class Journal:
         self.clocks: Fields = {}
         """What the clocks last had left."""
         self.amendments: list[Line] = []
+        self.renamed_at: dict[Player, int] = {}
+        """For each seat, the last line in which the players changed its name."""
         self._points_to = {0: (0, 0)}
         self.undone = array("I")
         """The entries that redo would bring back, the next one last."""
@@ -127,6 +129,11 @@ class Journal:
     @property
     def next_number(self) -> int:
         return len(self._sizes)
+
+    @property
+    def call_count(self) -> int:
+        """How many calls can be read, whether or not they stand."""
+        return len(self._sizes) - self._sizes.count(0)
 
     @property
     def identity(self) -> bytes:
@@ -334,7 +341,11 @@ class Journal:
             case "question":
                 self.question = read_question(line.fields)
             case "tags" if self._header:
+                before = self.rules.names
                 self._take_tags(line)
+                for player, old, new in zip(Player, before, self.rules.names, strict=False):
+                    if old != new:
+                        self.renamed_at[player] = line.number
             case "idle":
                 self.follows_closed = True
                 self.is_closed = bool(line.fields["closed"])

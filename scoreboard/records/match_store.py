@@ -163,9 +163,7 @@ class MatchStore:
             with suppress(JournalError, OSError):
                 journal = self._journal_of(number)
                 if not journal.is_void and (frames := amendments.frames_played(journal)):
-                    amended = amendments.combined(
-                        amendments.read_amendment(line.fields) for line in journal.amendments
-                    )
+                    amended = amendments.all_standing(journal)
                     rules = amendments.amended_rules(journal.rules, amended)
                     yield PastMatch(
                         number,

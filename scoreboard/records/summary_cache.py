@@ -44,6 +44,15 @@ class JournalStamp(NamedTuple):
         return (found.st_size, found.st_mtime_ns) == (self.size, self.modified)
 
 
+class Progress(NamedTuple):
+    """How far a copy of a match has got, with what matters most first."""
+
+    calls: int = 0
+    amendments: int = 0
+    lines: int = 0
+    soundness: int = 0
+
+
 class Digest(NamedTuple):
     """All that is cached of one journal."""
 
@@ -52,7 +61,7 @@ class Digest(NamedTuple):
     """What is wrong with the journal, for the screen."""
     identity: str
     """The same in every copy of the journal. An id is short, so the header's checksum is added to it."""
-    progress: tuple[int, ...]
+    progress: Progress
     """Of two copies, the one for which this is higher stands."""
     packed: bytes
     """The summary. Empty if the match is empty, undone or unreadable, and so in no report."""
@@ -78,12 +87,14 @@ def read_journal(path: Path, number: int, with_strokes: bool = True) -> Reading:
     # The board may be adding lines. Taking the size first means that the next reader sees a change.
     found = path.stat()
     journal, match, problem = Journal(path), None, ""
-    identity, progress, packed, strokes = "", (0, 0, 0), b"", b""
+    identity, progress, packed, strokes = "", Progress(), b"", b""
     try:
         if match := read_match(number, journal.load()):
             packed, strokes = pack(summarise(match)), stroke_rows(match) if with_strokes else b""
         identity = f"{journal.match_id} {crc32(identity_of(path) or b''):08x}"
-        progress = (len(journal.amendments), journal.next_number, -len(journal.damage))
+        progress = Progress(
+            journal.call_count, len(journal.amendments), journal.next_number, -len(journal.damage)
+        )
         if journal.damage:
             problem = f"Match {number}: log damaged"
     except JournalError:
@@ -182,5 +193,5 @@ def _decode(number: int, content: bytes) -> Digest | None:
     stamp, problem, identity, progress, date, stroke_count = fields["details"]
     packed, _, strokes = rest.partition(b"\n")
     return Digest(
-        JournalStamp(*stamp), problem, identity, tuple(progress), packed, date, stroke_count, strokes
+        JournalStamp(*stamp), problem, identity, Progress(*progress), packed, date, stroke_count, strokes
     )

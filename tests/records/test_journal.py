@@ -12,6 +12,7 @@ from scoreboard.records import journal_format
 from scoreboard.records.check import check
 from scoreboard.records.journal import Journal, journal_path
 from scoreboard.snooker import Ball, write_call
+from tests.monkey import Monkey
 from tests.records.card import Card
 from tests.table import Table, tags
 
@@ -23,6 +24,22 @@ def tokens(data, number=1):
     return " ".join(
         write_call(entry.call) for entry in Journal(journal_path(data, number)).load().played()[1:]
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_entry_in_memory_is_the_entry_that_a_restart_will_read(open_table, seed):
+    table = open_table(BestOf=99, Miss="rated")
+    monkey = Monkey(table, random.Random(seed))
+    for _ in range(150):
+        monkey.act(restarts=False)
+        matches = table.board.matches
+        if matches.head.number:
+            [journal] = (
+                journal
+                for path in table.data.rglob("*.journal")
+                if (journal := Journal(path).load()).match_id == matches.match_id
+            )
+            assert journal.entry(matches.head.number) == matches.head
 
 
 def edit(table, change):

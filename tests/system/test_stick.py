@@ -110,6 +110,13 @@ def test_a_bad_roster_is_reported_with_the_all_clear(socket):
     assert socket.insert()[-1].text == "Safe to remove. players.csv, line 2: The name is missing"
 
 
+def test_the_board_names_a_folder_that_could_not_take_its_name(socket):
+    (socket.files / "Snooker").write_text("mine")
+    socket.format()
+    last = socket.insert()[-1]
+    assert (last.text, last.is_bad) == ("Safe to remove. The folder is Snooker (2)", False)
+
+
 def test_a_full_stick(socket):
     (socket.files / "film").write_bytes(b"\1" * 4_000_000)
     shell("mkfs.ext4", "-q", "-m", "40", "-d", socket.files, socket.image)

@@ -12,6 +12,7 @@ from scoreboard.records.download.other_boards import BoardFolder, Copy
 from scoreboard.records.download.site_files import MANIFEST, SiteFiles
 from scoreboard.records.reports.aliases import Aliases
 from scoreboard.records.reports.site import INDEX, Site, Stored
+from scoreboard.records.summary_cache import Progress
 
 MOST_WARNINGS = 5
 
@@ -31,9 +32,13 @@ def in_order_of_play(board: BoardFolder, path: str = "") -> Iterator[tuple[Copy,
         yield copy, Stored(date, board.name, copy.number, path + copy.page, copy.packed)
 
 
-def club_site(boards: Sequence[BoardFolder]) -> Site:
-    """Each match once. Where rosters disagree about a name, the last board's stands."""
-    best: dict[tuple[str, int], tuple[tuple[int, ...], Stored]] = {}
+def club_site(boards: Sequence[BoardFolder]) -> tuple[Site, list[str]]:
+    """Each match once, and a warning for each amendment that is left out with the lesser copy of its match.
+
+    Where rosters disagree about a name, the last board's stands.
+    """
+    best: dict[tuple[str, int], tuple[Progress, Stored]] = {}
+    amended = []
     # Of equal copies, that in the fullest folder is used, which is the one that its board still writes.
     for board in sorted(boards, key=lambda one: (-len(one.copies), one.name)):
         numbers: dict[str, dict[int, int]] = {}
@@ -43,10 +48,18 @@ def club_site(boards: Sequence[BoardFolder]) -> Site:
             key = (copy.identity, places.setdefault(copy.number, len(places)))
             if key not in best or copy.progress > best[key][0]:
                 best[key] = (copy.progress, stored)
+            if copy.progress.amendments:
+                amended.append((key, copy.progress.amendments, f"{board.name}: Match {copy.number}"))
+    warnings = [
+        f"{match} is amended, but {best[key][1].board} has more of its play, and that copy stands"
+        for key, amendments, match in amended
+        if amendments > best[key][0].amendments
+    ]
     # A copy with no summary may have won, if the match was later undone.
     matches = (stored for _, stored in best.values() if stored.packed)
     aliases = Aliases(member for board in boards for member in board.members)
-    return Site(ALL_TABLES, matches, aliases, {board.name: f"../{board.name}/{INDEX}" for board in boards})
+    links = {board.name: f"../{board.name}/{INDEX}" for board in boards}
+    return Site(ALL_TABLES, matches, aliases, links), warnings
 
 
 def put_all_tables(stick: Folder, site: Site, problems: Sequence[str]) -> Written:

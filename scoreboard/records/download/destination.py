@@ -101,13 +101,12 @@ class _Card:
         self.data = data
 
     def holds_in_place(self, copy: _Downloaded) -> bool:
-        """Whether the journal of that number starts with all that was downloaded of it."""
-        path = journal_path(self.data, copy.number)
-        with suppress(OSError):
-            if copy.stamp.is_unchanged(path):
-                return True
-            with path.open("rb") as file:
-                return checksum(file, copy.stamp.good_size) == copy.stamp.crc
+        """Whether the journal of that number starts with all that was downloaded of it.
+
+        It is always read, because a failing card spoils a file and leaves its size and time as they were.
+        """
+        with suppress(OSError), journal_path(self.data, copy.number).open("rb") as file:
+            return checksum(file, copy.stamp.good_size) == copy.stamp.crc
         return False
 
     def holds_anywhere(self, copy: _Downloaded) -> bool:

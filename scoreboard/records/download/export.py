@@ -18,7 +18,7 @@ from scoreboard.records import roster
 from scoreboard.records.download.all_tables import club_site, in_order_of_play, put_all_tables
 from scoreboard.records.download.board_files import back_up
 from scoreboard.records.download.copies import KEPT, kept_paths
-from scoreboard.records.download.destination import group_of, rename_after
+from scoreboard.records.download.destination import folder_name, group_of, rename_after
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.folder_update import FolderUpdate
 from scoreboard.records.download.losses import Loss, losses_of, missing_journals
@@ -97,10 +97,10 @@ def export(
             stick, SummaryCache(data), lambda share: progress(own_share + (1 - own_share) * share)
         )
         boards = [*reader.read(others, len(download.folder.copies)), download.folder]
-        site = club_site(boards)
-        club = put_all_tables(stick, site, sorted(download.damaged + reader.problems))
+        site, left_out = club_site(boards)
+        club = put_all_tables(stick, site, sorted(download.damaged + reader.problems + left_out))
         keep_club_ladder(data, site)
-    elsewhere = reader.problems + club.problems
+    elsewhere = reader.problems + left_out + club.problems
     return outcome._replace(
         changed=outcome.changed + club.changed,
         problems=outcome.problems + elsewhere,
@@ -119,6 +119,8 @@ class _Download:
         self._aliases = Aliases(self.folder.members)
         self._data = data
         self._board = board
+        # Pages carry the number of a folder such as "Snooker (2)", so that namesakes can be told apart.
+        self._title = board + name[len(folder_name(board)) :]
         self._top = top
         self._progress = progress
         self._cache = SummaryCache(data)
@@ -150,7 +152,7 @@ class _Download:
         if self._losses:
             files.append(top.put(DAMAGE, "".join(f"{loss.in_full}\r\n" for loss in self._losses).encode()))
         matches = (stored for _, stored in in_order_of_play(self.folder) if stored.packed)
-        site, site_files = Site(self._board, matches, self._aliases), SiteFiles(top)
+        site, site_files = Site(self._title, matches, self._aliases), SiteFiles(top)
         page = site_files.put(site, files)
         top.commit(notes)
         losses = self._losses + [Loss(problem) for problem in site_files.problems]
@@ -198,7 +200,9 @@ class _Download:
         self._changed += update.changed
 
     def _note(self, digest: Digest) -> Note:
-        note = {"source": list(digest.stamp), "report": report_version(), "board": self._board}
+        note: Note = {"source": list(digest.stamp), "report": report_version(), "board": self._board}
+        if self._title != self._board:
+            note["title"] = self._title
         if (
             self._aliases
             and (summary := digest.summary)
@@ -239,7 +243,7 @@ class _Download:
         if match and (summary := digest.summary):
             sheet_name = update.put(f"{path.stem}.snk", sheet)
             try:
-                html = match_page(match, self._aliases.join(summary), self._board, sheet_name)
+                html = match_page(match, self._aliases.join(summary), self._title, sheet_name)
             except Exception:
                 log.info("Match %d has no page", number, exc_info=True)
                 return None

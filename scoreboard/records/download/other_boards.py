@@ -17,10 +17,11 @@ from scoreboard.records import roster
 from scoreboard.records.download import manifest
 from scoreboard.records.download.destination import is_all_tables
 from scoreboard.records.download.folder import Folder
+from scoreboard.records.download.stick_damage import cut_short_names
 from scoreboard.records.journal import MATCHES
 from scoreboard.records.journal_format import read_line, write_line
 from scoreboard.records.reports.version import report_version
-from scoreboard.records.summary_cache import Digest, SummaryCache, read_journal
+from scoreboard.records.summary_cache import Digest, Progress, SummaryCache, read_journal
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class Copy(NamedTuple):
     page: str
     """The path of its page, from the board's folder."""
     identity: str
-    progress: tuple[int, ...]
+    progress: Progress
     date: str | None
     packed: bytes
 
@@ -131,6 +132,7 @@ class OtherBoards:
         cache_name = f"table-{crc32(board.encode()):08x}-{group}.summary"
         known, rows, copies = _decode(self._cache.load(cache_name)), {}, []
         with board_folder.child(MATCHES) as groups, groups.child(group) as folder:
+            cut_short = cut_short_names(board_folder, group, folder)
             for file in files:
                 self._progress(self._share)
                 number = int(file[:6])
@@ -140,11 +142,11 @@ class OtherBoards:
                     self.problems.append(f"{board}: Match {number} cannot be read")
                     continue
                 _, problem, identity, progress, date, summary = rows[file]
-                if problem:
+                if problem := problem or (f"Match {number} is cut short" if file in cut_short else ""):
                     self.problems.append(f"{board}: {problem}")
                 page = f"{MATCHES}/{group}/{file[:6]}.html"
                 if identity:
-                    copies.append(Copy(number, page, identity, tuple(progress), date, summary.encode()))
+                    copies.append(Copy(number, page, identity, Progress(*progress), date, summary.encode()))
         if rows != known:
             self._cache.save(cache_name, write_line(0, "table", {"version": report_version(), "rows": rows}))
         return copies

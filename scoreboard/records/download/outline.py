@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.records.amendments import combined, frames_played, read_amendment
+from scoreboard.records.amendments import all_standing, frames_played
 from scoreboard.records.download.copies import LARGEST_JOURNAL, Lines, identity_of
 from scoreboard.records.journal import Journal, JournalError
 from scoreboard.records.journal_format import UNREADABLE, read_times, write_line
@@ -79,7 +79,7 @@ def outline(number: int, path: Path) -> Outline:
 def _result(journal: Journal) -> str:
     """Such as "Ada 1-0 Ben, at 12-7 in frame 2", with all that was amended."""
     rules, end = journal.rules, journal.entry(journal.head_number).position
-    amended = combined(read_amendment(line.fields) for line in journal.amendments)
+    amended = all_standing(journal)
     parts = [f"{rules.side_name(Side.A)} {end.frames[0]}-{end.frames[1]} {rules.side_name(Side.B)}"]
     if end.match_over:
         parts.append("finished")

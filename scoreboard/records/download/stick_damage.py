@@ -53,12 +53,22 @@ def cut_short_in(board_folder: Path) -> set[Path]:
     with Folder.at(board_folder) as top:
         for group in _manifests(top):
             with suppress(*_UNUSABLE), top.child(MATCHES) as groups, groups.child(group) as folder:
-                manifest = read_manifest(top, group)
-                for known in manifest.files.values():
-                    found = folder.status(known.name)
-                    if found and found.st_size < known.size and not manifest.owns(folder, known.name):
-                        paths.add(board_folder / MATCHES / group / known.name)
+                paths |= {
+                    board_folder / MATCHES / group / name for name in cut_short_names(top, group, folder)
+                }
     return paths
+
+
+def cut_short_names(top: Folder, group: str, folder: Folder) -> set[str]:
+    """The same, for one group's folder. With a damaged manifest, none can be told."""
+    names = set()
+    with suppress(*_UNUSABLE):
+        manifest = read_manifest(top, group)
+        for known in manifest.files.values():
+            found = folder.status(known.name)
+            if found and found.st_size < known.size and not manifest.owns(folder, known.name):
+                names.add(known.name)
+    return names
 
 
 def _manifests(top: Folder) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from scoreboard.inputs import Amendment
-from scoreboard.records.amendments import amended_rules, combined, read_amendment
+from scoreboard.records.amendments import amended_rules, combined, standing
 from scoreboard.records.journal import Journal
 from scoreboard.records.reports.dates import settle_date
 from scoreboard.snooker import (
@@ -108,7 +108,7 @@ def read_match(number: int, journal: Journal) -> Match | None:
     began = next((place for place, entry in enumerate(entries) if is_stroke(entry.call)), 1)
     if not (frames := _frames(entries, began)):
         return None
-    amendments = [(line.fields["date"], read_amendment(line.fields)) for line in journal.amendments]
+    amendments = standing(journal)
     amendment = combined(one for _, one in amendments)
     date, date_text = settle_date(dict(journal.rules.notes).get("Date", ""), _date(journal, entries[began:]))
     rules = amended_rules(journal.rules, amendment)

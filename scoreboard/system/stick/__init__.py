@@ -17,6 +17,7 @@ from scoreboard.records.download.folder import Folder
 from scoreboard.snooker.text import printable
 from scoreboard.system.stick.mount import OPTIONS, MountError, format_of, is_present, mounted
 from scoreboard.system.stick.unprivileged import BUSY, FAILED, Result, download
+from scoreboard.wording import sentences
 
 log = logging.getLogger(__name__)
 
@@ -37,8 +38,11 @@ def serve(device: Path, data: Path, board: str, uid: int, gid: int, config: byte
         result = _download(device, kind, data, job, uid, gid) if kind in OPTIONS else Result(UNKNOWN)
         failure = result.failure if is_present(device) else PULLED
         text = failure or (f"{SAFE}. {result.warning}" if result.warning else SAFE)
-        log.log(logging.INFO if text == SAFE else logging.WARNING, "%s", printable(text))
-        send(data, Notice(time.monotonic(), text, is_bad=text != SAFE))
+        is_bad = text != SAFE
+        if result.place and not failure:
+            text = sentences(text, result.place)
+        log.log(logging.WARNING if is_bad else logging.INFO, "%s", printable(text))
+        send(data, Notice(time.monotonic(), text, is_bad=is_bad))
         return not failure
     finally:
         signal.signal(signal.SIGTERM, usual)

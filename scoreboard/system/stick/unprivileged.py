@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scoreboard.devices.mailbox import send
 from scoreboard.inputs import Notice, RosterOffer
-from scoreboard.records.download.destination import find_destination
+from scoreboard.records.download.destination import find_destination, folder_name
 from scoreboard.records.download.export import export
 from scoreboard.records.download.folder import Folder
 from scoreboard.records.download.roster_edits import propose
@@ -27,6 +27,8 @@ class Result(NamedTuple):
     """Why the download is not complete."""
     warning: str = ""
     """What is wrong with a roster or a journal, though the download is complete."""
+    place: str = ""
+    """Where the download went, if its folder could not take the board's name."""
 
 
 def download(point: Path, data: Path, board: str, config: bytes = b"") -> Result:
@@ -51,4 +53,6 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Result
     except OSError as error:
         log.exception("The download failed")
         return Result(_FAILURES.get(error.errno or 0, FAILED))
-    return Result(warning=proposal.problem or outcome.warning)
+    # Only this tells the secretary which of two folders with the same name is this table's.
+    place = "" if outcome.folder == folder_name(board) else f"The folder is {outcome.folder}"
+    return Result(warning=proposal.problem or outcome.warning, place=place)

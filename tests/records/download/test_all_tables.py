@@ -2,6 +2,7 @@ import os
 import random
 import shutil
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 
@@ -28,6 +29,7 @@ from tests.records.matches import (
     undo,
 )
 from tests.records.pages import Page, player_page, taps_from
+from tests.table import Table
 
 NAMES = ("Ada", "Ben", "Cy", "Di", "Eve")
 FIRST = "matches/000001-000250/000001.journal"
@@ -151,6 +153,25 @@ def test_the_later_copy_of_a_match_stands(two, stick):
     assert sorted(number for _, number in listed(stick)) == ["1", "2"]
 
 
+def test_a_copy_with_more_play_stands_and_an_amendment_that_it_lacks_is_named(tmp_path, stick):
+    with closing(Table(tmp_path / "old", "international", A="Ada", B="Ben")) as table:
+        table.play("RED BLACK")
+    shutil.copytree(tmp_path / "old", tmp_path / "new")
+    amend(tmp_path / "old", 1, counts=False)
+    download(tmp_path / "old", stick, "Old")
+    with closing(Table(tmp_path / "new")) as table:
+        table.play("RED BLACK")
+    _, outcome = download(tmp_path / "new", stick, "New")
+    assert listed(stick) == [("New", "1")]
+    assert outcome.warning == "Old: Match 1 is amended, but New has more of its play, and that copy stands"
+
+
+def test_the_pages_of_two_tables_with_one_name_can_be_told_apart(two, stick):
+    folder, _ = download(two[1], stick, "One")
+    for page in ("index.html", "matches/000001-000250/000001.html"):
+        assert "One (2)" in Page(folder / page).text
+
+
 def test_two_matches_that_share_an_id_are_two(tmp_path, stick, monkeypatch):
     monkeypatch.setattr(os, "urandom", bytes)
     for card in ("Cy", "Di"):
@@ -183,6 +204,10 @@ def test_another_boards_journals_are_read_once_and_never_written(two, stick, mon
     assert contents(stick / "All tables") == club
 
 
+def cut_at_a_line(path):
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-3]))
+
+
 def replace_with(make):
     def spoil(path):
         path.rename(path.parents[4] / "elsewhere")
@@ -197,6 +222,7 @@ def replace_with(make):
         (lambda path: garble(path, 5), "One: Match 1: log damaged", 3),
         (lambda path: path.write_bytes(b"\0" * 999), "One: Match 1 cannot be read", 2),
         (lambda path: path.unlink(), "One: Match 1 is missing", 2),
+        (cut_at_a_line, "One: Match 1 is cut short", 3),
         (lambda path: os.truncate(path, 10**9), "One: Match 1 is over 8 MB", 2),
         (replace_with(os.mkfifo), "One: Match 1 cannot be read", 2),
         (

@@ -186,7 +186,22 @@ def test_a_pipe_and_a_damaged_manifest_stop_nothing(data, stick):
     download(data, stick)
     assert len(rows_of(folder / "strokes (2).csv")) == 24
     (folder / ".scoreboard/top.ledger").write_text("1 ledger {")
-    assert contents(download(data, stick)[0]) == afresh(data)
+    beside = contents(download(data, stick)[0])
+    assert {name: text.replace(b"Snooker (2)", b"Snooker") for name, text in beside.items()} == afresh(data)
+
+
+@pytest.mark.parametrize("has_cache", [True, False])
+def test_a_journal_that_the_card_spoils_in_silence_leaves_the_sticks_good_copy(data, stick, has_cache):
+    folder, _ = download(data, stick)
+    journal = data / "matches/000001.journal"
+    whole, found = journal.read_bytes(), journal.stat()
+    journal.write_bytes(whole[:-700] + bytes(700))
+    os.utime(journal, ns=(found.st_atime_ns, found.st_mtime_ns))
+    if not has_cache:
+        shutil.rmtree(data / "cache")
+    beside, outcome = download(data, stick)
+    assert ((folder / f"{FIRST}.journal").read_bytes(), beside.name) == (whole, "Snooker (2)")
+    assert "Match 1" in outcome.warning
 
 
 class Pull:

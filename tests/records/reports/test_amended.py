@@ -1,7 +1,10 @@
 """Amendments, earlier names and matches that do not count: every report must agree."""
 
+from contextlib import closing
+
 import pytest
 
+from scoreboard.inputs import Amend, Amendment, Rename
 from scoreboard.member import Member
 from scoreboard.records import roster
 from scoreboard.records.download.restore import restore
@@ -9,6 +12,7 @@ from scoreboard.records.reports.aliases import Aliases
 from scoreboard.snooker import Player, Side, read_sheet
 from tests.records.matches import SHEET, TAGS, amend, contents, download, garble, rows_of, store, undo
 from tests.records.pages import Page, match_page, player_page, taps_from
+from tests.table import Table
 
 DECIDER = TAGS + "1 7 concede=B Frame 2 1 concede=A Frame 3 concede=A"
 
@@ -67,6 +71,23 @@ def test_the_match_winner_follows_the_frames(report, data, sheet, winners, expec
     for winner in winners:
         amend(data, 1, winners=(winner,))
     assert result(report()) == expected
+
+
+def test_a_frame_that_is_played_out_after_its_amendment_stands_as_played(report, data):
+    with closing(Table(data, "international", A="Ada", B="Ben", BestOf=3)) as table:
+        table.play("RED BLACK").post(Amend, 1, Amendment(winners=((1, Side.B),)))
+        assert result(report()) == "0,1,,unfinished,yes"
+        table.play("MENU RED B")
+    assert result(report()) == "1,0,,unfinished,yes"
+    assert "Amended" not in match_page(report()).text
+
+
+def test_a_name_that_the_players_change_after_its_amendment_stands(report, data):
+    with closing(Table(data, "international", A="Ada", B="Ben")) as table:
+        table.play("RED").post(Amend, 1, Amendment(players=((Player.A, "Cy"), (Player.B, "Di"))))
+        table.post(Rename, ("Eve", "Ben"))
+    [row] = rows_of(report() / "matches.csv")
+    assert (row["player_a"], row["player_b"]) == ("Eve", "Di")
 
 
 def test_a_frame_that_was_undone_takes_its_amendment_with_it(report, data):
