@@ -20,3 +20,8 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 def sentences(*parts: str) -> str:
     """The parts that are not empty, with full stops between them."""
     return ". ".join(filter(None, parts))
+
+
+def score_line(first: int, second: int) -> str:
+    """A dash beside a minus sign would read as either."""
+    return f"{first}{' to ' if min(first, second) < 0 else '-'}{second}"

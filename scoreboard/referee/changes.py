@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from scoreboard.house import House
 from scoreboard.inputs import Amend, Change, Rename, SetHouse, SetRoster
 from scoreboard.referee.context import Context
 from scoreboard.referee.handicaps import with_ratings
 from scoreboard.referee.notices import Refused
+from scoreboard.referee.turns import next_match
 from scoreboard.snooker import Player
 from scoreboard.snooker.rules import DEFAULT_RATING
 from scoreboard.storage import AmendmentError
@@ -21,7 +23,7 @@ def make(ctx: Context, change: Change) -> None:
                 ctx.night.forget()
                 ctx.reply.say(f"Match {number} is amended")
             case SetHouse(_, house):
-                ctx.house.change(house)
+                _set_house(ctx, house)
                 ctx.reply.say("The house settings are saved")
             case SetRoster(_, members):
                 ctx.club.set_roster(members)
@@ -30,6 +32,20 @@ def make(ctx: Context, change: Change) -> None:
         raise Refused(str(error)) from None
     except OSError:
         raise Refused("That could not be saved, so nothing has changed") from None
+
+
+def _set_house(ctx: Context, house: House) -> None:
+    """A new game or miss rule shows at once: in a game that nobody has begun, or else in the next match."""
+    old, is_walk_up = ctx.house.settings, ctx.rules == ctx.house.walk_up(ctx.rules)
+    ctx.house.change(house)
+    if (old.game, old.miss, old.miss_limit) == (house.game, house.miss, house.miss_limit):
+        return
+    if ctx.head.call is None and is_walk_up and not ctx.draft.rules:
+        if ctx.matches.has_match and ctx.house.walk_up(ctx.rules) != ctx.rules:
+            ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
+    else:
+        rules = next_match(ctx)
+        ctx.draft.keep(ctx.house.applied_to(ctx.house.with_game(rules, house.game or rules.game)))
 
 
 def _rename(ctx: Context, names: tuple[str, ...]) -> None:

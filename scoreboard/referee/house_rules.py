@@ -35,10 +35,24 @@ class HouseRules:
         return self.applied_to(replace(GAMES[game], **{field: getattr(last, field) for field in kept}))
 
     def applied_to(self, rules: Rules) -> Rules:
-        """With the house's miss rule and limit, if the game has misses and sets no limit of its own."""
+        """With the house's miss rule and limit. A game with a limit of its own keeps that, and its misses."""
         house = self.settings
-        if may_have_miss(rules) and house.miss is not None:
+        if not may_have_miss(rules):
+            return rules
+        has_own_limit = GAMES[rules.game].miss_limit > 0
+        if house.miss is not None and not (has_own_limit and house.miss == "off"):
             rules = replace(rules, miss=house.miss)
-        if may_have_miss(rules) and house.miss_limit is not None and not GAMES[rules.game].miss_limit:
+        if house.miss_limit is not None and not has_own_limit:
             rules = replace(rules, miss_limit=house.miss_limit)
         return rules
+
+    def with_game(self, rules: Rules, name: str) -> Rules:
+        """The same match at that game. It keeps the settings that suit both games."""
+        game, old = GAMES[name], GAMES[rules.game]
+        if game is old:
+            return rules
+        kept = ["first_break", "starts", "names", "ratings", "notes"]
+        if not game.frame_clock and not old.frame_clock:
+            kept += ["best_of", "play_all", "aggregate", "shot_clock", "frame_clock"]
+            kept += ["reds"] if game.reds == old.reds else []
+        return replace(self.applied_to(game), **{field: getattr(rules, field) for field in kept})

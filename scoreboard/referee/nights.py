@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from random import randrange
+from typing import NamedTuple
 
 from scoreboard.inputs import Amendment
 from scoreboard.snooker import Side
@@ -12,7 +13,11 @@ from scoreboard.view import Night
 LONGEST_GAP = 10
 """The search for a night's matches ends after this many others in a row."""
 
-FrameScore = tuple[tuple[int, int], Side]
+
+class FrameScore(NamedTuple):
+    frame: int
+    scores: tuple[int, int]
+    winner: Side
 
 
 def fixture_name(teams: tuple[str, str], date: datetime | None) -> str:
@@ -30,15 +35,15 @@ def matches_of(matches: Matches, fixture: str) -> Iterator[PastMatch]:
             return
 
 
-def _finished_frames(
+def finished_frames(
     last: Entry, entry: Callable[[int], Entry], winners: Mapping[int, Side]
 ) -> list[FrameScore]:
-    """`winners` are those that an amendment has named."""
+    """The latest first. `winners` are those that an amendment has named."""
     frames = []
     while True:
         end = last.position
         if (winner := winners.get(end.frame, end.winner)) is not None:
-            frames.append((end.scores, winner))
+            frames.append(FrameScore(end.frame, end.scores, winner))
         if not last.tally.last_frame:
             return frames
         last = entry(last.tally.last_frame)
@@ -52,6 +57,7 @@ class NightScore:
         self._read_for = ""
         self._others: list[FrameScore] = []
         self._amendment = Amendment()
+        self._frames = (0, 0)
 
     def forget(self) -> None:
         self._read_for = ""
@@ -60,17 +66,21 @@ class NightScore:
         matches = self._matches
         if not matches.rules.fixture:
             return None
+        if self._amendment.winners and entry.position.frames != self._frames:
+            # A frame that is played out takes the place of its amendment.
+            self.forget()
+        self._frames = entry.position.frames
         if self._read_for != matches.match_id:
             self._read_for, self._others, self._amendment = matches.match_id, [], Amendment()
             for match in matches_of(matches, matches.rules.fixture):
                 if match.match_id == matches.match_id:
                     self._amendment = match.amendment
                 elif match.amendment.counts is not False:
-                    self._others += _finished_frames(match.last, match.entry, dict(match.amendment.winners))
+                    self._others += finished_frames(match.last, match.entry, dict(match.amendment.winners))
         frames = list(self._others)
         if self._amendment.counts is not False:
-            frames += _finished_frames(entry, matches.entry, dict(self._amendment.winners))
-        won_a, won_b = (sum(winner is side for _, winner in frames) for side in Side)
-        points_a, points_b = (sum(scores[side] for scores, _ in frames) for side in Side)
+            frames += finished_frames(entry, matches.entry, dict(self._amendment.winners))
+        won_a, won_b = (sum(frame.winner is side for frame in frames) for side in Side)
+        points_a, points_b = (sum(frame.scores[side] for frame in frames) for side in Side)
         home, away = matches.rules.teams
         return Night((home or "Home", away or "Away"), (won_a, won_b), (points_a, points_b))

@@ -8,14 +8,11 @@ from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
+from scoreboard.referee.typed_results import as_played, how_typed
 from scoreboard.referee.wording import entry_text
 from scoreboard.snooker import Position, Rules, Word, snookers
 from scoreboard.storage import ClosedError
-
-TYPED = "Result"
-"""The note on a match that was not played on this board. It is "walkover" or "typed in"."""
-NIGHT_FORMAT = "NightFormat"
-"""Such a match is one frame, so this note keeps the night's own `best_of`, `play_all` and `aggregate`."""
+from scoreboard.wording import score_line
 
 
 def next_key(ctx: Context, at: float) -> Dialog[None]:
@@ -45,28 +42,19 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
 
 def rematch(rules: Rules) -> Rules:
     """The same settings, less what belonged to that match alone. A rematch is never part of a fixture."""
-    notes = tuple(note for note in rules.notes if note[0] not in ("Date", TYPED, NIGHT_FORMAT))
+    rules = as_played(rules)
+    notes = tuple(note for note in rules.notes if note[0] != "Date")
     return replace(rules, notes=notes, fixture="", teams=("", ""))
-
-
-def is_typed(rules: Rules) -> bool:
-    return TYPED in dict(rules.notes)
-
-
-def as_typed(rules: Rules, kind: str) -> Rules:
-    notes = (*rules.notes, (TYPED, kind))
-    if rules.play_all != 1:
-        notes += ((NIGHT_FORMAT, f"{rules.best_of} {rules.play_all} {rules.aggregate:d}"),)
-    return replace(rules, best_of=0, play_all=1, aggregate=False, notes=notes)
 
 
 def next_of_night(rules: Rules) -> Rules:
     """The settings for another match of the same team night."""
-    # A sheet can put any text in a note.
-    with suppress(KeyError, ValueError):
-        best_of, play_all, aggregate = map(int, dict(rules.notes)[NIGHT_FORMAT].split())
-        rules = replace(rules, best_of=best_of, play_all=play_all, aggregate=bool(aggregate))
     return replace(rematch(rules), fixture=rules.fixture, teams=rules.teams, starts=(0, 0))
+
+
+def next_match(ctx: Context) -> Rules:
+    """What the menu offers for a new match."""
+    return ctx.draft.rules or with_todays_roster(ctx, rematch(ctx.rules))
 
 
 def undo(ctx: Context) -> None:
@@ -79,7 +67,7 @@ def undo(ctx: Context) -> None:
         return
     # A side key may have written several calls, and the last of them would not tell the story.
     is_several = undone.parent > undone.undo_to and undone.position.scores != ctx.position.scores
-    ctx.reply.say("Undone. Back to {}-{}".format(*ctx.position.scores) if is_several else f"Undid {text}")
+    ctx.reply.say(f"Undone. Back to {score_line(*ctx.position.scores)}" if is_several else f"Undid {text}")
 
 
 def redo(ctx: Context) -> None:
@@ -91,7 +79,7 @@ def redo(ctx: Context) -> None:
 
 
 def _is_empty_result(ctx: Context) -> bool:
-    return ctx.head.call is None and bool(ctx.rules.fixture) and is_typed(ctx.rules)
+    return ctx.head.call is None and bool(how_typed(ctx.rules))
 
 
 def _undo_typed_match(ctx: Context) -> None:

@@ -80,14 +80,23 @@ class ViewBuilder:
         scorer, reply, position = self._ctx.scorer, self._ctx.reply, entry.position
         lost_colours = scorer.stroke_of(entry).colours() if scorer.knows_balls_of(entry) else []
         prompt = wording.prompt(self.rules, entry, lost_colours, self._ctx.has_side_keys)
-        if self._ctx.clocks.is_paused:
-            start = "CLOCK" if self._ctx.has_side_keys else "The menu"
-            prompt = sentences(prompt, f"Clocks paused. {start} starts them")
-        elif self._ctx.clocks.is_shot_late:
-            prompt = "Out of time. FOUL, or play on"
+        prompt = sentences(prompt, self._clock_hint(entry))
         # After a foul the choices stay in sight, since a refused key was probably meant for one of them.
         is_needed = position.offender is not None if reply.is_refused else not position.at_break
-        return sentences(reply.text, prompt) if is_needed or not reply.text else reply.text
+        prompt = sentences(reply.text, prompt) if is_needed or not reply.text else reply.text
+        if not self._ctx.clocks.is_shot_late:
+            return prompt
+        # A warning or a choice still holds, but a reminder would only push the score aside.
+        still_holds = position.offender is not None or position.misses or reply.is_refused
+        return sentences("Out of time. FOUL, or play on", prompt if still_holds else "")
+
+    def _clock_hint(self, entry: Entry) -> str:
+        clocks, has_key = self._ctx.clocks, self._ctx.has_side_keys
+        if clocks.is_paused:
+            return f"Clocks paused. {'CLOCK' if has_key else 'The menu'} starts them"
+        if entry.call is None and clocks.exist and not clocks.is_running:
+            return f"{'CLOCK or the' if has_key else 'The'} first stroke starts the clock"
+        return ""
 
     def _night(self, entry: Entry) -> Night | None:
         with suppress(OSError):

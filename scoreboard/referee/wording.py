@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from scoreboard.names import for_prompt
+from scoreboard.referee.typed_results import how_typed
 from scoreboard.snooker import SHOOT_OUT, Ball, Player, Position, Rules, Side, snookers
 from scoreboard.snooker.calls import (
     Concede,
@@ -19,7 +20,7 @@ from scoreboard.snooker.calls import (
 )
 from scoreboard.snooker.figures import trailer
 from scoreboard.storage import Entry
-from scoreboard.wording import count, listed, sentences
+from scoreboard.wording import count, listed, score_line, sentences
 
 LESSON = (
     ("Scored", "Your button, then the balls, or BREAK"),
@@ -73,6 +74,8 @@ def entry_text(rules: Rules, entry: Entry) -> str:
             return f"Order: {', '.join(short_name(rules, player) for player in players)}"
         case First(player):
             return f"{short_name(rules, player)} plays first"
+        case Concede() if typed := how_typed(rules):
+            return typed.capitalize()
         case Concede(side):
             return f"{side_name(rules, side)}: conceded"
         case Correction() as correction:
@@ -149,7 +152,7 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_ke
         return sentences(
             "Put the balls back" if entry.call is Word.REPLACE else "",
             f"{name} breaks from the D",
-            "MENU, 7 sets up a match" if entry.call is None else "",
+            _opening_hint(rules) if entry.call is None else "",
         )
     return sentences(
         f"Warning: one more miss loses {name} the frame" if position.warned else "",
@@ -162,6 +165,11 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_ke
         "The next miss is the last" if rules.hand_at_limit and rules.is_at_limit(position.misses + 1) else "",
         _claim(rules, position),
     )
+
+
+def _opening_hint(rules: Rules) -> str:
+    """Only a match that somebody has set up has clocks or a fixture."""
+    return "" if rules.shot_clock or rules.frame_clock or rules.fixture else "MENU, 7 sets up a match"
 
 
 def _free_ball(name: str) -> str:
@@ -220,7 +228,9 @@ def _result(rules: Rules, entry: Entry, winner: Side, has_side_keys: bool) -> st
     position = entry.position
     name = side_name(rules, winner)
     cause = ""
-    if position.warned:
+    if typed := how_typed(rules):
+        cause = typed.capitalize()
+    elif position.warned:
         cause = "A miss after the warning"
     elif isinstance(entry.call, Foul | Penalty):
         cause = "Foul on the last black"
@@ -230,10 +240,10 @@ def _result(rules: Rules, entry: Entry, winner: Side, has_side_keys: bool) -> st
         cause = "Time"
     start = "Your button or NEXT" if has_side_keys else "NEXT"
     if not position.match_over:
-        score = f"{position.scores[winner]}-{position.scores[winner.other]}"
+        score = score_line(position.scores[winner], position.scores[winner.other])
         return sentences(cause, f"Frame to {name}, {score}", f"{start} starts frame {position.frame + 1}")
     totals = position.points if rules.aggregate and rules.play_all else position.frames
-    score = f"{max(totals)}-{min(totals)}"
+    score = score_line(max(totals), min(totals))
     result = (
         "Match drawn"
         if position.match_winner is None

@@ -12,6 +12,7 @@ from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
 from scoreboard.snooker import Side
 from scoreboard.view import Question, View
+from scoreboard.wording import score_line
 
 WIDTH, HEIGHT = 64, 16
 MIDDLE = WIDTH // 2
@@ -66,7 +67,7 @@ class Matrix:
         told = [words.total(view)] if view.points else []
         if night := view.night:
             frames = ", ".join(f"{team} {won}" for team, won in zip(night.teams, night.frames, strict=True))
-            told.append(f"{frames}. Points {words.pair(night.points)}")
+            told.append(f"{frames}. Points {score_line(*night.points)}")
         return self._scroll(self._half_score(view), " · ".join(told))
 
     def _lesson(self, view: View) -> list[Page]:

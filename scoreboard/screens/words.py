@@ -6,7 +6,7 @@ from typing import TypeVar
 from scoreboard.screens.fonts import Font
 from scoreboard.snooker import Side
 from scoreboard.view import Question, View
-from scoreboard.wording import count
+from scoreboard.wording import count, score_line
 
 T = TypeVar("T")
 
@@ -121,13 +121,8 @@ def score_length(view: View) -> int:
     return max(len(str(a)), len(str(b)))
 
 
-def pair(points: tuple[int, int]) -> str:
-    """A dash beside a minus sign would read as either."""
-    return f"{points[0]}{' to ' if min(points) < 0 else '-'}{points[1]}"
-
-
 def total(view: View) -> str:
-    return f"Total {pair(view.points)}" if view.points else ""
+    return f"Total {score_line(*view.points)}" if view.points else ""
 
 
 def clocks(view: View) -> tuple[str, str]:

@@ -41,6 +41,23 @@ def test_two_frames_on_aggregate_with_a_player_who_owes(open_table):
     assert "Match to Ada, 50-13" in table.has(scores=[23, 13], frames=[1, 1], match_winner="A").view.prompt
 
 
+@pytest.mark.parametrize(("left", "scores"), [("None: all are down", [20, 30]), ("Black", [20, 37])])
+def test_a_frame_of_numbered_breaks_on_aggregate_adds_only_what_is_left(open_table, left, scores):
+    table = open_table(PlayAll=2, Aggregate="yes").play("A,BREAK,YELLOW,REPLACE B,BREAK,GREEN,REPLACE")
+    assert "also gets what is on the table" in table.play("MENU RED").view.question.text
+    table.play("A NEXT").pick(left).restart().has(scores=scores, winner="B")
+    table.play("UNDO").has(scores=[20, 30], winner=None)
+
+
+def test_a_frame_that_is_awarded_on_aggregate_asks_what_is_left(open_table):
+    table = open_table(PlayAll=2, Aggregate="yes").play("A,BREAK,YELLOW,REPLACE B,BREAK,GREEN,REPLACE")
+    table.play("MENU").pick("Correct", "Award", "Ben").play("NEXT").pick("Pink").has(scores=[20, 43])
+
+
+def test_a_score_below_zero_is_not_written_with_a_dash(open_table):
+    assert "Frame to Ben, 1 to -7" in open_table(StartA=-7).play("B,RED MENU RED A").view.prompt
+
+
 def test_a_drawn_match_is_over(open_table):
     table = open_table(PlayAll=2).play("MENU RED A NEXT MENU RED B").has(match_over=True, match_winner=None)
     assert "Match drawn, 1-1" in table.view.prompt
@@ -82,6 +99,18 @@ def test_the_last_five_seconds_beep_and_then_a_foul_is_offered(open_table):
     assert table.sounds == [Sound.ACCEPTED, *[Sound.TICK] * 5, Sound.TIME]
     assert "FOUL" in table.has(scores=[0, 0]).view.prompt
     table.play("FOUL,FOUL").has(scores=[0, 5], shot_clock=15, in_hand=True)
+
+
+def test_a_late_shot_leaves_the_choices_after_a_foul_in_sight(open_table):
+    table = open_table(ShotClock=30).play("NEXT FOUL,BROWN")
+    before = table.view.prompt
+    assert table.play("wait:30").view.prompt == f"Out of time. FOUL, or play on. {before}"
+
+
+def test_the_board_says_what_starts_the_clocks(open_table):
+    table = open_table("shoot-out")
+    assert "CLOCK or the first stroke starts the clock" in table.view.prompt
+    assert "starts" not in table.play("CLOCK").view.prompt
 
 
 def test_clock_stops_a_shot_and_starts_the_next(open_table):
@@ -196,6 +225,30 @@ def test_house_settings_last_and_apply_to_whoever_walks_up(open_table):
         heard,
     )
     assert house_file.table_name(table.data, table.settings) == "A"
+
+
+def test_a_new_house_game_shows_at_once_if_nobody_has_begun(open_table):
+    table = open_table().play("MENU").pick("New game")
+    more(table, "House", "Game", "Six").play("UNDO UNDO UNDO").has(reds=6)
+
+
+@pytest.mark.parametrize("way", [("New match", "Start"), ("Players", "Team night", "Start", "No n", "No n")])
+def test_a_new_house_game_is_offered_for_the_next_match(open_table, way):
+    table = more(open_table().play("RED"), "House", "Game", "Six").play("wait:120").has(reds=14)
+    table.play("MENU").pick(*way).has(reds=6)
+
+
+def test_six_red_keeps_its_misses_in_a_house_with_none(open_table):
+    table = more(open_table().play("RED"), "House", "Miss:", "No miss").play("wait:120")
+    assert new_match(table, "Game", "Six", "Start").board.matches.rules.miss != "off"
+
+
+def test_the_house_miss_limit_can_be_set_and_taken_away(open_table):
+    table = more(open_table(), "House", "Miss limit", "A limit").play("NEXT")
+    limits = [house_file.load(table.data).miss_limit]
+    for choice in ("None", "As last"):
+        limits.append(house_file.load(table.pick("Miss limit", choice).data).miss_limit)
+    assert limits == [3, 0, None]
 
 
 @pytest.mark.parametrize(

@@ -107,8 +107,9 @@ def test_an_idle_spell_is_not_playing_time(open_table):
 
 def test_the_menu_puts_a_result_right(open_table):
     table = open_table().play("RED BLACK wait:1000 RED YELLOW")
-    more(table, "Put a result right", "1: Ada v Ben", "Who won", "Ben")
+    more(table, "Put a result right", "1: Ada 0-0 Ben", "Who won", "Ben")
     more(table, "Put a result right", "1:", "Counts", "No")
+    assert "The records now have Ada 0-1 Ben, which does not count" in table.view.prompt
     more(table, "Put a result right", "1:", "A:", "ABC", "C").play("NEXT")
     [match] = table.restart().board.matches.past()
     assert (match.rules.names, match.amendment.winners, match.amendment.counts) == (

@@ -4,7 +4,8 @@ import pytest
 
 from scoreboard.member import Member
 from scoreboard.records import roster
-from tests.referee.test_league import more
+from scoreboard.records.calendar import Calendar
+from tests.referee.test_league import labels_of, more
 
 WIN = "RED BLACK MENU RED YELLOW"
 
@@ -39,6 +40,41 @@ def test_a_night_that_opens_with_a_walkover_keeps_its_format(open_table):
     assert (rules.play_all, dict(rules.notes).get("NightFormat")) == (2, None)
 
 
+def test_a_walkover_is_announced_as_one(open_table):
+    assert walkover(more(open_table(), "Team night", "Start")).view.prompt.startswith("Walkover. ")
+
+
+@pytest.mark.parametrize(("answer", "points"), [("Keep", (0, 20)), ("Change", (40, 20))])
+def test_a_typed_winner_with_fewer_points_is_asked_about(open_table, answer, points):
+    table = more(open_table(), "Team night", "Start").play("FREE")
+    table.pick("Type in a singles", "No name", "No name", "Player A won").play("NEXT").pick("+20").play(
+        "NEXT"
+    )
+    assert table.view.question.title == "Player A won with fewer points?"
+    if table.pick(answer).view.question:
+        table.pick("+20", "+20").play("NEXT NEXT")
+    assert (table.view.night.frames, table.view.night.points) == ((1, 0), points)
+
+
+def test_a_nights_matches_cannot_be_open_ended(open_table):
+    assert "Open" not in labels_of(more(open_table(), "Team night", "Frames"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "keys", "is_dated"), [("Set the date", "NEXT " * 5, True), ("Go on without", "", False)]
+)
+def test_a_board_with_no_date_offers_to_set_it(open_table, monkeypatch, answer, keys, is_dated):
+    monkeypatch.setattr(Calendar, "source", lambda calendar: "keyed" if calendar._keyed else "")
+    table = a_match(more(open_table(), "Team night", "Start", answer).play(keys))
+    assert ("2026-01-01" in table.board.matches.rules.fixture) is is_dated
+
+
+def test_the_night_follows_a_frame_that_is_played_out_after_its_amendment(open_table):
+    table = a_match(more(open_table(), "Team night", "Start")).play("RED BLACK")
+    assert more(table, "Put", "2:", "Who won", "Player B").view.night.frames == (0, 1)
+    assert table.play("MENU RED YELLOW").view.night.frames == (1, 0)
+
+
 def test_the_names_cannot_change_teams(open_table):
     table = a_match(more(open_table(), "Team night", "Start"))
     more(table, "Who is playing", "Swap the names")
@@ -56,5 +92,5 @@ def test_a_team_is_one_team_in_any_letter_case(open_table):
 
 def test_a_match_that_does_not_count_leaves_the_nights_score_at_once(open_table):
     table = a_match(more(open_table(), "Team night", "Start")).play(WIN)
-    more(table, "Put", "2: Player A v", "Counts", "No")
+    more(table, "Put", "2: Player A 1-0", "Counts", "No")
     assert table.view.night.frames == (0, 0)

@@ -9,10 +9,12 @@ from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.menu.choose_players import choose_player
 from scoreboard.referee.menu.pages import PAGE, Item, one_of, run_item
+from scoreboard.referee.nights import FrameScore, finished_frames
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.wording import short_name, side_name
 from scoreboard.snooker import Player, Side
 from scoreboard.storage import PastMatch
+from scoreboard.wording import score_line
 
 
 def put_right(ctx: Context) -> Dialog[None]:
@@ -25,8 +27,14 @@ def put_right(ctx: Context) -> Dialog[None]:
     return run_item(ctx, "Which match?", items)
 
 
+def _frames(match: PastMatch) -> dict[int, FrameScore]:
+    finished = finished_frames(match.last, match.entry, dict(match.amendment.winners))
+    return {frame.frame: frame for frame in finished}
+
+
 def _summary(match: PastMatch) -> str:
-    return " v ".join(side_name(match.rules, side) for side in Side)
+    a, b = (sum(frame.winner is side for frame in _frames(match).values()) for side in Side)
+    return f"{side_name(match.rules, Side.A)} {a}-{b} {side_name(match.rules, Side.B)}"
 
 
 def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
@@ -41,10 +49,22 @@ def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
         )
     amendment = yield from run_item(ctx, f"Match {match.number}", items)
     changes.make(ctx, Amend(ctx.deadlines.now, match.number, amendment))
+    for amended in islice(ctx.matches.past(), 2 * PAGE):
+        if amended.number == match.number:
+            remark = ", which does not count" if amended.amendment.counts is False else ""
+            ctx.reply.say(f"The records now have {_summary(amended)}{remark}")
+            return
+
+
+def _frame_label(match: PastMatch, number: int, frame: FrameScore | None) -> str:
+    if frame is None:
+        return f"Frame {number}: unfinished"
+    return f"Frame {number}: {side_name(match.rules, frame.winner)}, {score_line(*frame.scores)}"
 
 
 def _winner(ctx: Context, match: PastMatch) -> Dialog[Amendment]:
-    frames = [(frame, f"Frame {frame}") for frame in range(match.frames_played, 0, -1)]
+    finished = _frames(match)
+    frames = [(one, _frame_label(match, one, finished.get(one))) for one in range(match.frames_played, 0, -1)]
     frame = 1 if len(frames) == 1 else (yield from one_of(ctx, "Which frame?", frames))
     sides = [(side, side_name(match.rules, side)) for side in Side]
     return Amendment(winners=((frame, (yield from one_of(ctx, f"Who won frame {frame}?", sides))),))

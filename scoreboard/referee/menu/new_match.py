@@ -8,11 +8,11 @@ from typing import Any
 
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog
-from scoreboard.referee.handicaps import with_players, with_todays_roster
+from scoreboard.referee.handicaps import with_players
 from scoreboard.referee.menu import club
 from scoreboard.referee.menu.choose_players import choose_player, rate
 from scoreboard.referee.menu.pages import number, one_of, pick, spell
-from scoreboard.referee.turns import rematch
+from scoreboard.referee.turns import next_match
 from scoreboard.referee.wording import short_name, side_name
 from scoreboard.snooker import Player, Rules, Side, tags
 from scoreboard.snooker.rules import FULL_RACK, GAMES
@@ -33,7 +33,7 @@ _AFTER_LAST_RED = [(True, "Any colour"), (False, "The yellow")]
 def set_up(ctx: Context) -> Dialog[None]:
     index = 0
     while True:
-        rules = ctx.draft.rules or with_todays_roster(ctx, rematch(ctx.rules))
+        rules = next_match(ctx)
         settings = _settings(ctx, rules)
         index = yield from pick(ctx, "New match", ["Start", *(label for label, _ in settings)], index)
         if index == 0:
@@ -54,9 +54,11 @@ def edit_format(ctx: Context, title: str, rules: Rules) -> Dialog[Rules]:
     """The settings that every match of a team night shares."""
     index = 0
     while True:
+        # A match that never ended would never lead to the next pairing.
+        rules = rules if rules.best_of or rules.play_all else replace(rules, play_all=1)
         settings = [
             _game_setting(rules),
-            *_frames_setting(rules),
+            *_frames_setting(rules, may_be_open=False),
             *_rule_settings(rules),
             *_clock_setting(rules),
         ]
@@ -99,12 +101,11 @@ def _game_setting(rules: Rules) -> Setting:
     return f"Game: {rules.game.title()}", _game
 
 
-def _frames_setting(rules: Rules) -> list[Setting]:
+def _frames_setting(rules: Rules, may_be_open: bool = True) -> list[Setting]:
     """What a game settles for itself is not offered, here or below."""
     label = f"Best of {rules.best_of}" if rules.best_of else f"Frames: {rules.play_all or 'open'}"
-    return (
-        [] if GAMES[rules.game].best_of else [(f"{label}, aggregate" if rules.aggregate else label, _frames)]
-    )
+    label = f"{label}, aggregate" if rules.aggregate else label
+    return [] if GAMES[rules.game].best_of else [(label, partial(_frames, may_be_open=may_be_open))]
 
 
 def _rule_settings(rules: Rules) -> list[Setting]:
@@ -149,20 +150,12 @@ def _player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
 
 
 def _game(ctx: Context, rules: Rules) -> Dialog[Rules]:
-    game = GAMES[(yield from one_of(ctx, "Which game?", GAME_NAMES))]
-    old = GAMES[rules.game]
-    if game is old:
-        return rules
-    kept = ["first_break", "starts", "names", "ratings", "notes"]
-    if not game.frame_clock and not old.frame_clock:
-        kept += ["best_of", "play_all", "aggregate", "shot_clock", "frame_clock"]
-        kept += ["reds"] if game.reds == old.reds else []
-    return replace(ctx.house.applied_to(game), **{field: getattr(rules, field) for field in kept})
+    return ctx.house.with_game(rules, (yield from one_of(ctx, "Which game?", GAME_NAMES)))
 
 
-def _frames(ctx: Context, rules: Rules) -> Dialog[Rules]:
+def _frames(ctx: Context, rules: Rules, may_be_open: bool) -> Dialog[Rules]:
     usual = (0, 1, 3, 5, 7, 9)
-    labels = ["Open-ended", *(f"Best of {count}" for count in usual[1:]), "More"]
+    labels = ["Open-ended" if may_be_open else None, *(f"Best of {count}" for count in usual[1:]), "More"]
     index = yield from pick(ctx, "How many frames?", [*labels, "Play them all", "On aggregate"])
     rules = replace(rules, aggregate=index == len(labels) + 1)
     if index < len(usual):

@@ -13,11 +13,23 @@ from scoreboard.referee.menu.pages import DONE_OR_BACK, Item, number, one_of, pa
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.wording import side_name
-from scoreboard.snooker import Ball, Call, Concede, Correction, Order, Penalty, Player, Side, Won, Word
+from scoreboard.snooker import (
+    Ball,
+    Call,
+    Concede,
+    Correction,
+    Order,
+    Penalty,
+    Player,
+    Position,
+    Side,
+    Won,
+    Word,
+)
 from scoreboard.snooker.figures import least_penalty, trailer
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.notation import HIGHEST_SCORE
-from scoreboard.snooker.table import COLOURS
+from scoreboard.snooker.table import COLOURS, with_side
 from scoreboard.storage import Entry
 from scoreboard.view import Question
 
@@ -29,34 +41,44 @@ def _require(ctx: Context, call: Call) -> None:
 
 
 def concede(ctx: Context, base: Entry) -> Dialog[None]:
-    must_count = ctx.rules.aggregate and not base.position.counted and base.position.striker is not None
-    if not must_count and (reason := refusal(ctx.rules, base.position, Concede(Side.A))):
+    if not _must_count(ctx, base) and (reason := refusal(ctx.rules, base.position, Concede(Side.A))):
         raise Refused(reason)
     loser = trailer(base.position)
     with suppress(Cancelled):
         if not turns.concedes_at_once(ctx.rules, base.position):
             loser = yield from _ask_side(ctx, "concede", "Who gives up the frame?")
-        count = [(yield from _what_is_left(ctx))] if must_count else []
-        yield Ruling(base, played(ctx.rules, base, [*count, Concede(loser)]))
+        yield (yield from _concession(ctx, base, loser))
 
 
-def _what_is_left(ctx: Context) -> Dialog[Correction]:
-    position = ctx.position
+def _must_count(ctx: Context, base: Entry) -> bool:
+    return ctx.rules.aggregate and not base.position.counted and base.position.striker is not None
+
+
+def _concession(ctx: Context, base: Entry, loser: Side) -> Dialog[Ruling]:
+    count = [(yield from _what_is_left(ctx, base.position, loser.other))] if _must_count(ctx, base) else []
+    return Ruling(base, played(ctx.rules, base, [*count, Concede(loser)]))
+
+
+def _what_is_left(ctx: Context, position: Position, winner: Side) -> Dialog[Correction]:
     if position.reds and (
         reds := (yield from number(ctx, "Reds left on the table", 0, 0, position.reds, (1, 5)))
     ):
         return Correction(reds=reds)
-    colours = position.colours
-    labels = [ball.word.capitalize() if ball in colours else None for ball in (Ball.RED, *COLOURS)]
-    lowest = 1 + (yield from pick(ctx, "The lowest colour left?", labels))
-    return Correction(reds=0, colours=tuple(ball for ball in colours if ball >= lowest))
+    labels = [ball.word.capitalize() if ball in position.colours else None for ball in COLOURS]
+    if index := (yield from pick(ctx, "The lowest colour left?", ["None: all are down", *labels])):
+        return Correction(reds=0, colours=tuple(ball for ball in position.colours if ball > index))
+    # The rules always leave the black up, so its value comes off here and goes back with the concession.
+    a, b = with_side(position.scores, winner, position.scores[winner] - Ball.BLACK)
+    return Correction(a, b, reds=0, colours=(Ball.BLACK,))
 
 
 def _ask_side(ctx: Context, name: str, title: str) -> Dialog[Side]:
     answers = numbered(side_name(ctx.rules, side) for side in Side)
     keys = "Or that player's button. UNDO cancels" if ctx.has_side_keys else "UNDO cancels"
+    is_more = ctx.rules.aggregate and ctx.position.striker is not None
+    text = "The winner also gets what is on the table" if is_more else ""
     key = yield from ask_key(
-        Ask(Question(name, title, answers, keys=keys), (Key.RED, Key.YELLOW, Key.A, Key.B))
+        Ask(Question(name, title, answers, text, keys), (Key.RED, Key.YELLOW, Key.A, Key.B))
     )
     return Side(key.value - 1) if key.side is None else key.side
 
@@ -129,10 +151,12 @@ def _corrected(ctx: Context, ask: Callable[[], Dialog[Correction]]) -> Dialog[Ru
 
 
 def _award(ctx: Context) -> Dialog[Ruling]:
-    """Gives the frame to either side at the present score, even if it has just gone to the other."""
+    """Gives the frame to either side as a concession would, even if it has just gone to the other."""
     winner = yield from _ask_side(ctx, "menu", "Who wins this frame?")
+    if ctx.position.level_at_time:
+        return ctx.ruling(Won(winner))
     if ctx.position.winner is None:
-        return ctx.ruling(Won(winner) if ctx.position.level_at_time else Concede(winner.other))
+        return (yield from _concession(ctx, ctx.head, winner.other))
     if ctx.position.winner is winner:
         raise Refused(f"The frame is already {side_name(ctx.rules, winner)}'s")
     base, scores = ctx.matches.entry(ctx.head.parent), ctx.position.scores

@@ -8,13 +8,14 @@ from scoreboard.inputs import Key
 from scoreboard.member import Member
 from scoreboard.referee import nights
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Cancelled, Dialog
+from scoreboard.referee.dialog import Cancelled, Dialog, numbered
 from scoreboard.referee.handicaps import roster_of, with_todays_roster
-from scoreboard.referee.menu import new_match
+from scoreboard.referee.menu import club, new_match
 from scoreboard.referee.menu.choose_players import alphabetical, choose_player, seated
-from scoreboard.referee.menu.pages import OtherKey, number, one_of, pick
+from scoreboard.referee.menu.pages import OtherKey, number, one_of, page, pick
 from scoreboard.referee.scorer import Ruling, played
-from scoreboard.referee.turns import as_typed, next_of_night, rematch
+from scoreboard.referee.turns import next_match, next_of_night
+from scoreboard.referee.typed_results import as_typed
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
 from scoreboard.snooker.rules import DEFAULT_RATING
@@ -41,12 +42,19 @@ def start(ctx: Context) -> Dialog[None]:
     teams = sorted(spellings.values(), key=str.casefold)
     home = yield from _team(ctx, "Home", teams)
     away = yield from _team(ctx, "Away", [team for team in teams if team != home])
-    rules = rematch(ctx.rules)
-    if not rules.best_of and not rules.play_all:
-        rules = replace(rules, play_all=1)
-    rules = yield from new_match.edit_format(ctx, f"{home} v {away}", rules)
+    rules = yield from new_match.edit_format(ctx, f"{home} v {away}", next_match(ctx))
+    if ctx.club.date(ctx.deadlines.now) is None:
+        yield from _offer_date(ctx)
     fixture = nights.fixture_name((home, away), ctx.club.date(ctx.deadlines.now))
     yield from next_pairing(ctx, replace(rules, fixture=fixture, teams=(home, away)))
+
+
+def _offer_date(ctx: Context) -> Dialog[None]:
+    answers = numbered(["Set the date", "Go on without"])
+    text = "The card needs it, and so do tables that share the night"
+    while (yield from page(ctx, "The date is unknown", answers, text)) is Key.RED:
+        with suppress(Cancelled):
+            return (yield from club.set_date(ctx))
 
 
 def _team(ctx: Context, which: str, teams: list[str]) -> Dialog[str]:
@@ -125,9 +133,21 @@ def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
     is_walkover, winner = choice >= len(Side), Side(choice % len(Side))
     calls: list[Call] = [Concede(winner.other)]
     if not is_walkover:
-        a = yield from number(ctx, names[Side.A], 0, -HIGHEST_START, HIGHEST_START, (1, 5, 20))
-        b = yield from number(ctx, names[Side.B], 0, -HIGHEST_START, HIGHEST_START, (1, 5, 20))
-        calls.insert(0, Correction(a, b))
+        calls.insert(0, (yield from _typed_scores(ctx, names, winner, any(rules.starts))))
     starts = (0, 0) if is_walkover else rules.starts
     ctx.scorer.begin(as_typed(replace(rules, starts=starts), "walkover" if is_walkover else "typed in"))
     yield Ruling(ctx.head, played(ctx.rules, ctx.head, calls))
+
+
+def _typed_scores(ctx: Context, names: list[str], winner: Side, has_starts: bool) -> Dialog[Correction]:
+    scores = [0, 0]
+    while True:
+        for side in Side:
+            title = f"{names[side]}, with any start" if has_starts else names[side]
+            scores[side] = yield from number(
+                ctx, title, scores[side], -HIGHEST_START, HIGHEST_START, (1, 5, 20)
+            )
+        # A player may give up while he is ahead, but a slip of the hand is more likely.
+        title = f"{names[winner]} won with fewer points?"
+        if scores[winner] >= scores[winner.other] or (yield from pick(ctx, title, ["Change", "Keep them"])):
+            return Correction(scores[Side.A], scores[Side.B])
