@@ -8,10 +8,10 @@ from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
-from scoreboard.referee.typed_results import as_played, how_typed
 from scoreboard.referee.wording import entry_text
 from scoreboard.snooker import Position, Rules, Word, snookers
 from scoreboard.storage import ClosedError
+from scoreboard.typed_results import as_played, how_typed
 from scoreboard.wording import score_line
 
 
@@ -79,7 +79,7 @@ def redo(ctx: Context) -> None:
 
 
 def _is_empty_result(ctx: Context) -> bool:
-    return ctx.head.call is None and bool(how_typed(ctx.rules))
+    return ctx.head.call is None and bool(ctx.rules.fixture and how_typed(ctx.rules))
 
 
 def _undo_typed_match(ctx: Context) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from scoreboard.names import for_prompt
-from scoreboard.referee.typed_results import how_typed
 from scoreboard.snooker import SHOOT_OUT, Ball, Player, Position, Rules, Side, snookers
 from scoreboard.snooker.calls import (
     Concede,
@@ -20,6 +19,7 @@ from scoreboard.snooker.calls import (
 )
 from scoreboard.snooker.figures import trailer
 from scoreboard.storage import Entry
+from scoreboard.typed_results import how_typed
 from scoreboard.wording import count, listed, score_line, sentences
 
 LESSON = (

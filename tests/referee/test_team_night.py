@@ -40,6 +40,12 @@ def test_a_night_that_opens_with_a_walkover_keeps_its_format(open_table):
     assert (rules.play_all, dict(rules.notes).get("NightFormat")) == (2, None)
 
 
+def test_a_clubs_own_note_of_the_result_is_no_typed_result(open_table):
+    table = open_table(Fixture="Week 3", Result="3-1").play("RED UNDO")
+    assert table.view.prompt == "Undid Ada: red, 1"
+    assert table.play(WIN).view.prompt.startswith("Ben conceded")
+
+
 def test_a_walkover_is_announced_as_one(open_table):
     assert walkover(more(open_table(), "Team night", "Start")).view.prompt.startswith("Walkover. ")
 

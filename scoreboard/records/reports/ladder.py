@@ -4,8 +4,9 @@ from array import array
 from collections.abc import MutableSequence
 from dataclasses import dataclass
 
-from scoreboard.records.reports.summary import WALKOVER, Summary
+from scoreboard.records.reports.summary import Summary
 from scoreboard.storage import Rated
+from scoreboard.typed_results import WALKOVER
 
 RATING_PER_POINT = 5
 """What one point of a start is worth."""

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from scoreboard.records.amendments import is_solo
 from scoreboard.records.reports.match import Frame, Match
 from scoreboard.snooker import Player, Side
+from scoreboard.typed_results import how_typed
 
 HIGH_BREAKS = 10
 PLAYERS_BREAKS = 5
 NOTABLE_BREAK = 20
-WALKOVER = "walkover"
-TYPED_IN = "typed in"
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -124,7 +123,7 @@ def summarise(match: Match) -> Summary:
         fixture=rules.fixture,
         event=notes.get("Event", ""),
         venue=notes.get("Venue", ""),
-        typed=notes["Result"] if notes.get("Result") in (WALKOVER, TYPED_IN) else "",
+        typed=how_typed(rules),
         counts=match.amendment.counts is not False and not is_solo(*names),
         sides=tuple(map(rules.side_name, Side)),
         teams=rules.teams,

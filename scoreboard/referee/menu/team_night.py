@@ -15,11 +15,11 @@ from scoreboard.referee.menu.choose_players import alphabetical, choose_player, 
 from scoreboard.referee.menu.pages import OtherKey, number, one_of, page, pick
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.turns import next_match, next_of_night
-from scoreboard.referee.typed_results import as_typed
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
 from scoreboard.snooker.rules import DEFAULT_RATING
 from scoreboard.snooker.tags import HIGHEST_START
+from scoreboard.typed_results import TYPED_IN, WALKOVER, as_typed
 
 THINKING_TIME = 6
 """Captains take a while to name a player, so these pages stay this many times longer."""
@@ -135,7 +135,7 @@ def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
     if not is_walkover:
         calls.insert(0, (yield from _typed_scores(ctx, names, winner, any(rules.starts))))
     starts = (0, 0) if is_walkover else rules.starts
-    ctx.scorer.begin(as_typed(replace(rules, starts=starts), "walkover" if is_walkover else "typed in"))
+    ctx.scorer.begin(as_typed(replace(rules, starts=starts), WALKOVER if is_walkover else TYPED_IN))
     yield Ruling(ctx.head, played(ctx.rules, ctx.head, calls))
 
 

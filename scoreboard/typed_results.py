@@ -6,14 +6,17 @@ from dataclasses import replace
 from scoreboard.snooker import Rules
 
 TYPED = "Result"
-"""The note on a match that was not played on this board. It is "walkover" or "typed in"."""
+"""The note on a match that was not played on this board. Its text is one of the next two."""
+WALKOVER = "walkover"
+TYPED_IN = "typed in"
 NIGHT_FORMAT = "NightFormat"
 """Such a match is one frame, so this note keeps the night's own `best_of`, `play_all` and `aggregate`."""
 
 
 def how_typed(rules: Rules) -> str:
-    """Empty for a match that was played on the board."""
-    return dict(rules.notes).get(TYPED, "") if rules.fixture else ""
+    """Empty for a match that was played on the board, which may have a note of its own by that name."""
+    kind = dict(rules.notes).get(TYPED, "")
+    return kind if kind in (WALKOVER, TYPED_IN) else ""
 
 
 def as_typed(rules: Rules, kind: str) -> Rules:
