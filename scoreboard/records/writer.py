@@ -15,6 +15,7 @@ from scoreboard.records.journal_format import (
     write_line,
 )
 from scoreboard.records.losses import Loss
+from scoreboard.records.tail import BLOCK, Tail
 from scoreboard.storage import Entry
 
 HELD_SIZE = 2_000_000
@@ -28,9 +29,8 @@ class JournalWriter(Journal):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.saved_size = 0
-        self._held = bytearray()
+        self._held = Tail()
         """The end of the journal: what was saved last, then all that is not yet saved."""
-        self._held_at = 0
         self._needs_repair = False
         self._recent: dict[int, Entry] = {}
         self.move_to(path)
@@ -48,10 +48,11 @@ class JournalWriter(Journal):
             self.good_size, self.torn_size = self.good_size + self.torn_size, 0
         self.saved_size = self.good_size
         self._needs_repair = self.torn_size > 0
-        self._held_at = max(0, self.saved_size - HELD_SIZE)
-        self._held += disk.read_at(self.path, self._held_at, self.saved_size - self._held_at)
-        if not self._held.endswith(b"\n"):
-            self._held += b"\n"
+        self._held = Tail(max(0, self.saved_size - HELD_SIZE))
+        for offset in range(self._held.start, self.saved_size, BLOCK):
+            self._held.add(disk.read_at(self.path, offset, min(BLOCK, self.saved_size - offset)))
+        if self._held.last(1) != b"\n":
+            self._held.add(b"\n")
             self.good_size += 1
         if self.lost_end:
             self._note_loss(self.lost_end)
@@ -83,7 +84,7 @@ class JournalWriter(Journal):
     def save(self) -> None:
         """Writes and syncs what is new. After an `OSError` it is all still there for the next try."""
         if not self.saved_size:
-            disk.replace_file(self.path, bytes(self._held))
+            disk.replace_file(self.path, self._held.read(0, self.good_size))
             self.saved_size = self.good_size
         elif not self._is_as_left():
             self._write_again()
@@ -102,14 +103,13 @@ class JournalWriter(Journal):
             self.saved_size += len(piece)
         self._needs_repair = False
         self._record_progress()
-        del self._held[:-HELD_SIZE]
-        self._held_at = self.saved_size - len(self._held)
+        self._held.keep_last(HELD_SIZE)
 
     def _add(self, kind: str, fields: Fields) -> int:
         raw = write_line(self.next_number, kind, fields)
         line = read_line(raw)
         assert line is not None
-        self._held += raw
+        self._held.add(raw)
         self._follow(line, self.good_size, len(raw))
         return line.number
 
@@ -129,13 +129,13 @@ class JournalWriter(Journal):
 
     def _record_progress(self) -> None:
         is_empty = self.is_void or not (self.head_number or self.lost)
-        end = self._held[-progress.END_SIZE :].strip().decode(errors="replace")
+        end = self._held.last(progress.END_SIZE).strip().decode(errors="replace")
         saved = progress.Progress(self.match_id, self.next_number, self.saved_size, end, is_empty)
         progress.record(self._data, self.number, saved)
 
     def _is_as_left(self) -> bool:
         """Whether the file still ends as it did, and so was not deleted, cut short or replaced."""
-        start = max(self._held_at, self.saved_size - MOST_UNSYNCED)
+        start = max(self._held.start, self.saved_size - MOST_UNSYNCED)
         size = self.saved_size - start
         try:
             found = disk.read_at(self.path, start, size if self._needs_repair else size + 1)
@@ -150,7 +150,8 @@ class JournalWriter(Journal):
             found = b""
         # Zeros stand for whatever is neither in memory nor on the disk, and are reported as damage.
         start = found if found.startswith(self._first_line()) else self._first_line()
-        content = start[: self._held_at].ljust(self._held_at, b"\0") + self._held
+        not_held = self._held.start
+        content = start[:not_held].ljust(not_held, b"\0") + self._held.read(0, self.good_size)
         disk.make_folder(self.path.parent)
         if not content.startswith(found):
             self._keep(found, "damaged")
@@ -165,6 +166,5 @@ class JournalWriter(Journal):
         disk.replace_file(self.path.with_suffix(f".{crc32(content):08x}.{suffix}"), content)
 
     def _read(self, offset: int, size: int) -> bytes:
-        start = offset - self._held_at
-        held = bytes(self._held[max(0, start) : max(0, start + size)])
-        return super()._read(offset, min(size, -start)) + held if start < 0 else held
+        held, not_held = self._held.read(offset, size), min(size, self._held.start - offset)
+        return super()._read(offset, not_held) + held if not_held > 0 else held

@@ -110,6 +110,7 @@ def test_a_file_that_took_the_journals_place_is_kept(open_table):
 
 def test_a_journal_too_long_for_memory_is_written_again_in_part_and_reported(open_table, monkeypatch):
     monkeypatch.setattr(writer, "HELD_SIZE", 1000)
+    monkeypatch.setattr("scoreboard.records.tail.BLOCK", 100)
     table = open_table().play(BREAK)
     journal_path(table.data, 1).unlink()
     table.play("BLACK").restart().has(scores=[23, 0])

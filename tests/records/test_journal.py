@@ -203,6 +203,7 @@ def test_play_goes_on_while_the_disk_fails_and_the_backlog_is_written(monkeypatc
 
 def test_a_disk_that_cannot_be_read_stops_only_undo(monkeypatch):
     monkeypatch.setattr("scoreboard.records.writer.HELD_SIZE", 1000)
+    monkeypatch.setattr("scoreboard.records.tail.BLOCK", 100)
     card = Card().insert(monkeypatch)
     Table(DATA, "american").play("NEXT " * 20 + "RED")
     table = Table(DATA)
