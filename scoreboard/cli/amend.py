@@ -17,7 +17,7 @@ from scoreboard.records.journal import Journal, JournalError, journal_path
 from scoreboard.records.match_store import MatchStore
 from scoreboard.records.reports.aliases import Aliases
 from scoreboard.records.reports.match import read_match
-from scoreboard.records.reports.summary import summarise
+from scoreboard.records.reports.summary import Summary, summarise
 from scoreboard.snooker import AMERICAN, Player, Side, UnreadableError
 from scoreboard.snooker.text import printable, read_name
 from scoreboard.storage import AmendmentError
@@ -46,7 +46,12 @@ def main(arguments: argparse.Namespace) -> int:
     except AmendmentError as error:
         raise CommandError(f"{error}. Nothing was changed") from None
     members = roster.load_or_empty(data)
-    print(printable(f"Match {number} is amended{_result(data, number, members)}"))
+    summary = _summary(data, number, members)
+    print(printable(f"Match {number} is amended{_result(summary) if summary else ''}"))
+    # This is not refused, because two frames may be swapped one at a time.
+    if summary and 0 < summary.best_of < 2 * max(summary.won) - 1:
+        score = "-".join(map(str, summary.won))
+        complain(f"A best of {summary.best_of} cannot end {score}. If that is a slip, amend the match again")
     known = {name.casefold() for member in members for name in (member.name, *member.was)}
     for _, name in amendment.players:
         if name and known and name.casefold() not in known:
@@ -73,15 +78,16 @@ def _save(data: Path, amend: Amend) -> None:
         matches.close()
 
 
-def _result(data: Path, number: int, members: tuple[Member, ...]) -> str:
-    """Such as ": Ada 1-1 Ben, unfinished", so that a wrong number is seen at once."""
+def _summary(data: Path, number: int, members: tuple[Member, ...]) -> Summary | None:
     try:
         match = read_match(number, Journal(journal_path(data, number)).load())
     except (JournalError, OSError):
-        match = None
-    if match is None:
-        return ""
-    summary = Aliases(members).join(summarise(match))
+        return None
+    return Aliases(members).join(summarise(match)) if match else None
+
+
+def _result(summary: Summary) -> str:
+    """Such as ": Ada 1-1 Ben, unfinished", so that a wrong number is seen at once."""
     (a, b), (won_a, won_b) = summary.sides, summary.won
     state = "drawn" if summary.is_drawn else summary.status
     if summary.winner is not None:
