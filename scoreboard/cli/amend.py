@@ -49,7 +49,7 @@ def main(arguments: argparse.Namespace) -> int:
     summary = _summary(data, number, members)
     print(printable(f"Match {number} is amended{_result(summary) if summary else ''}"))
     # This is not refused, because two frames may be swapped one at a time.
-    if summary and 0 < summary.best_of < 2 * max(summary.won) - 1:
+    if summary and summary.best_of and max(summary.won) > summary.best_of // 2 + 1:
         score = "-".join(map(str, summary.won))
         complain(f"A best of {summary.best_of} cannot end {score}. If that is a slip, amend the match again")
     known = {name.casefold() for member in members for name in (member.name, *member.was)}
