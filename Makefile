@@ -12,7 +12,7 @@ web: .venv/.web
 	$(BIN)/scoreboard sim --web $(WEB) $(ARGS)
 
 # evdev needs a C compiler. Without it the numpad's tests are skipped.
-test: .venv/.test .venv/.web
+test: .venv/.test .venv/.web .venv/.camera
 	-@$(MAKE) -s .venv/.numpad
 	$(BIN)/pytest -q -n auto $(ARGS)
 
@@ -20,14 +20,14 @@ test: .venv/.test .venv/.web
 browser-test: .venv/.test .venv/.web .venv/.browser
 	$(BIN)/pytest -q tests/web/test_in_a_browser.py $(ARGS)
 
-lint: .venv/.test .venv/.web .venv/.lint
+lint: .venv/.test .venv/.web .venv/.camera .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(MAKE) -C firmware check BIN=$(BIN)
 
-bench: .venv/.test .venv/.web
+bench: .venv/.test .venv/.web .venv/.camera
 	$(BIN)/python -m tests.bench $(ARGS)
 
 appliance-test: .venv/.test

@@ -39,7 +39,7 @@ printed/shroud.stl: printed/shroud.scad
 printed/shroud-three-rods.stl: printed/shroud.scad Makefile
 	$(SOLID) $(THREE_RODS) -D 'part="printed"' -o $@ $<
 
-labels/labels.svg: labels/labels.py ../scoreboard/inputs.py ../scoreboard/devices/numpad_keys.py
+labels/labels.svg: labels/labels.py ../scoreboard/model/inputs.py ../scoreboard/devices/numpad_keys.py
 	$(BIN)/python $< > $@
 
 labels/labels.pdf: labels/labels.svg

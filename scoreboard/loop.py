@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
 from typing import Protocol
 
-from scoreboard.inputs import Drop, Fault, Input, Stop
+from scoreboard.model.inputs import Drop, Fault, Input, Stop
+from scoreboard.model.request import Outcome, Request
+from scoreboard.model.view import Sound, View
 from scoreboard.referee.deadlines import INSTANT
-from scoreboard.request import Outcome, Request
-from scoreboard.view import Sound, View
 
 DISK_RETRY = 2.0
 HEARTBEAT = 2.0

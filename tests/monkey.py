@@ -1,6 +1,6 @@
 """A seeded player who presses anything, but pots the ball on often enough to finish frames."""
 
-from scoreboard.inputs import Drop, Key, Press
+from scoreboard.model.inputs import Drop, Key, Press
 from scoreboard.snooker import Ball
 
 GAPS = (0.1, 0.5, 0.5, 2, 3, 5, 9, 10, 10, 10, 25)

@@ -10,8 +10,8 @@ import pytest
 
 from scoreboard import snooker
 from scoreboard.cli import COMMANDS
-from scoreboard.inputs import Key
-from scoreboard.records.journal_format import read_line
+from scoreboard.files.checked_lines import read_line
+from scoreboard.model.inputs import Key
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hardware/*/*.md"))]

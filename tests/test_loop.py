@@ -4,8 +4,8 @@ import time
 from scoreboard.app.board import Board
 from scoreboard.config.settings import Board as BoardSettings
 from scoreboard.config.settings import Limits, Settings
-from scoreboard.inputs import Key, Press, Stop
 from scoreboard.loop import Inbox
+from scoreboard.model.inputs import Key, Press, Stop
 
 INTERNATIONAL = Settings(BoardSettings(game="international"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scoreboard.devices.numpad_keys import STANDARD_MAP, WHILE_NUMLOCK_IS_HELD
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 
 # These follow printed/enclosure.scad.
 KEYPAD = (69, 77)

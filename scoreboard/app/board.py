@@ -5,19 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from scoreboard.app.errors import CommandError
+from scoreboard.club.calendar import Calendar
+from scoreboard.club.store import ClubFiles
 from scoreboard.config.settings import Settings
-from scoreboard.inputs import Notice
+from scoreboard.files.disk import BusyError
+from scoreboard.journal.store import MatchStore
 from scoreboard.loop import Display, Loop, Speaker
-from scoreboard.records.calendar import Calendar
-from scoreboard.records.club_files import ClubFiles
-from scoreboard.records.disk import BusyError
-from scoreboard.records.match_store import MatchStore
+from scoreboard.model.inputs import Notice
+from scoreboard.model.storage import Phones
 from scoreboard.referee.referee import Parts, Referee
 from scoreboard.snooker import Step, describe
 from scoreboard.snooker.figures import with_fields
 from scoreboard.snooker.rules import GAMES
 from scoreboard.snooker.sheet import write_step
-from scoreboard.storage import Phones
 
 
 class Board:

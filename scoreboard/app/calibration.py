@@ -7,15 +7,15 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from scoreboard.club import calibration
 from scoreboard.config.settings import Pockets
 from scoreboard.devices.pockets.bus import Bus
-from scoreboard.inputs import POCKETS, Drop, Fault, Input, Key, Notice, Post, Press, Stop
 from scoreboard.loop import Inbox, Loop
-from scoreboard.records import calibration
+from scoreboard.model.inputs import POCKETS, Drop, Fault, Input, Key, Notice, Post, Press, Stop
+from scoreboard.model.view import Question, View
 from scoreboard.referee.drops import LATE_REPORT
 from scoreboard.referee.sensing.calibration import BallRolls, Guide
 from scoreboard.referee.sensing.colours import calibrate, name_ball
-from scoreboard.view import Question, View
 
 TYPED = {str(key.value): key for key in Key if key.ball} | {"b": Key.UNDO, "q": Key.MENU}
 HINT = "Type a number, b to go back or q to finish, and then Enter."

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.records import disk
+from scoreboard.files import disk
 
 FOLDER = "phones"
 FORMAT = 1

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from scoreboard.app.board import Board
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
+from scoreboard.model.storage import PastMatch
+from scoreboard.model.view import Question
 from scoreboard.screens import words
 from scoreboard.snooker import Position, Pot, Rules, Side, Word
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.tags import tags_of
-from scoreboard.storage import PastMatch
-from scoreboard.view import Question
 
 _LABELS = {
     Key.NEXT: "Next",

@@ -19,12 +19,12 @@ from typing import Any, TypeVar
 from scoreboard.app.board import Board
 from scoreboard.app.taps import Tap, Taps
 from scoreboard.config.settings import Settings
-from scoreboard.inputs import Key, NewMatch
 from scoreboard.loop import Display, Speaker
-from scoreboard.request import PostRequest, Request, Submit
+from scoreboard.model.inputs import Key, NewMatch
+from scoreboard.model.request import PostRequest, Request, Submit
+from scoreboard.model.storage import Invitation
+from scoreboard.model.view import View
 from scoreboard.snooker.tags import Tag, read_tags
-from scoreboard.storage import Invitation
-from scoreboard.view import View
 
 SOCKET = "-phones"
 HEARTBEAT = 2.0

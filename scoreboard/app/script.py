@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scoreboard.inputs import Correct, Drop, Key, NewMatch, Press
 from scoreboard.loop import Loop
+from scoreboard.model.inputs import Correct, Drop, Key, NewMatch, Press
 from scoreboard.snooker import Ball, Correction, Rules, SnookerError, UnreadableError, read_call
 from scoreboard.snooker.sheet import split_sheet
 from scoreboard.snooker.tags import Tag, Warn, check_size, read_tags

@@ -20,11 +20,11 @@ from scoreboard.config.settings import Settings
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.pins import has_lost_edges, open_pins
 from scoreboard.devices.systemd import Systemd
-from scoreboard.inputs import Fault, Stop
 from scoreboard.loop import Inbox
+from scoreboard.model.inputs import Fault, Stop
+from scoreboard.model.view import message
 from scoreboard.snooker.text import printable
 from scoreboard.system.paths import PLAYING
-from scoreboard.view import message
 
 if TYPE_CHECKING:
     from scoreboard.app.board import Board

@@ -9,11 +9,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scoreboard.app.board import Board
-from scoreboard.inputs import Key, Press
-from scoreboard.request import Submit
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.request import Submit
+from scoreboard.model.view import Question
 from scoreboard.snooker import Points
 from scoreboard.snooker.legal import refusal
-from scoreboard.view import Question
 
 IDS_KEPT = 2000
 CHANGES_KEPT = 200

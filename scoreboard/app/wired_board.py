@@ -9,7 +9,7 @@ from scoreboard.config.settings import Settings
 from scoreboard.devices.hardware import open_hardware
 from scoreboard.devices.pins import Pins
 from scoreboard.devices.pockets import open_pockets
-from scoreboard.request import PostRequest
+from scoreboard.model.request import PostRequest
 
 FIRST_PICTURE = 0.5
 """The most seconds that the rest of the start gives way to the first picture."""

@@ -8,19 +8,20 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import complain, existing_data_of, settings_of
 from scoreboard.cli.flags import add_data
+from scoreboard.club import roster
+from scoreboard.club.calendar import Calendar
 from scoreboard.devices.mailbox import ask
-from scoreboard.inputs import Amend, Amendment
-from scoreboard.member import Member
-from scoreboard.records import disk, roster
-from scoreboard.records.calendar import Calendar
-from scoreboard.records.journal import Journal, JournalError, journal_path
-from scoreboard.records.match_store import MatchStore
-from scoreboard.records.reports.aliases import Aliases
-from scoreboard.records.reports.match import read_match
-from scoreboard.records.reports.summary import Summary, summarise
+from scoreboard.files import disk
+from scoreboard.journal.reader import Journal, JournalError, journal_path
+from scoreboard.journal.store import MatchStore
+from scoreboard.model.inputs import Amend, Amendment
+from scoreboard.model.member import Member
+from scoreboard.model.storage import AmendmentError
+from scoreboard.records.aliases import Aliases
+from scoreboard.records.match import read_match
+from scoreboard.records.summary import Summary, summarise
 from scoreboard.snooker import AMERICAN, Player, Side, UnreadableError
 from scoreboard.snooker.text import printable, read_name
-from scoreboard.storage import AmendmentError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ from scoreboard.app.calibration import guide, watch
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import complain, data_of, settings_of
 from scoreboard.cli.flags import add_data
-from scoreboard.records import calibration
-from scoreboard.records.disk import BusyError, Lock
+from scoreboard.club import calibration
+from scoreboard.files.disk import BusyError, Lock
 from scoreboard.referee.sensing.calibration import BallRolls
 
 

@@ -5,10 +5,10 @@ import argparse
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import existing_data_of, settings_of
 from scoreboard.cli.flags import add_data
-from scoreboard.records.check import check, is_data_folder
-from scoreboard.records.journal import journal_numbers
+from scoreboard.journal.check import check, is_data_folder
+from scoreboard.journal.reader import journal_numbers
+from scoreboard.model.wording import count
 from scoreboard.snooker.text import printable
-from scoreboard.wording import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,13 +7,13 @@ from scoreboard.app.errors import CommandError
 from scoreboard.app.setup import find_config
 from scoreboard.cli.common import complain, existing_data_of, settings_of
 from scoreboard.cli.flags import add_data
-from scoreboard.records.download.config_copy import config_copy
-from scoreboard.records.download.destination import find_destination
-from scoreboard.records.download.export import export
-from scoreboard.records.download.folder import Folder
-from scoreboard.records.house_file import table_name
+from scoreboard.club.house_file import table_name
+from scoreboard.model.wording import count
 from scoreboard.snooker.text import printable
-from scoreboard.wording import count
+from scoreboard.stick.config_copy import config_copy
+from scoreboard.stick.destination import find_destination
+from scoreboard.stick.export import export
+from scoreboard.stick.folder import Folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,11 +8,12 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import complain, data_of, read_typed_file, settings_of
 from scoreboard.cli.flags import add_data
+from scoreboard.club import roster
+from scoreboard.club.roster_file import read_file, summary
 from scoreboard.devices.mailbox import send
-from scoreboard.inputs import RosterOffer
-from scoreboard.member import Member
-from scoreboard.records import disk, roster
-from scoreboard.records.roster_file import read_file, summary
+from scoreboard.files import disk
+from scoreboard.model.inputs import RosterOffer
+from scoreboard.model.member import Member
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.rules import DEFAULT_RATING
 

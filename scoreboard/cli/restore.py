@@ -6,15 +6,15 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import data_of, settings_of
 from scoreboard.cli.flags import add_data
-from scoreboard.records.disk import BusyError
-from scoreboard.records.download import config_copy, manifest
-from scoreboard.records.download.finding import RestoreError, find_download
-from scoreboard.records.download.restore import restore
-from scoreboard.records.download.restore_files import downloaded_file
-from scoreboard.records.house_file import table_name
+from scoreboard.club.house_file import table_name
+from scoreboard.files.disk import BusyError
+from scoreboard.model.wording import count
 from scoreboard.snooker.text import printable
+from scoreboard.stick import config_copy, manifest
+from scoreboard.stick.finding import RestoreError, find_download
+from scoreboard.stick.restore import restore
+from scoreboard.stick.restore_files import downloaded_file
 from scoreboard.system.paths import CONFIG
-from scoreboard.wording import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

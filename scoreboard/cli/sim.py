@@ -18,11 +18,11 @@ from scoreboard.app.setup import find_config
 from scoreboard.cli.common import complain, read_typed_file, refusal, settings_of
 from scoreboard.cli.flags import add_config
 from scoreboard.config.settings import PanelType, Settings
-from scoreboard.inputs import NewMatch, Stop
 from scoreboard.loop import Inbox
+from scoreboard.model.inputs import NewMatch, Stop
+from scoreboard.model.view import View
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.rules import GAMES
-from scoreboard.view import View
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import data_of, settings_of
 from scoreboard.cli.flags import add_data
-from scoreboard.records.download.config_copy import config_copy
-from scoreboard.records.house_file import table_name
+from scoreboard.club.house_file import table_name
+from scoreboard.stick.config_copy import config_copy
 from scoreboard.system.paths import USER
 from scoreboard.system.stick import serve
 

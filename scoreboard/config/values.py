@@ -6,7 +6,7 @@ from typing import get_args
 
 from scoreboard.config.errors import ConfigError, suggest
 from scoreboard.config.settings import Limits, PanelType
-from scoreboard.inputs import POCKETS, Key
+from scoreboard.model.inputs import POCKETS, Key
 from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.snooker.text import plain_dashes, printable
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from scoreboard.config import settings
 from scoreboard.devices.pins import PinFactory, open_output
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import Post
-from scoreboard.view import Sound
+from scoreboard.model.inputs import Post
+from scoreboard.model.view import Sound
 
 
 class Note(NamedTuple):

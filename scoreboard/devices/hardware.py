@@ -11,7 +11,7 @@ from scoreboard.devices.keys import open_keys
 from scoreboard.devices.panels import open_panel
 from scoreboard.devices.panels.display import Display
 from scoreboard.devices.pins import Pins
-from scoreboard.inputs import Post
+from scoreboard.model.inputs import Post
 
 
 class _Closable(Protocol):

@@ -14,7 +14,7 @@ from typing import Any
 from scoreboard.config.settings import Keys
 from scoreboard.devices.pins import PinFactory, open_input
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import Key, Post, Press
+from scoreboard.model.inputs import Key, Post, Press
 
 SPIKE = 0.00025
 """A shorter pulse on a key's own pin is noise. The pin library filters it out."""

@@ -22,8 +22,8 @@ from typing import Any
 
 from scoreboard.devices.messages import Asked, read_input, write_input
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import Notice, Post, RosterOffer
-from scoreboard.request import Outcome, PostRequest, Request
+from scoreboard.model.inputs import Notice, Post, RosterOffer
+from scoreboard.model.request import Outcome, PostRequest, Request
 
 RUNTIME = Path("/run/scoreboard")
 LONGEST_LINE = 6_000_000

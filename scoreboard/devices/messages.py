@@ -6,7 +6,7 @@ The records are imported only where they are used, so that the board's start doe
 
 from typing import Any
 
-from scoreboard.inputs import Amend, Amendment, Notice, Rename, RosterOffer, SetHouse, SetRoster
+from scoreboard.model.inputs import Amend, Amendment, Notice, Rename, RosterOffer, SetHouse, SetRoster
 from scoreboard.snooker import Player, Side, UnreadableError
 from scoreboard.snooker.text import printable, read_name
 
@@ -25,10 +25,10 @@ def write_input(event: Notice | RosterOffer | Asked) -> dict[str, Any]:
         case SetHouse():
             return {"house": event.house._asdict()}
         case Amend():
-            from scoreboard.records.amendments import amendment_fields
+            from scoreboard.journal.amendments import amendment_fields
 
             return {"amend": event.match, **amendment_fields(event.amendment)}
-    from scoreboard.records.roster import details_of, rows_of
+    from scoreboard.club.roster import details_of, rows_of
 
     rows, details = rows_of(event.members), details_of(event.members)
     if isinstance(event, SetRoster):
@@ -42,11 +42,11 @@ def read_input(message: Any, at: float) -> Notice | RosterOffer | Asked:
         case {"notice": [str(text), bool(is_bad), bool(is_progress)]}:
             return Notice(at, _short(text), is_bad, is_progress)
         case {"roster": [_, *_] as rows, **rest} if isinstance(remarks := rest.get("remarks", ""), str):
-            from scoreboard.records.roster import members_of
+            from scoreboard.club.roster import members_of
 
             return RosterOffer(at, members_of(rows, rest.get("details")), _short(remarks))
         case {"set_roster": rows, **rest}:
-            from scoreboard.records.roster import members_of
+            from scoreboard.club.roster import members_of
 
             return SetRoster(at, members_of(rows, rest.get("details")))
         case {"rename": [*names]} if all(isinstance(name, str) for name in names):
@@ -55,7 +55,7 @@ def read_input(message: Any, at: float) -> Notice | RosterOffer | Asked:
             except UnreadableError as error:
                 raise ValueError(error.reason) from None
         case {"house": dict(fields)}:
-            from scoreboard.records.house_file import house_of
+            from scoreboard.club.house_file import house_of
 
             return SetHouse(at, house_of(fields))
         case {"amend": int(number), "players": dict(), "winners": dict(), "counts": None | bool()}:
@@ -64,7 +64,7 @@ def read_input(message: Any, at: float) -> Notice | RosterOffer | Asked:
 
 
 def _amendment(fields: dict[str, Any]) -> Amendment:
-    from scoreboard.records.amendments import read_amendment
+    from scoreboard.journal.amendments import read_amendment
 
     seats, names, sides = fields["players"], fields["players"].values(), fields["winners"].values()
     if (

@@ -10,7 +10,7 @@ from scoreboard.config import settings
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.numpad_keys import KeyMap, KeyReader
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import Fault, Post, Press
+from scoreboard.model.inputs import Fault, Post, Press
 
 if TYPE_CHECKING:
     from evdev import InputDevice

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from scoreboard.config.settings import Numpad
 from scoreboard.devices.errors import DeviceError
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 
 _DIGITS = {**{key.value: key for key in Key if key.ball}, 8: Key.FREE, 9: Key.AGAIN, 0: Key.MENU}
 _SIGNS = {"ENTER": Key.NEXT, "MINUS": Key.FOUL, "SLASH": Key.REDOFF, "DOT": Key.UNDO}

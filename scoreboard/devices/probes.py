@@ -9,7 +9,7 @@ from scoreboard.config.settings import Keys, Pockets
 from scoreboard.devices.pins import PinFactory, open_input
 from scoreboard.devices.pockets.bus import PATIENCE, REST, open_port
 from scoreboard.devices.pockets.protocol import LONGEST_LINE, Replies, poll_line
-from scoreboard.inputs import POCKETS, Key
+from scoreboard.model.inputs import POCKETS, Key
 
 RISE = 0.005
 """Seconds for a pull-up to charge a long wire."""

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from scoreboard.inputs import Fault, Post
+from scoreboard.model.inputs import Fault, Post
 
 FIRST_RETRY = 0.25
 SLOWEST_RETRY = 5.0

@@ -1,1 +1,1 @@
-"""What the board keeps: journals, the roster, and the reports made from them."""
+"""The club's records, worked out from the journals: web pages, spreadsheets and sheets."""

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from scoreboard.house import House
-from scoreboard.inputs import Amend, Change, Rename, SetHouse, SetRoster
+from scoreboard.model.house import House
+from scoreboard.model.inputs import Amend, Change, Rename, SetHouse, SetRoster
+from scoreboard.model.storage import AmendmentError
 from scoreboard.referee.context import Context
 from scoreboard.referee.handicaps import with_ratings
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.turns import next_match
 from scoreboard.snooker import Player
 from scoreboard.snooker.rules import DEFAULT_RATING
-from scoreboard.storage import AmendmentError
 
 
 def make(ctx: Context, change: Change) -> None:

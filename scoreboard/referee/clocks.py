@@ -3,11 +3,11 @@
 from functools import partial
 from math import ceil
 
+from scoreboard.model.storage import Matches
+from scoreboard.model.view import Sound
 from scoreboard.referee.deadlines import INSTANT, Deadlines
 from scoreboard.referee.notices import Refused
 from scoreboard.snooker.calls import is_stroke
-from scoreboard.storage import Matches
-from scoreboard.view import Sound
 
 BEEPS = 5
 SAVE_SECONDS = 20

@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
+from scoreboard.model.storage import Club, Entry, Matches
 from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.draft import Draft
 from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.nights import NightScore
 from scoreboard.referee.notices import Refused, Reply
-from scoreboard.referee.pairing import Pairing
 from scoreboard.referee.scorer import Ruling, Scorer, played
+from scoreboard.referee.sightings import Sightings
 from scoreboard.referee.wording import new_game_hint, short_name
 from scoreboard.snooker import Call, Player, Position, Rules
-from scoreboard.storage import Club, Entry, Matches
 
 
 class Context(NamedTuple):
@@ -21,7 +21,7 @@ class Context(NamedTuple):
     club: Club
     limits: Limits
     deadlines: Deadlines
-    pairing: Pairing
+    sightings: Sightings
     scorer: Scorer
     reply: Reply
     house: HouseRules

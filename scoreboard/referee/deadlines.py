@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from scoreboard.view import Sound
+from scoreboard.model.view import Sound
 
 INSTANT = 1e-6
 """Times this close are the same time, whatever rounding has done to them."""

@@ -9,10 +9,10 @@ from contextlib import suppress
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from scoreboard.inputs import Drop, Key, Press, Source
+from scoreboard.model.inputs import Drop, Key, Press, Source
+from scoreboard.model.view import Answer, Question
 from scoreboard.referee.scorer import Ruling, Scorer
 from scoreboard.referee.stroke import Sighting, Stroke
-from scoreboard.view import Answer, Question
 
 BALL_KEYS = tuple(key for key in Key if key.ball)
 

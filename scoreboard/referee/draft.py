@@ -1,7 +1,7 @@
 """The next match's settings, kept in case the menu closes before it starts."""
 
+from scoreboard.model.storage import Matches
 from scoreboard.snooker import Rules
-from scoreboard.storage import Matches
 
 
 class Draft:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from scoreboard.inputs import POCKETS, Drop, Key
+from scoreboard.model.inputs import POCKETS, Drop, Key
+from scoreboard.model.view import Question
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import BALL_KEYS, Ask, Dialog, Dialogs, ask_key
 from scoreboard.referee.fouls import amending
@@ -11,7 +12,6 @@ from scoreboard.referee.pots import last_pot, rule_stroke
 from scoreboard.referee.stroke import LONG_AGO, Sighting, Stroke
 from scoreboard.snooker import Ball, Call, IllegalError, Word
 from scoreboard.snooker.legal import off_table
-from scoreboard.view import Question
 
 LATE_REPORT = 2.0
 """A report older than this was held up by a fault, so the position may have moved on."""
@@ -26,20 +26,20 @@ def note(ctx: Context, drop: Drop, ball: Ball | None) -> Sighting:
 
 def rule_on_waiting(ctx: Context, dialogs: Dialogs) -> None:
     """Rules on drops until one raises a question. A foul's question takes in the rest of its stroke."""
-    while not dialogs.ask and (waiting := ctx.pairing.waiting):
+    while not dialogs.ask and (waiting := ctx.sightings.waiting):
         with ctx.reply.refusing():
             dialogs.start(_rule_drop(ctx, waiting[0]), "pocket")
-        if not dialogs.ask and waiting[0].is_among(ctx.pairing.waiting):
+        if not dialogs.ask and waiting[0].is_among(ctx.sightings.waiting):
             _ignore(ctx, waiting[0])
     for seen in held_up(ctx, dialogs):
         stroke = dialogs.ask.stroke if dialogs.ask and dialogs.ask.is_foul else None
         is_sure = seen.ball is not None and not seen.is_late
-        if stroke and is_sure and ctx.pairing.latest(stroke).takes(seen, ctx.limits):
+        if stroke and is_sure and ctx.sightings.latest(stroke).takes(seen, ctx.limits):
             dialogs.send(seen, "pocket")
 
 
 def _ignore(ctx: Context, drop: Sighting) -> None:
-    ctx.pairing.ignore(drop)
+    ctx.sightings.ignore(drop)
     # Balls are rolled in to tidy the table after a frame. Later than that, the next frame has begun.
     if ctx.position.winner is not None and ctx.matches.age(ctx.head, ctx.deadlines.now) > ctx.limits.claim:
         key = "your button after your break" if ctx.has_side_keys else "NEXT, then key that ball"
@@ -49,7 +49,7 @@ def _ignore(ctx: Context, drop: Sighting) -> None:
 def held_up(ctx: Context, dialogs: Dialogs) -> list[Sighting]:
     """The drops that wait for the open question, and are no part of it."""
     asked_about = dialogs.stroke.balls if dialogs.stroke else ()
-    return [seen for seen in ctx.pairing.waiting if not seen.is_among(asked_about)]
+    return [seen for seen in ctx.sightings.waiting if not seen.is_among(asked_about)]
 
 
 def _stroke_for(ctx: Context, drop: Sighting) -> tuple[Stroke, list[Call] | None]:
@@ -67,7 +67,7 @@ def _rule_drop(ctx: Context, drop: Sighting) -> Dialog[None]:
     # A cue ball has the longest time to join a stroke, so an unknown ball is tried as one.
     slowest = replace(drop, ball=Ball.WHITE) if drop.ball is None else drop
     if (drop.ball is None or drop.is_late) and _stroke_for(ctx, slowest)[0].base.position.striker is not None:
-        drop = ctx.pairing.identify(drop, (yield from _ask_ball(ctx, drop)))
+        drop = ctx.sightings.identify(drop, (yield from _ask_ball(ctx, drop)))
     stroke, since = _stroke_for(ctx, drop)
     if stroke.base.position.striker is None or not admit(ctx, stroke, drop):
         return
@@ -77,7 +77,7 @@ def _rule_drop(ctx: Context, drop: Sighting) -> Dialog[None]:
         try:
             yield from amending.amend(ctx, stroke.plus(drop), since)
         except IllegalError:
-            ctx.pairing.dismiss([drop], "ignored")
+            ctx.sightings.dismiss([drop], "ignored")
             ctx.reply.refuse("A late ball changes that foul: UNDO, and enter it again")
 
 

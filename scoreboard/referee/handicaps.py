@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scoreboard.house import House
-from scoreboard.member import Member
+from scoreboard.model.house import House
+from scoreboard.model.member import Member
+from scoreboard.model.wording import listed
 from scoreboard.referee.context import Context
 from scoreboard.referee.wording import short_name, side_name
 from scoreboard.snooker import Rules, Side
 from scoreboard.snooker.tags import HIGHEST_START
-from scoreboard.wording import listed
 
 
 def roster_of(ctx: Context) -> Sequence[Member]:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from scoreboard.house import House
+from scoreboard.model.house import House
+from scoreboard.model.storage import Club
 from scoreboard.snooker import Rules
 from scoreboard.snooker.rules import FULL_RACK, GAMES, INTERNATIONAL
 from scoreboard.snooker.tags import may_have_miss
-from scoreboard.storage import Club
 
 
 class HouseRules:

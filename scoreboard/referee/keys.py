@@ -1,6 +1,7 @@
 """Where a key goes: to the open question, to the menu, or to its meaning in play."""
 
-from scoreboard.inputs import Key, Press, RosterOffer
+from scoreboard.model.inputs import Key, Press, RosterOffer
+from scoreboard.model.storage import Phones
 from scoreboard.referee import numbers, pots, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog, Dialogs
@@ -11,7 +12,6 @@ from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.standing import answer_who
 from scoreboard.referee.stroke import Stroke
 from scoreboard.snooker import Word
-from scoreboard.storage import Phones
 
 
 class Keys:
@@ -42,13 +42,13 @@ class Keys:
         if ask and (ask.takes_digits or key in ask.keys or key is Key.UNDO):
             if key not in ask.keys and ask.stroke and not ask.is_foul:
                 # UNDO says that the ball in question never went down.
-                self._ctx.pairing.dismiss(ask.stroke.balls[-1:])
+                self._ctx.sightings.dismiss(ask.stroke.balls[-1:])
             self._dialogs.send(press, press.source)
         elif key is Key.MENU:
             self.open_menu()
         elif ask is None:
             self._dialogs.start(_meaning(self._ctx, press), press.source)
-        elif not (key.ball and self._ctx.pairing.pair_key(key.ball, press.at)):
+        elif not (key.ball and self._ctx.sightings.pair_key(key.ball, press.at)):
             raise Refused(f"Not {key.name} now")
 
     def open_menu(self) -> None:
@@ -60,7 +60,7 @@ class Keys:
 
     def _run_menu(self) -> Dialog[None]:
         # The menu is the bulk of the referee's code, and the first picture should not wait for it.
-        from scoreboard.referee.menu import club, main
+        from scoreboard.menu import club, main
 
         ctx, offer, self.roster = self._ctx, self.roster, None
         if offer:
@@ -74,14 +74,14 @@ class Keys:
             # A question that the menu covered is about a position that is gone.
             is_moved = ctx.head != head or (ctx.rules is not rules and head.call is None)
             if covered in self._dialogs and covered is self._dialogs.top and is_moved:
-                ctx.pairing.dismiss_waiting(self._dialogs.close_above(None))
+                ctx.sightings.dismiss_waiting(self._dialogs.close_above(None))
 
 
 def _meaning(ctx: Context, press: Press) -> Dialog[None]:
     key = press.key
     if answer := answer_who(ctx, key):
         yield ctx.ruling(answer)
-    elif key.ball and ctx.pairing.pair_key(key.ball, press.at):
+    elif key.ball and ctx.sightings.pair_key(key.ball, press.at):
         return
     elif key is Key.UNDO:
         turns.undo(ctx)

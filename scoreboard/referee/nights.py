@@ -5,10 +5,10 @@ from datetime import datetime
 from random import randrange
 from typing import NamedTuple
 
-from scoreboard.inputs import Amendment
+from scoreboard.model.inputs import Amendment
+from scoreboard.model.storage import Entry, Matches, PastMatch
+from scoreboard.model.view import Night
 from scoreboard.snooker import Side
-from scoreboard.storage import Entry, Matches, PastMatch
-from scoreboard.view import Night
 
 LONGEST_GAP = 10
 """The search for a night's matches ends after this many others in a row."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from scoreboard.inputs import Fault, Notice
+from scoreboard.model.inputs import Fault, Notice
+from scoreboard.model.storage import ClosedError
+from scoreboard.model.view import Sound
+from scoreboard.model.wording import sentences
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.snooker import IllegalError
-from scoreboard.storage import ClosedError
-from scoreboard.view import Sound
-from scoreboard.wording import sentences
 
 NOTICE_SECONDS = 60
 PROGRESS_SECONDS = 600

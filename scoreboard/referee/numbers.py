@@ -1,14 +1,14 @@
 """A break as a number. Each digit takes effect at once, so nothing has to be confirmed."""
 
-from scoreboard.inputs import Key, Press
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.storage import Entry
+from scoreboard.model.view import Question
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import JUST_AFTER
 from scoreboard.referee.dialog import Ask, Dialog
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.snooker import Ball, Points
-from scoreboard.storage import Entry
-from scoreboard.view import Question
 
 _DIGITS = {Key.FREE: 8, Key.AGAIN: 9, Key.REPLACE: 0}
 _KEYS = "FREE is 8, AGAIN 9, REPLACE 0"

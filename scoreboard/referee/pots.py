@@ -1,6 +1,9 @@
 """Ball keys and FOUL: from the balls of a stroke to a pot, or to the question that they raise."""
 
-from scoreboard.inputs import Key, Press
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.storage import Entry
+from scoreboard.model.view import Question
+from scoreboard.model.wording import sentences
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import BALL_KEYS, Cancelled, Dialog, choose
 from scoreboard.referee.fouls.questions import FoulQuestions, value_answers
@@ -10,9 +13,6 @@ from scoreboard.referee.stroke import Sighting, Stroke, within
 from scoreboard.snooker import Ball, Correction, First, FreeBallPot, Points, Position, Pot, Word
 from scoreboard.snooker.legal import off_table
 from scoreboard.snooker.position import incoming
-from scoreboard.storage import Entry
-from scoreboard.view import Question
-from scoreboard.wording import sentences
 
 MOST_FORGOTTEN_REDS = 3
 """Reds that are lost in fouls often go unkeyed. With more than this on the count, a yellow is a foul."""
@@ -30,7 +30,7 @@ def ball_key(ctx: Context, base: Entry, ball: Ball, at: float, follows_red: bool
     ctx.require_play(base)
     if not base.position.count(ball):
         raise Refused(off_table(ball))
-    seen = ctx.pairing.add(Sighting(ball, at, at))
+    seen = ctx.sightings.add(Sighting(ball, at, at))
     last = last_pot(ctx, base)
     is_quick = last and any(within(other.told_at, at, ctx.limits.same_stroke) for other in last.balls)
     if last and (is_quick or follows_red) and ball is Ball.RED and last.base.position.ball_on is Ball.RED:
@@ -91,10 +91,10 @@ def rule_foul(foul: FoulQuestions, press: Press, value: int | None = None) -> Di
         yield from foul.rule(press, value)
     except Cancelled:
         # There was no foul after all. Drops that came during its questions are still waiting, and come next.
-        ctx.pairing.put_first(foul.stroke.balls)
+        ctx.sightings.put_first(foul.stroke.balls)
         stroke = foul.stroke._replace(balls=balls)
         _, offenders = stroke.judge(ctx.rules)
-        ctx.pairing.dismiss(offenders)
+        ctx.sightings.dismiss(offenders)
         yield from _enter_pot(ctx, stroke.without(*offenders))
 
 
@@ -114,7 +114,7 @@ def rule_stroke(ctx: Context, stroke: Stroke) -> Dialog[None]:
             continue
         offender, ball, base = foul.offenders[0], press.key.ball, foul.stroke.base
         if press.key is Key.UNDO:
-            ctx.pairing.dismiss([offender])
+            ctx.sightings.dismiss([offender])
             foul.change(foul.stroke.without(offender))
             is_admitted = False
         elif press.key is Key.NEXT:
@@ -130,7 +130,7 @@ def rule_stroke(ctx: Context, stroke: Stroke) -> Dialog[None]:
             may_ask_red = True
             if offender.pocket and offender.ball is not None and offender.ball is not ball:
                 ctx.reply.say(f"That was the {ball.word}, not the {offender.ball.word}")
-            foul.change(ctx.pairing.rename(foul.stroke, offender, ball))
+            foul.change(ctx.sightings.rename(foul.stroke, offender, ball))
         else:
             ctx.reply.refuse(off_table(ball))
     yield from _enter_pot(ctx, foul.stroke)
@@ -182,10 +182,10 @@ def _ask_which(ctx: Context, stroke: Stroke) -> Dialog[None]:
     assert seen.ball is not None
     labels = ("The free ball", f"The {seen.ball.word}", "Both")
     answer = yield from choose("which", "Which ball dropped?", *labels, stroke=stroke)
-    seen = ctx.pairing.tell(seen, ball=None, is_free_ball=True) if answer == 1 else ctx.pairing.tell(seen)
+    seen = ctx.sightings.tell(seen, ball=None, is_free_ball=True) if answer == 1 else ctx.sightings.tell(seen)
     stroke = stroke._replace(balls=(seen,))
     if answer == 3:
-        stroke = stroke.plus(ctx.pairing.add(Sighting(None, seen.at, seen.at, is_free_ball=True)))
+        stroke = stroke.plus(ctx.sightings.add(Sighting(None, seen.at, seen.at, is_free_ball=True)))
     yield from _enter_pot(ctx, stroke)
 
 
@@ -197,7 +197,7 @@ def _ask_red(ctx: Context, stroke: Stroke) -> Dialog[bool]:
     title = f"A red, but {ctx.name(position.striker)} is on a colour"
     labels = (f"{ctx.name(incoming(ctx.rules, position))}'s red", "Same stroke" if last else None, "Foul")
     answer = yield from choose("red", title, *labels, stroke=stroke)
-    ctx.pairing.tell(seen)
+    ctx.sightings.tell(seen)
     if answer == 1:
         yield Ruling(base, played(ctx.rules, base, [Word.NO_POT, Pot(Ball.RED)]), stroke)
     elif answer == 2 and last:

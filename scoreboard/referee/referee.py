@@ -11,7 +11,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from scoreboard.config.settings import Limits
-from scoreboard.inputs import Fault, Input, Notice, Stop
+from scoreboard.model.inputs import Fault, Input, Notice, Stop
+from scoreboard.model.storage import Club, Entry, Matches, Phones
+from scoreboard.model.view import Question, Sound, View
+from scoreboard.model.wording import sentences
 from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import Deadlines
@@ -20,15 +23,12 @@ from scoreboard.referee.draft import Draft
 from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.nights import NightScore
 from scoreboard.referee.notices import Notices, Reply
-from scoreboard.referee.pairing import Pairing
 from scoreboard.referee.scorer import Scorer
 from scoreboard.referee.sensing.sensors import Sensors
+from scoreboard.referee.sightings import Sightings
 from scoreboard.referee.standing import open_question
 from scoreboard.referee.view_builder import ViewBuilder, frame_seconds
 from scoreboard.referee.wording import LESSON, SENSED_LESSON
-from scoreboard.storage import Club, Entry, Matches, Phones
-from scoreboard.view import Question, Sound, View
-from scoreboard.wording import sentences
 
 if TYPE_CHECKING:
     from scoreboard.referee.routing import Router
@@ -48,10 +48,10 @@ class Parts(NamedTuple):
 class Referee:
     def __init__(self, matches: Matches, club: Club, limits: Limits, parts: Parts, now: float) -> None:
         deadlines = Deadlines(now)
-        pairing = Pairing(matches, limits, deadlines)
-        scorer = Scorer(matches, pairing, deadlines)
+        sightings = Sightings(matches, limits, deadlines)
+        scorer = Scorer(matches, sightings, deadlines)
         owners = (Reply(), HouseRules(club), Clocks(matches, deadlines), NightScore(matches), Draft(matches))
-        ctx = Context(matches, club, limits, deadlines, pairing, scorer, *owners, parts.has_side_keys)
+        ctx = Context(matches, club, limits, deadlines, sightings, scorer, *owners, parts.has_side_keys)
         self._ctx = ctx
         self._notices = Notices(deadlines)
         self._sensors = Sensors(club, parts.colour_pockets)
@@ -60,7 +60,7 @@ class Referee:
         self._router: Router | None = None
         self._views = ViewBuilder(ctx)
         ctx.stay_awake()
-        if matches.question or pairing.waiting:
+        if matches.question or sightings.waiting:
             # A power cut left a question open, and the first picture must show it.
             self._load_router()
         deadlines.set("prepare", PREPARE_SECONDS, self._prepare)
@@ -88,7 +88,7 @@ class Referee:
 
     @property
     def is_menu_open(self) -> bool:
-        """The menu may show a pairing code, so those who only watch are not shown its pages."""
+        """The menu may show a sightings code, so those who only watch are not shown its pages."""
         return self._router is not None and self._router.keys.is_menu_open
 
     def view(self) -> View:

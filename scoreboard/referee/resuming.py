@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from scoreboard.inputs import Key, Press
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.view import Question
+from scoreboard.model.wording import count, sentences
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import JUST_AFTER
 from scoreboard.referee.dialog import Ask, Dialog, Dialogs, TimedOut, numbered
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Side
-from scoreboard.view import Question
-from scoreboard.wording import count, sentences
 
 MOST_HELD = 200
 

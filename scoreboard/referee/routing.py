@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from scoreboard.inputs import Change, Correct, Drop, Fault, Key, NewMatch, Press, RosterOffer
+from scoreboard.model.inputs import Change, Correct, Drop, Fault, Key, NewMatch, Press, RosterOffer
+from scoreboard.model.storage import Phones
+from scoreboard.model.view import Question, Sound
 from scoreboard.referee import changes, drops, pots, resuming
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialogs, TimedOut
@@ -10,13 +12,11 @@ from scoreboard.referee.fouls.questions import FoulQuestions
 from scoreboard.referee.fouls.saving import restored_foul
 from scoreboard.referee.keys import Keys
 from scoreboard.referee.notices import Notices
-from scoreboard.referee.pairing import MOST_WAITING
 from scoreboard.referee.self_scoring.rules import SelfScoring
 from scoreboard.referee.sensing.sensors import Sensors
+from scoreboard.referee.sightings import MOST_WAITING
 from scoreboard.referee.standing import open_question
 from scoreboard.referee.stroke import within
-from scoreboard.storage import Phones
-from scoreboard.view import Question, Sound
 
 
 class Router:
@@ -138,17 +138,17 @@ class Router:
         seen = drops.note(ctx, drop, self._sensors.name(drop))
         self._notices.report(Fault(drop.at, "calibration", self._sensors.trouble))
         if self._ctx.is_idle:
-            ctx.pairing.dismiss([ctx.pairing.add(seen)], "ignored")
+            ctx.sightings.dismiss([ctx.sightings.add(seen)], "ignored")
             return None
         ctx.stay_awake()
         if ask and ask.takes_drops:
-            ctx.pairing.dismiss([ctx.pairing.add(seen)], "test")
+            ctx.sightings.dismiss([ctx.sightings.add(seen)], "test")
             return self._respond(lambda: self._dialogs.send(drop, drop.source))
-        if ctx.pairing.pair_drop(seen):
+        if ctx.sightings.pair_drop(seen):
             return None
-        ctx.pairing.add(seen)
-        if len(ctx.pairing.waiting) > MOST_WAITING:
-            ctx.pairing.dismiss([seen], "ignored")
+        ctx.sightings.add(seen)
+        if len(ctx.sightings.waiting) > MOST_WAITING:
+            ctx.sightings.dismiss([seen], "ignored")
             ctx.reply.refuse("Too many balls are waiting, so that one is ignored")
             return Sound.REFUSED
         sound = self._respond(lambda: None, restarts_wait=False)
@@ -165,4 +165,4 @@ class Router:
         if isinstance(event, Correct):
             ctx.scorer.enter(ctx.ruling(event.correction), event.source)
         self._self_scoring.interrupt()
-        self._respond(lambda: ctx.pairing.dismiss_waiting(self._dialogs.close_above(None)))
+        self._respond(lambda: ctx.sightings.dismiss_waiting(self._dialogs.close_above(None)))

@@ -5,14 +5,14 @@ from contextlib import AbstractContextManager
 from itertools import takewhile
 from typing import NamedTuple
 
-from scoreboard.inputs import Source
+from scoreboard.model.inputs import Source
+from scoreboard.model.storage import Entry, Matches
 from scoreboard.referee.deadlines import Deadlines
-from scoreboard.referee.pairing import Pairing
+from scoreboard.referee.sightings import Sightings
 from scoreboard.referee.stroke import LONG_AGO, Stroke, recalled
 from scoreboard.snooker import Call, Correction, Foul, Position, Rules, Word, play
 from scoreboard.snooker.calls import is_stroke
 from scoreboard.snooker.miss import Route
-from scoreboard.storage import Entry, Matches
 
 REMEMBERED = 64
 CHOICES = (Word.AGAIN, Word.REPLACE, Word.FREE, Word.LIFT, Word.WARN, Word.HAND)
@@ -30,14 +30,14 @@ class Ruling(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, matches: Matches, pairing: Pairing, deadlines: Deadlines) -> None:
+    def __init__(self, matches: Matches, sightings: Sightings, deadlines: Deadlines) -> None:
         self.keyed_at = LONG_AGO
         """When a key last made an entry."""
         self.fouled_at = LONG_AGO
         """When a foul was entered, until play moves on or a NEXT has been put down to habit."""
         self._claimed_at = LONG_AGO
         self._matches = matches
-        self._pairing = pairing
+        self._sightings = sightings
         self._deadlines = deadlines
         self._strokes: dict[int, Stroke] = {}
 
@@ -54,7 +54,7 @@ class Scorer:
 
     def stroke_of(self, entry: Entry) -> Stroke:
         if entry.number in self._strokes:
-            return self._pairing.latest(self._strokes[entry.number])
+            return self._sightings.latest(self._strokes[entry.number])
         return recalled(self._matches.entry(entry.parent), entry)
 
     def knows_balls_of(self, entry: Entry) -> bool:
@@ -63,7 +63,7 @@ class Scorer:
     def enter(self, ruling: Ruling, source: Source) -> None:
         parent, entries, stroke, undo_to = ruling
         entries = [entry._replace(source=source) for entry in entries]
-        if stroke and (drops := self._pairing.cite(stroke.balls)):
+        if stroke and (drops := self._sightings.cite(stroke.balls)):
             entries[-1] = entries[-1]._replace(drops=drops, source="pocket")
         if (
             stroke
@@ -98,7 +98,7 @@ class Scorer:
 
     def confirm(self, stroke: Stroke) -> None:
         """An entered stroke has more balls than was known, but its call stays as it is."""
-        self._pairing.confirm(stroke.balls)
+        self._sightings.confirm(stroke.balls)
         self._remember(stroke)
 
     def end_habit(self) -> None:
@@ -120,7 +120,7 @@ class Scorer:
             # A ball that was taken back must not swallow the key or drop that enters it again.
             head = self._matches.head
             kept = self.stroke_of(head).balls if is_stroke(head.call) else ()
-            self._pairing.dismiss(self.stroke_of(undone).without(*kept).balls)
+            self._sightings.dismiss(self.stroke_of(undone).without(*kept).balls)
         return True
 
     def redo(self) -> bool:
@@ -136,7 +136,7 @@ class Scorer:
             del self._strokes[next(iter(self._strokes))]
 
     def _leave_match(self) -> None:
-        self._pairing.leave_match()
+        self._sightings.leave_match()
         self._strokes.clear()
         self.end_habit()
 

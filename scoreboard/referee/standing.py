@@ -1,11 +1,11 @@
 """The questions that no dialog holds: who plays first, who won a tie-break, and whether time is up."""
 
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
+from scoreboard.model.view import Question
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialogs, numbered
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Call, First, Side, Won
-from scoreboard.view import Question
 
 
 def open_question(ctx: Context, dialogs: Dialogs) -> Question | None:

@@ -7,9 +7,9 @@ from itertools import count
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
+from scoreboard.model.storage import Entry
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Pot, Rules
 from scoreboard.snooker.figures import least_penalty, may_be_lowest
-from scoreboard.storage import Entry
 
 LONG_AGO = -math.inf
 
@@ -27,7 +27,7 @@ def near(one: float, other: float, limit: float) -> bool:
 class Sighting:
     """One ball going down, as told by a key, by a pocket, or by both.
 
-    When more is learnt about it, `pairing.Pairing` makes a new sighting with the same `number`.
+    When more is learnt about it, `sightings.Sightings` makes a new sighting with the same `number`.
     """
 
     ball: Ball | None

@@ -3,6 +3,9 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from scoreboard.model.storage import ClosedError
+from scoreboard.model.typed_results import as_played, how_typed
+from scoreboard.model.wording import score_line
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
@@ -10,9 +13,6 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text
 from scoreboard.snooker import Position, Rules, Word, snookers
-from scoreboard.storage import ClosedError
-from scoreboard.typed_results import as_played, how_typed
-from scoreboard.wording import score_line
 
 
 def next_key(ctx: Context, at: float) -> Dialog[None]:
@@ -28,7 +28,7 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
         raise Refused(f"{ctx.name(position.striker)} is already on")
     if position.match_over and ctx.rules.fixture:
         # Only a team night needs the menu's code here, so it is not loaded before.
-        from scoreboard.referee.menu.team_night import next_pairing
+        from scoreboard.menu.team_night import next_pairing
 
         yield from next_pairing(ctx, ctx.rules)
     elif position.match_over:

@@ -4,12 +4,12 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
+from scoreboard.model.storage import Entry
+from scoreboard.model.view import FrameResult, Night, Question, View
+from scoreboard.model.wording import sentences
 from scoreboard.referee import wording
 from scoreboard.referee.context import Context
 from scoreboard.snooker import Foul, Points, Position, Rules, Side, Word, remaining, snookers
-from scoreboard.storage import Entry
-from scoreboard.view import FrameResult, Night, Question, View
-from scoreboard.wording import sentences
 
 ENTRIES_SHOWN = 6
 RESULTS_SHOWN = 5

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from scoreboard.names import for_prompt
+from scoreboard.model.names import for_prompt
+from scoreboard.model.storage import Entry
+from scoreboard.model.typed_results import how_typed
+from scoreboard.model.wording import count, listed, score_line, sentences
 from scoreboard.snooker import SHOOT_OUT, Ball, Player, Position, Rules, Side, snookers
 from scoreboard.snooker.calls import (
     Concede,
@@ -18,9 +21,6 @@ from scoreboard.snooker.calls import (
     Word,
 )
 from scoreboard.snooker.figures import trailer
-from scoreboard.storage import Entry
-from scoreboard.typed_results import how_typed
-from scoreboard.wording import count, listed, score_line, sentences
 
 LESSON = (
     ("Scored", "Your button, then the balls, or BREAK"),

@@ -5,14 +5,14 @@ A fault may last all evening, so its name passes between the scores and leaves t
 
 import re
 
+from scoreboard.model.view import Question, View
+from scoreboard.model.wording import score_line
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Page, Scene, reading_time
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
 from scoreboard.snooker import Side
-from scoreboard.view import Question, View
-from scoreboard.wording import score_line
 
 WIDTH, HEIGHT = 64, 16
 MIDDLE = WIDTH // 2

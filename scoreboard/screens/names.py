@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from scoreboard.names import for_panel
+from scoreboard.model.names import for_panel
 from scoreboard.screens.fonts import Font
 
 Names = tuple[tuple[str, ...], tuple[str, ...]]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from scoreboard.model.view import View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Words
 from scoreboard.screens.fonts import CENTRE, LEFT, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.names import Names, shorten
 from scoreboard.snooker import Ball, Side
-from scoreboard.view import View
 
 BALLS = str.maketrans("1234567", "❶❷❸❹❺❻❼")
 _LEAST_NAME = 12

@@ -1,5 +1,6 @@
 """A team night's frames and points on an OLED, as a picture that takes turns with the finished frame."""
 
+from scoreboard.model.view import Night
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Page, Scene, as_pages
 from scoreboard.screens.fonts import CENTRE
@@ -7,7 +8,6 @@ from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.names import shorten_teams
 from scoreboard.screens.oled import Kit
 from scoreboard.snooker import Side
-from scoreboard.view import Night
 
 BOARD_SECONDS, NIGHT_SECONDS = 7.0, 4.0
 _TEAMS_END = 18

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from scoreboard.model.view import Answer, Question, View
 from scoreboard.screens import oled, qr, words
 from scoreboard.screens.cells import Cell, Page, Scene, Words, in_step
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.oled import BALLS, Kit
-from scoreboard.view import Answer, Question, View
 
 HEIGHT = 64
 _GUTTER = 7

@@ -6,9 +6,9 @@ from itertools import accumulate
 
 from PIL import Image
 
+from scoreboard.model.view import View
 from scoreboard.screens.cells import Box, Cell, Page, Scene
 from scoreboard.screens.painters import BitPainter, BoxPainter, Shift, Tile
-from scoreboard.view import View
 
 SHIFT_SECONDS = 120
 SHIFTS = ((0, 0), (1, 0), (2, 0), (2, 1), (1, 1), (0, 1))

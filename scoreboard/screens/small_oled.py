@@ -7,14 +7,14 @@ to one such band, with or without the burn-in shift, and a change to it sends on
 from functools import lru_cache
 from string import ascii_letters, ascii_lowercase, digits
 
+from scoreboard.model.view import View
+from scoreboard.model.wording import count
 from scoreboard.screens import oled, oled_lesson, oled_night, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, as_pages, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, LEFT, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
 from scoreboard.screens.painters import prepare
-from scoreboard.view import View
-from scoreboard.wording import count
 
 WIDTH, HEIGHT = 126, 63
 MIDDLE = WIDTH // 2

@@ -3,14 +3,14 @@
 from functools import lru_cache
 from string import ascii_lowercase, digits
 
+from scoreboard.model.view import View
+from scoreboard.model.wording import count
 from scoreboard.screens import oled, oled_lesson, oled_night, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import Fallback
 from scoreboard.snooker import Side
-from scoreboard.view import View
-from scoreboard.wording import count
 
 WIDTH, HEIGHT = 254, 63
 MIDDLE = WIDTH // 2

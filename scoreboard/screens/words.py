@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from scoreboard.model.view import Question, View
+from scoreboard.model.wording import count, score_line
 from scoreboard.screens.fonts import Font
 from scoreboard.snooker import Side
-from scoreboard.view import Question, View
-from scoreboard.wording import count, score_line
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NoReturn
 
-from scoreboard.member import Member
-from scoreboard.records.calendar import Calendar
-from scoreboard.records.club_files import ClubFiles
+from scoreboard.club.calendar import Calendar
+from scoreboard.club.store import ClubFiles
+from scoreboard.model.member import Member
 from scoreboard.referee.handicaps import starts_for
 from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.nights import fixture_name

@@ -6,9 +6,9 @@ from typing import Any
 from aiohttp import web
 
 from scoreboard.app import pairings
-from scoreboard.house import House
-from scoreboard.inputs import Amend, Amendment, SetHouse
-from scoreboard.records import house_file
+from scoreboard.club import house_file
+from scoreboard.model.house import House
+from scoreboard.model.inputs import Amend, Amendment, SetHouse
 from scoreboard.snooker import Player, Side, UnreadableError
 from scoreboard.snooker.rules import GAMES
 from scoreboard.snooker.tags import HIGHEST_MISS_LIMIT, HIGHEST_START

@@ -8,7 +8,7 @@ from typing import Any
 
 from aiohttp import web
 
-from scoreboard.inputs import Key, Rename
+from scoreboard.model.inputs import Key, Rename
 from scoreboard.snooker import Player, UnreadableError
 from scoreboard.snooker.rules import GAMES
 from scoreboard.snooker.tags import tags_of

@@ -5,9 +5,9 @@ import secrets
 
 from aiohttp import web
 
-from scoreboard.inputs import SetRoster
-from scoreboard.member import Member
-from scoreboard.records import roster
+from scoreboard.club import roster
+from scoreboard.model.inputs import SetRoster
+from scoreboard.model.member import Member
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import read_name, read_number
 from scoreboard.web.guards import UPLOAD
@@ -57,7 +57,7 @@ class RosterPages:
         return redirect("/owner/roster?saved")
 
     async def _upload(self, request: web.Request) -> web.Response:
-        from scoreboard.records.roster_file import read_file, summary
+        from scoreboard.club.roster_file import read_file, summary
 
         file = (await request.post()).get("file")
         if not isinstance(file, web.FileField):

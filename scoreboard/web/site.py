@@ -11,12 +11,12 @@ from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scoreboard.app import pairings
+from scoreboard.club import roster
+from scoreboard.club.calendar import Calendar
+from scoreboard.club.house_file import table_name
 from scoreboard.config.settings import Settings
 from scoreboard.devices.mailbox import socket_name
-from scoreboard.member import Member
-from scoreboard.records import roster
-from scoreboard.records.calendar import Calendar
-from scoreboard.records.house_file import table_name
+from scoreboard.model.member import Member
 from scoreboard.web.link import Link
 
 

@@ -4,7 +4,7 @@ import shutil
 import sys
 from zipfile import ZipFile
 
-from scoreboard.records import calibration
+from scoreboard.club import calibration
 from scoreboard.system.install.web import PACKAGES
 from tests.appliance import base
 from tests.appliance.host import CHECKOUT, INSIDE, make_ext4, run

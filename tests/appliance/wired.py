@@ -7,7 +7,7 @@ import json
 import shlex
 
 from scoreboard.config.settings import Buzzer, Keys, Panel, Pockets
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 from scoreboard.system.paths import CONFIG, CURRENT, PLAYING, STICK_JOB
 from tests.appliance import header, reading
 from tests.appliance.guest import wait_for

@@ -84,7 +84,7 @@ def _peak_kilobytes():
 
 
 def _keys(count):
-    from scoreboard.inputs import Key
+    from scoreboard.model.inputs import Key
 
     frame = [Key[name] for name in FRAME.split()]
     return (frame[number % len(frame)] for number in range(count))
@@ -98,8 +98,8 @@ def start(folder, reset_time=None):
 
 
 def enter(folder, count):
-    from scoreboard.inputs import Press
     from scoreboard.loop import Inbox, Loop
+    from scoreboard.model.inputs import Press
 
     inbox = _inbox(Inbox())
     os.fsync = os.fdatasync = lambda file: None
@@ -170,7 +170,7 @@ def idle(folder):
 
     from scoreboard.devices.panels.max7219 import Max7219
     from scoreboard.devices.panels.oled import Oled
-    from scoreboard.inputs import Key, Press
+    from scoreboard.model.inputs import Key, Press
     from scoreboard.screens import screen
 
     haste, monotonic, wait = 200, time.monotonic, threading.Event.wait

@@ -31,11 +31,11 @@ from scoreboard.devices.panels.display import update
 from scoreboard.devices.panels.framebuffer import Framebuffer
 from scoreboard.devices.panels.oled import OLEDS
 from scoreboard.devices.panels.pixels import packer
+from scoreboard.model.view import View
 from scoreboard.screens import open_screen
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.outline import OutlineFont
 from scoreboard.screens.hdmi.palette import BACKDROP
-from scoreboard.view import View
 from tests.bench import Figure
 from tests.devices.wires import RGB565, Monitor
 from tests.screens.views import frame_of_play, opening

@@ -15,7 +15,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from scoreboard.records import summary_cache
+from scoreboard.stick import summary_cache
 from tests.bench import Figure, board_rig, records
 from tests.bench.board import _python
 
@@ -27,8 +27,8 @@ CLOCKS = '[ShotClock "30"] [FrameClock "60"]'
 
 def time_presses(folder, item, has_clocks):
     """Runs in the measured process. `item` is the key to press under "Players and more"."""
-    from scoreboard.inputs import Key
     from scoreboard.loop import Loop
+    from scoreboard.model.inputs import Key
 
     keys, handle = board_rig._keys, Loop.handle
     warm_up = len(board_rig.FRAME.split())

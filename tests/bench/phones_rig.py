@@ -18,7 +18,7 @@ OF_THE_WEB = (
 
 def press_on_request(folder):
     """The board's process. For each key named on its input it prints when, and how long the panel took."""
-    from scoreboard.inputs import Key
+    from scoreboard.model.inputs import Key
     from tests.devices.keypad import MatrixKeypad
 
     keypad, syncs, panel = MatrixKeypad(), board_rig.time_syncs(), board_rig.SpiDev
@@ -42,8 +42,8 @@ def press_on_request(folder):
 
 
 def count_web_modules(folder):
-    from scoreboard.inputs import Key, Press
     from scoreboard.loop import Inbox
+    from scoreboard.model.inputs import Key, Press
 
     def act():
         inbox.put(Press(time.monotonic(), Key.RED))

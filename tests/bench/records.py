@@ -30,9 +30,9 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from scoreboard.records import summary_cache
-from scoreboard.records.journal import MATCHES, journal_path
+from scoreboard.journal.reader import MATCHES, journal_path
 from scoreboard.snooker import AMERICAN, INTERNATIONAL
+from scoreboard.stick import summary_cache
 from tests.bench import Figure
 from tests.bench.board import _rig
 from tests.records.matches import club_steps, rows_of, store_steps

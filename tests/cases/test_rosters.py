@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from tests.records.workbooks import workbook
+from tests.club.workbooks import workbook
 
 CASES = tomllib.loads(Path(__file__).with_name("rosters.toml").read_text(encoding="utf-8"))["case"]
 

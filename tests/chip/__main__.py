@@ -8,11 +8,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from scoreboard.club import calibration
 from scoreboard.config.settings import Limits, Pockets, Settings
 from scoreboard.devices.pockets.bus import PATIENCE, REST
 from scoreboard.devices.pockets.poller import Poller
-from scoreboard.inputs import Drop, Notice
-from scoreboard.records import calibration
+from scoreboard.model.inputs import Drop, Notice
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.chip import toolchain

@@ -1,9 +1,10 @@
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.member import Member
-from scoreboard.records import disk, roster
-from scoreboard.records.summary_cache import SummaryCache
+from scoreboard.club import roster
+from scoreboard.files import disk
+from scoreboard.model.member import Member
+from scoreboard.stick.summary_cache import SummaryCache
 from tests.devices.test_mailbox import playing  # noqa: F401
 from tests.records.matches import SHEET, TAGS, contents, store
 

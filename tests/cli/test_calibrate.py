@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
+from scoreboard.club import calibration
 from scoreboard.config.load import load
 from scoreboard.config.settings import Pockets
-from scoreboard.records import calibration
-from scoreboard.records.disk import Lock
+from scoreboard.files.disk import Lock
 from scoreboard.snooker import Ball
 from tests.firmware.optics import taught
 from tests.firmware.processes import Adapter, NodeProcess, until

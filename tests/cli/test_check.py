@@ -1,7 +1,7 @@
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.records.journal_format import read_line, write_line
+from scoreboard.files.checked_lines import read_line, write_line
 from tests.records.matches import contents, garble, store
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.member import Member
-from scoreboard.records import disk, roster
+from scoreboard.club import roster
+from scoreboard.files import disk
+from scoreboard.model.member import Member
 from tests.records.letters import listening
 from tests.records.matches import download
 

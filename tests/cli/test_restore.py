@@ -8,21 +8,22 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.house import House
-from scoreboard.inputs import Amendment, Roll
-from scoreboard.member import Member
-from scoreboard.records import calibration, disk, house_file, roster
-from scoreboard.records.amendments import combined, read_amendment
-from scoreboard.records.check import check
-from scoreboard.records.download import outline
-from scoreboard.records.journal import Journal, journal_path
-from scoreboard.records.journal_format import write_line
-from scoreboard.records.match_store import MatchStore
+from scoreboard.club import calibration, house_file, roster
+from scoreboard.files import disk
+from scoreboard.files.checked_lines import write_line
+from scoreboard.journal.amendments import combined, read_amendment
+from scoreboard.journal.check import check
+from scoreboard.journal.reader import Journal, journal_path
+from scoreboard.journal.store import MatchStore
+from scoreboard.model.house import House
+from scoreboard.model.inputs import Amendment, Roll
+from scoreboard.model.member import Member
+from scoreboard.model.storage import ClosedError, Entry
 from scoreboard.snooker import INTERNATIONAL, Ball, Player, play, read_call
-from scoreboard.storage import ClosedError, Entry
+from scoreboard.stick import outline
 from tests.records.matches import EVENING, TAGS, contents, download, garble, rows_of, store, undo
 
-RELEASED = Path(__file__).parents[1] / "records/fixtures/download-1"
+RELEASED = Path(__file__).parents[1] / "fixtures/download-1"
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from scoreboard.app.errors import CommandError
 from scoreboard.app.service import Service
 from scoreboard.devices import mailbox, pins
 from scoreboard.devices.panels.display import Display
-from scoreboard.inputs import Key, Notice, Press
-from scoreboard.records.disk import Lock
+from scoreboard.files.disk import Lock
+from scoreboard.model.inputs import Key, Notice, Press
 from tests.devices import chips
 from tests.devices.wires import Monitor, attach_i2c, wait_until
 

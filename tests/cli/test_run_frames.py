@@ -6,7 +6,7 @@ import threading
 from scoreboard.app.service import Service
 from scoreboard.devices import pins
 from scoreboard.devices.panels.display import Display
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 from scoreboard.screens import open_screen
 from scoreboard.snooker import Side
 from tests.devices import chips

@@ -6,7 +6,7 @@ import pytest
 
 from scoreboard.config.load import load
 from scoreboard.config.pins import claims
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 
 SHIPPED = Path(__file__).parent / "fixtures" / "configs-1"
 SIXTEEN = "RED YELLOW GREEN BROWN BLUE PINK BLACK NEXT FOUL NOHIT REDOFF FREE AGAIN REPLACE UNDO MENU"

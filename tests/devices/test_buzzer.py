@@ -5,7 +5,7 @@ from gpiozero.pins.mock import MockFactory, MockPin, MockPWMPin
 
 from scoreboard.config.settings import Buzzer
 from scoreboard.devices.buzzer import open_buzzer
-from scoreboard.view import Sound
+from scoreboard.model.view import Sound
 from tests.devices.wires import wait_until
 
 

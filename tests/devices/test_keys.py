@@ -8,7 +8,7 @@ from scoreboard.devices import keys
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.keys import open_keys
 from scoreboard.devices.probes import held_keys
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 from tests.devices.keypad import FIVE_ROWS, TWENTY_PINS, DirectKeypad, MatrixKeypad
 from tests.devices.wires import wait_until
 from tests.system.doctor_pi import Grounded

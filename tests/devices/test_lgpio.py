@@ -14,8 +14,8 @@ from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.keys import open_keys
 from scoreboard.devices.pins import Pins
 from scoreboard.devices.pockets.beams import Beams
-from scoreboard.inputs import Drop
-from scoreboard.view import Sound
+from scoreboard.model.inputs import Drop
+from scoreboard.model.view import Sound
 from tests.devices.wires import wait_until
 
 BEAMS = Pockets("beams")

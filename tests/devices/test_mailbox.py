@@ -9,11 +9,13 @@ from pathlib import Path
 import pytest
 
 from scoreboard.app.board import Board
+from scoreboard.club import house_file, roster
 from scoreboard.config.settings import Settings
 from scoreboard.devices import mailbox
 from scoreboard.devices.mailbox import ask, open_mailbox, send
-from scoreboard.house import House
-from scoreboard.inputs import (
+from scoreboard.loop import Inbox
+from scoreboard.model.house import House
+from scoreboard.model.inputs import (
     Amend,
     Amendment,
     Fault,
@@ -26,9 +28,7 @@ from scoreboard.inputs import (
     SetRoster,
     Stop,
 )
-from scoreboard.loop import Inbox
-from scoreboard.member import Member
-from scoreboard.records import house_file, roster
+from scoreboard.model.member import Member
 from scoreboard.snooker import Player, Side
 from tests.devices.wires import wait_until
 from tests.records.letters import listening, wait_for
@@ -64,7 +64,7 @@ def test_a_roster_brings_its_teams_earlier_names_and_remarks(tmp_path):
 
 @pytest.mark.parametrize("more", [{}, {"details": {"=Ben": {"cue": "ash"}}, "colour": "green"}])
 def test_a_roster_from_an_earlier_or_a_later_release_arrives(tmp_path, more):
-    first = json.loads((Path(__file__).parents[1] / "records/fixtures/roster-1/message.json").read_bytes())
+    first = json.loads((Path(__file__).parents[1] / "fixtures/roster-1/message.json").read_bytes())
     with listening(tmp_path) as posted, connect() as sender:
         sender.sendall(json.dumps(first | more).encode())
         sender.shutdown(socket.SHUT_WR)

@@ -15,7 +15,7 @@ from scoreboard.devices import numpad
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.numpad import find_numpads, open_numpad
 from scoreboard.devices.numpad_keys import STANDARD_MAP
-from scoreboard.inputs import Fault, Key, Press
+from scoreboard.model.inputs import Fault, Key, Press
 from tests.devices.wires import wait_until
 
 PAGE = Path(__file__).parents[2] / "docs" / "keypads.md"

@@ -4,7 +4,7 @@ import random
 from math import cos, exp, log, pi
 from typing import NamedTuple
 
-from scoreboard.inputs import Lighting, Roll
+from scoreboard.model.inputs import Lighting, Roll
 from scoreboard.snooker import Ball
 
 REFLECTS = {

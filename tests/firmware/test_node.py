@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from scoreboard.devices.pockets.protocol import poll_line
-from scoreboard.inputs import Roll
+from scoreboard.model.inputs import Roll
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.firmware.bench import Bench, load

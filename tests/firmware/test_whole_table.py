@@ -10,11 +10,11 @@ from queue import SimpleQueue
 import pytest
 
 from scoreboard.app.board import Board
+from scoreboard.club import calibration
 from scoreboard.config.settings import Limits, Pockets, Settings
 from scoreboard.devices.pockets import open_pockets
 from scoreboard.devices.pockets.poller import Poller
-from scoreboard.inputs import POCKETS, NewMatch, Stop
-from scoreboard.records import calibration
+from scoreboard.model.inputs import POCKETS, NewMatch, Stop
 from scoreboard.snooker import INTERNATIONAL, Ball
 from scoreboard.snooker.table import COLOURS
 from tests.firmware.bench import Bench
@@ -24,7 +24,7 @@ from tests.table import Table
 
 MAXIMUM = (*(Ball.RED, Ball.BLACK) * 15, *COLOURS)
 FIRST_FIRMWARE = Path(__file__).with_name("fixtures") / "firmware-1"
-FIRST_CALIBRATION = Path(__file__).parents[1] / "records/fixtures/calibration-1/calibration.json"
+FIRST_CALIBRATION = Path(__file__).parents[1] / "fixtures/calibration-1/calibration.json"
 
 
 def test_six_nodes_score_a_147_with_no_presses(tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.devices.numpad_keys import STANDARD_MAP
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 
 ROOT = Path(__file__).parents[2]
 HARDWARE = ROOT / "hardware"

@@ -10,7 +10,7 @@ from gpiozero.pins.mock import MockFactory
 
 from scoreboard.config.load import DEFAULT_CONFIG, load
 from scoreboard.config.pins import CHIP_SELECTS, claims
-from scoreboard.inputs import POCKETS
+from scoreboard.model.inputs import POCKETS
 
 ROOT = Path(__file__).parents[2]
 HARDWARE = ROOT / "hardware"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.devices import mailbox
-from scoreboard.inputs import Notice
+from scoreboard.model.inputs import Notice
 
 
 @contextmanager

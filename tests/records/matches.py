@@ -4,16 +4,16 @@ import csv
 import io
 from datetime import datetime, timedelta
 
-from scoreboard.inputs import Amendment
-from scoreboard.records.download.destination import find_destination
-from scoreboard.records.download.export import export
-from scoreboard.records.download.folder import Folder
-from scoreboard.records.journal import journal_path, newest_number
-from scoreboard.records.match_store import MatchStore
+from scoreboard.journal.reader import journal_path, newest_number
+from scoreboard.journal.store import MatchStore
+from scoreboard.model.inputs import Amendment
+from scoreboard.model.storage import Entry
 from scoreboard.snooker import Ball, First, Foul, Player, Pot, Step, Word, play, read_sheet, start
 from scoreboard.snooker.figures import least_penalty
 from scoreboard.snooker.miss import Route, rated_miss
-from scoreboard.storage import Entry
+from scoreboard.stick.destination import find_destination
+from scoreboard.stick.export import export
+from scoreboard.stick.folder import Folder
 
 EVENING = datetime(2026, 3, 14, 19, 30)
 STROKE_SECONDS = 20

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from scoreboard.records.csv_format import lines, plain, text_cell
+from scoreboard.files.csv_format import lines, plain, text_cell
 
 
 def test_an_ordinary_row_has_no_quotes():

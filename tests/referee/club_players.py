@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 from scoreboard.snooker import Ball, First, Foul, Player, Pot, Word, play, start
 from scoreboard.snooker.figures import least_penalty
 

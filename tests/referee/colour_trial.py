@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 from scoreboard.referee.sensing.calibration import Guide
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.referee.sensing.light import light_trouble

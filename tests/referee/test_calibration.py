@@ -1,6 +1,6 @@
 import pytest
 
-from scoreboard.inputs import POCKETS, Key, Roll
+from scoreboard.model.inputs import POCKETS, Key, Roll
 from scoreboard.referee.sensing.calibration import Guide
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball

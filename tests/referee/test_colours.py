@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoreboard.inputs import Lighting, Roll
+from scoreboard.model.inputs import Lighting, Roll
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.referee.sensing.light import light_trouble
 from scoreboard.snooker import Ball

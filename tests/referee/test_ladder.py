@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.inputs import SetRoster
-from scoreboard.member import Member
-from scoreboard.records import ladder_process, roster
-from scoreboard.records.journal import journal_path
+from scoreboard.club import ladder_process, roster
+from scoreboard.journal.reader import journal_path
+from scoreboard.model.inputs import SetRoster
+from scoreboard.model.member import Member
 from tests.records.matches import download
-from tests.records.reports.test_ladder import play
+from tests.records.test_ladder import play
 from tests.referee.test_league import more, new_match
 from tests.table import tags
 

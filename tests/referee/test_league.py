@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from scoreboard.inputs import Key, Press
-from scoreboard.member import Member
-from scoreboard.records import house_file, roster
-from scoreboard.view import Night, Sound
+from scoreboard.club import house_file, roster
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.member import Member
+from scoreboard.model.view import Night, Sound
 from tests.monkey import Monkey
 
 TEAMS = [f"{name} Arms" for name in "Anchor Bell Crown Dove Eagle Fox Goat Horse Ivy Jester".split()]  # noqa: SIM905

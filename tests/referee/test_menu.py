@@ -3,10 +3,10 @@ from datetime import datetime
 
 import pytest
 
+from scoreboard.club import roster
 from scoreboard.config.settings import Pockets, Settings
-from scoreboard.inputs import Drop, Key, Report, RosterOffer
-from scoreboard.member import Member
-from scoreboard.records import roster
+from scoreboard.model.inputs import Drop, Key, Report, RosterOffer
+from scoreboard.model.member import Member
 from scoreboard.snooker import AMERICAN, INTERNATIONAL, Ball, Side
 from tests.firmware import optics
 

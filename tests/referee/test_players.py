@@ -2,11 +2,11 @@
 
 import pytest
 
-from scoreboard.inputs import Rename
-from scoreboard.member import Member
-from scoreboard.records import roster
-from scoreboard.records.calendar import Calendar
-from scoreboard.records.check import check
+from scoreboard.club import roster
+from scoreboard.club.calendar import Calendar
+from scoreboard.journal.check import check
+from scoreboard.model.inputs import Rename
+from scoreboard.model.member import Member
 
 WIN = "set(A=60,B=10,reds=0,colours=7) BLACK"
 SURNAMES = [f"Smith{letter}{other}" for letter in "abcdefgh" for other in "abcdefghij"]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from scoreboard.inputs import Drop, Fault, Key, Notice, Press
+from scoreboard.model.inputs import Drop, Fault, Key, Notice, Press
+from scoreboard.model.view import Answer, Sound
 from scoreboard.snooker import Ball, Side
-from scoreboard.view import Answer, Sound
 
 LAST_BLACK = "set(A=20,B=0,reds=0,colours=7)"
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from scoreboard.inputs import Drop, Key, Press
-from scoreboard.records.journal import Journal, journal_numbers, journal_path
+from scoreboard.journal.reader import Journal, journal_numbers, journal_path
+from scoreboard.model.inputs import Drop, Key, Press
 from scoreboard.referee.view_builder import ViewBuilder
 from scoreboard.snooker import Ball, legal_calls, play, remaining, start
 from scoreboard.snooker.table import COLOURS

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from scoreboard.config.settings import Pockets, Settings
-from scoreboard.inputs import Key, Press
-from scoreboard.records.check import check
-from scoreboard.view import Sound
+from scoreboard.journal.check import check
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.view import Sound
 from tests.monkey import Monkey
 from tests.referee import club_players
 

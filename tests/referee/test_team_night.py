@@ -2,9 +2,9 @@
 
 import pytest
 
-from scoreboard.member import Member
-from scoreboard.records import roster
-from scoreboard.records.calendar import Calendar
+from scoreboard.club import roster
+from scoreboard.club.calendar import Calendar
+from scoreboard.model.member import Member
 from tests.referee.test_league import labels_of, more
 
 WIN = "RED BLACK MENU RED YELLOW"

@@ -85,7 +85,7 @@ def test_freetype_reads_the_bitmaps_alike_so_the_benchmarks_baseline_draws_the_s
 
 def test_an_oled_starts_without_freetype_or_the_other_layouts():
     program = (
-        "import sys; from scoreboard.screens import open_screen; from scoreboard.view import View;"
+        "import sys; from scoreboard.screens import open_screen; from scoreboard.model.view import View;"
         "open_screen('ssd1322').draw(View(), 0); print(*sys.modules)"
     )
     loaded = subprocess.run(

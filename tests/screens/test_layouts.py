@@ -7,12 +7,12 @@ import pytest
 from PIL import Image, ImageChops
 
 from scoreboard.config.settings import Limits
+from scoreboard.model.view import Answer, FrameResult, Night, Question, View, message
 from scoreboard.screens import open_screen
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import MISSING
 from scoreboard.screens.hdmi.shapes import ball_picture
 from scoreboard.snooker import Ball, Side
-from scoreboard.view import Answer, FrameResult, Night, Question, View, message
 from tests.screens.pages import PANELS, is_text, pages, texts
 from tests.screens.views import QR_CODE, SINGLES, random_play, screens, table
 

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from scoreboard.config.settings import Pockets, Settings
-from scoreboard.inputs import Fault, Key, Notice, RosterOffer
-from scoreboard.member import Member
-from scoreboard.view import Question, message
+from scoreboard.model.inputs import Fault, Key, Notice, RosterOffer
+from scoreboard.model.member import Member
+from scoreboard.model.view import Question, message
 from tests.table import Table
 
 COLOURS = ("YELLOW", "GREEN", "BROWN", "BLUE", "PINK", "BLACK")

@@ -11,11 +11,11 @@ from types import SimpleNamespace
 import pytest
 
 from scoreboard.cli import doctor, main
+from scoreboard.club import calibration
 from scoreboard.devices import probes
 from scoreboard.devices.pockets.bus import open_port
-from scoreboard.inputs import Key
-from scoreboard.records import calibration
-from scoreboard.records.disk import Lock
+from scoreboard.files.disk import Lock
+from scoreboard.model.inputs import Key
 from scoreboard.snooker import Ball
 from scoreboard.system import paths
 from scoreboard.system.doctor import parts

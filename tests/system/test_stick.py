@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.inputs import Notice, RosterOffer
-from scoreboard.member import Member
+from scoreboard.model.inputs import Notice, RosterOffer
+from scoreboard.model.member import Member
 from scoreboard.system import stick
 from scoreboard.system.stick import mount, unprivileged
 from tests.records.letters import listening

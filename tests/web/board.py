@@ -14,9 +14,9 @@ from scoreboard.app.phones import open_board_with_phones
 from scoreboard.cli.common import settings_of
 from scoreboard.cli.flags import add_data
 from scoreboard.devices.mailbox import open_mailbox
-from scoreboard.inputs import Key, Press, Stop
 from scoreboard.loop import Inbox
-from scoreboard.request import Request
+from scoreboard.model.inputs import Key, Press, Stop
+from scoreboard.model.request import Request
 
 inbox, links, make_qr = Inbox(), [""], segno.make_qr
 segno.make_qr = lambda text, **options: links.append(text) or make_qr(text, **options)

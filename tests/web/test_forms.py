@@ -6,9 +6,9 @@ from urllib.parse import quote, unquote, urljoin
 
 import pytest
 
-from scoreboard.house import House
-from scoreboard.member import Member
-from scoreboard.records import house_file, roster
+from scoreboard.club import house_file, roster
+from scoreboard.model.house import House
+from scoreboard.model.member import Member
 from tests.web.rig import PIN, Client
 
 ODD = '<i>"Z&ö"</i> {{1}} \'/'

@@ -9,8 +9,8 @@ from openpyxl import Workbook
 from PIL import Image
 from playwright.sync_api import expect
 
-from scoreboard.member import Member
-from scoreboard.records import roster
+from scoreboard.club import roster
+from scoreboard.model.member import Member
 from tests.web.browser import chromium, open_phone
 from tests.web.rig import PIN
 

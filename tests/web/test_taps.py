@@ -5,9 +5,9 @@ import pytest
 
 from scoreboard.app import taps
 from scoreboard.app.taps import Tap, Taps
-from scoreboard.inputs import Key
-from scoreboard.request import Outcome
-from scoreboard.view import Question
+from scoreboard.model.inputs import Key
+from scoreboard.model.request import Outcome
+from scoreboard.model.view import Question
 from tests.web.rig import Client
 
 

@@ -9,9 +9,9 @@ from scoreboard.config.settings import Panel
 from scoreboard.devices.panels import Driver, open_panel
 from scoreboard.devices.pins import Pins
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import Post
+from scoreboard.model.inputs import Post
+from scoreboard.model.view import View
 from scoreboard.screens import Screen, open_screen
-from scoreboard.view import View
 
 REFRESH = 3.0
 """Seconds between calls of a driver's `refresh`, if it has one."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from scoreboard.config.settings import Pockets
-from scoreboard.inputs import Post
+from scoreboard.model.inputs import Post
 
 
 class OpenPockets(Protocol):

@@ -11,7 +11,7 @@ from scoreboard.config.settings import Pockets
 from scoreboard.devices.pins import PinFactory, open_input
 from scoreboard.devices.pockets.faults import Faults
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import POCKETS, Drop, Post
+from scoreboard.model.inputs import POCKETS, Drop, Post
 
 BOUNCE = 0.001
 """lgpio drops shorter pulses, and a fast ball is through in 0.012 s."""

@@ -13,7 +13,7 @@ from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.pockets.poller import Poller
 from scoreboard.devices.pockets.protocol import BAUD, LONGEST_LINE
 from scoreboard.devices.worker import Worker
-from scoreboard.inputs import Post
+from scoreboard.model.inputs import Post
 
 ADAPTERS = "/dev/serial/by-id/*"
 PATIENCE = 0.1

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from scoreboard.inputs import POCKETS, Fault, Post
+from scoreboard.model.inputs import POCKETS, Fault, Post
 
 ALL = "Pockets"
 TROUBLES = {

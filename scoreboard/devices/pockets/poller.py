@@ -10,7 +10,7 @@ from math import inf
 
 from scoreboard.devices.pockets.faults import Faults
 from scoreboard.devices.pockets.protocol import Replies, Reply, poll_line
-from scoreboard.inputs import POCKETS, Drop, Notice, Post, Report
+from scoreboard.model.inputs import POCKETS, Drop, Notice, Post, Report
 
 TAGS = 10_000
 SILENT_POLLS = 8

@@ -4,7 +4,7 @@ import re
 from binascii import crc32
 from typing import NamedTuple
 
-from scoreboard.inputs import Lighting, Sample
+from scoreboard.model.inputs import Lighting, Sample
 
 BAUD = 115_200
 LONGEST_LINE = 512

@@ -18,8 +18,8 @@ from scoreboard.config.settings import PanelType
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.terminal.keyboard import Keyboard
 from scoreboard.devices.terminal.page import Page
-from scoreboard.inputs import Post, Stop
-from scoreboard.view import Sound, View
+from scoreboard.model.inputs import Post, Stop
+from scoreboard.model.view import Sound, View
 
 INPUT, OUTPUT = 0, 1
 # The alternate screen, with no cursor and no wrapping.

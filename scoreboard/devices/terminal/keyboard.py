@@ -4,7 +4,7 @@ import codecs
 import itertools
 import re
 
-from scoreboard.inputs import POCKETS, Drop, Input, Key, Press, Stop
+from scoreboard.model.inputs import POCKETS, Drop, Input, Key, Press, Stop
 from scoreboard.snooker import Ball
 
 LETTERS = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from scoreboard.devices.terminal.keyboard import BALLS, LETTERS
 from scoreboard.devices.terminal.pixels import PLAIN
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
 
 BOLD = "\x1b[1m"
 

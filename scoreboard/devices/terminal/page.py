@@ -7,10 +7,10 @@ from PIL import Image
 from scoreboard.config.settings import PanelType
 from scoreboard.devices.terminal.legend import legend
 from scoreboard.devices.terminal.pixels import braille, half_blocks
+from scoreboard.model.view import Sound, View
 from scoreboard.screens import open_screen
 from scoreboard.screens.words import clocks
 from scoreboard.snooker.text import printable
-from scoreboard.view import Sound, View
 
 WIDE_OLED_COLUMNS = 130
 MONITOR = (1280, 720)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from scoreboard.model.storage import Entry
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.fouls.verdicts import ruled_again
@@ -10,7 +11,6 @@ from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.stroke import Stroke
 from scoreboard.snooker import Ball, Call, Correction, Foul, Penalty, Word
 from scoreboard.snooker.legal import off_table
-from scoreboard.storage import Entry
 
 
 def last_foul(ctx: Context, *past: Word) -> tuple[Entry, list[Call]] | None:

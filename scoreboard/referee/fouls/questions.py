@@ -3,7 +3,9 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-from scoreboard.inputs import Key, Press
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.view import Answer, Question
+from scoreboard.model.wording import listed, sentences
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import (
     BALL_KEYS,
@@ -23,8 +25,6 @@ from scoreboard.referee.wording import reds
 from scoreboard.snooker import Ball, miss
 from scoreboard.snooker.legal import off_table
 from scoreboard.snooker.miss import Route, Verdict, rated_miss, score_exception
-from scoreboard.view import Answer, Question
-from scoreboard.wording import listed, sentences
 
 
 class FoulQuestions:
@@ -59,7 +59,7 @@ class FoulQuestions:
             # A side key has moved the score because of this stroke, so it must outlast a power cut too.
             manner.setdefault("saved", saved_foul(self.stroke, None, None))
         event = yield Ask(question, (*keys, Key.REDOFF), stroke=self.stroke, is_foul=True, **manner)
-        self.stroke = self.ctx.pairing.latest(event if isinstance(event, Stroke) else self.stroke)
+        self.stroke = self.ctx.sightings.latest(event if isinstance(event, Stroke) else self.stroke)
         self._is_named = self._is_named or isinstance(event, Stroke)
         if isinstance(event, Sighting) and admit(self.ctx, self.stroke, event):
             self.stroke = self.stroke.plus(event)
@@ -173,6 +173,6 @@ def admit(ctx: Context, stroke: Stroke, drop: Sighting) -> bool:
     assert drop.ball is not None
     if stroke.has_room_for(drop.ball):
         return True
-    ctx.pairing.dismiss([drop], "off the table")
+    ctx.sightings.dismiss([drop], "off the table")
     ctx.reply.refuse(sentences(off_table(drop.ball), "That drop is ignored"))
     return False

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from scoreboard.model.storage import Entry
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog, choose
 from scoreboard.referee.fouls.amending import last_foul
@@ -9,7 +10,6 @@ from scoreboard.referee.fouls.verdicts import ruled
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.snooker import Call, Foul, Word
 from scoreboard.snooker.miss import DELIBERATE, Route
-from scoreboard.storage import Entry
 
 
 def replace_balls(ctx: Context) -> Dialog[None]:

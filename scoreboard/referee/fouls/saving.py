@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from scoreboard.inputs import Key, Press
+from scoreboard.model.inputs import Key, Press
 from scoreboard.referee.context import Context
 from scoreboard.referee.stroke import LONG_AGO, Sighting, Stroke
 from scoreboard.snooker import Ball
@@ -23,12 +23,12 @@ def saved_foul(stroke: Stroke, key: Key | None, value: int | None) -> dict[str, 
 
 def restored_foul(ctx: Context, foul: Mapping[str, Any]) -> tuple[Stroke, Press | None, int | None]:
     """The stroke, the key that called the foul and its value. The last two may be still to come."""
-    waiting = {seen.drop: seen for seen in ctx.pairing.waiting}
+    waiting = {seen.drop: seen for seen in ctx.sightings.waiting}
     balls = []
     for value, line in foul["balls"]:
         ball = None if value is None else Ball(value)
         if line in waiting and ball is not None:
-            balls.append(ctx.pairing.identify(waiting[line], ball))
+            balls.append(ctx.sightings.identify(waiting[line], ball))
         else:
             balls.append(Sighting(ball, LONG_AGO, is_free_ball=ball is None))
     entered = None if foul["entered"] is None else ctx.matches.entry(foul["entered"])

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from scoreboard.model.storage import Entry
 from scoreboard.referee.context import Context
 from scoreboard.referee.scorer import played
 from scoreboard.snooker import Foul
 from scoreboard.snooker.miss import SNOOKERS_NEEDED, Route, Verdict, rated_miss, score_exception
-from scoreboard.storage import Entry
 
 
 def standing_route(entry: Entry) -> Route | None:

@@ -7,7 +7,9 @@ Every key passes through `press`, and one that needs none of them goes on to `ke
 
 from collections.abc import Iterable, Sequence
 
-from scoreboard.inputs import Key, Press, Source
+from scoreboard.model.inputs import Key, Press, Source
+from scoreboard.model.storage import Entry
+from scoreboard.model.wording import sentences
 from scoreboard.referee import drops, numbers, pots, resuming, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Ask, Dialog, Dialogs, LeftUnanswered
@@ -21,8 +23,6 @@ from scoreboard.referee.stroke import LONG_AGO, Stroke, within
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Ball, Call, Concede, Correction, First, Foul, Player, Side, Won, Word
 from scoreboard.snooker.table import COLOURS
-from scoreboard.storage import Entry
-from scoreboard.wording import sentences
 
 LONGEST_RUN = 100
 """More keys than the longest break has. A longer run is not a score, and is not claimed."""
@@ -119,8 +119,8 @@ class SelfScoring:
     def _claim_keys(self, run: Run, press: Press, side: Side) -> None:
         """1. It claims the keys pressed before it, as if it had come first."""
         ctx = self._ctx
-        ctx.pairing.dismiss(self._dialogs.close_above(run.question))
-        ctx.pairing.forget_keys(since=run.presses[0].at)
+        ctx.sightings.dismiss(self._dialogs.close_above(run.question))
+        ctx.sightings.forget_keys(since=run.presses[0].at)
         while ctx.matches.match_id != run.match_id and ctx.scorer.undo():
             pass
         self._trip = self._trip._replace(run=None, last_key=None)
@@ -165,7 +165,7 @@ class SelfScoring:
             elif ask.outlasts_side_key or _is_about_a_drop(ask):
                 break
             else:
-                ctx.pairing.dismiss(self._dialogs.close())
+                ctx.sightings.dismiss(self._dialogs.close())
             # Balls may have dropped behind the question, and they are this side key's to claim.
             drops.rule_on_waiting(ctx, self._dialogs)
         return False
@@ -193,7 +193,7 @@ class SelfScoring:
             earlier = visits.unclaimed_pots(ctx)
             self._enter(visits.passes_to(ctx, ctx.head, side, is_new_visit=True), press)
             return self._claim_waiting(press, side, earlier)
-        if ctx.position.is_tied and ctx.pairing.wait_again(self._ended_at(), first=Ball.BLACK):
+        if ctx.position.is_tied and ctx.sightings.wait_again(self._ended_at(), first=Ball.BLACK):
             self._call(press, First(Player(side)))
             return self._claim_waiting(press, side)
         is_too_late = ctx.position.striker is None and self._ended_at() < ctx.deadlines.now - ctx.limits.claim
@@ -231,7 +231,7 @@ class SelfScoring:
         elif ctx.position.is_tied:
             self._call(press, First(Player(side)))
         self._enter(visits.passes_to(ctx, ctx.head, side, is_new_visit=True), press)
-        if is_over and ctx.pairing.wait_again(next_frame_from):
+        if is_over and ctx.sightings.wait_again(next_frame_from):
             self._claim_waiting(press, side)
         else:
             self._invite(news)
@@ -264,7 +264,7 @@ class SelfScoring:
         given = ctx.scorer.since(at_table)
         claim = Claim(at_table, at_table, given, earlier) if given else None
         for pot in given:
-            ctx.pairing.stop_pairing(ctx.scorer.stroke_of(pot).balls)
+            ctx.sightings.stop_pairing(ctx.scorer.stroke_of(pot).balls)
         self._trip = self._trip._replace(player=at_table.position.striker, claim=claim)
         self._end_visit(press, side)
         return True
@@ -330,7 +330,7 @@ class SelfScoring:
         if ask is None or ask.stroke is None or not ask.is_foul or ask.stroke.foul_keys:
             return press
         if all(seen.pocket is None for seen in ask.stroke.balls):
-            self._ctx.pairing.dismiss(self._dialogs.close())
+            self._ctx.sightings.dismiss(self._dialogs.close())
             # He came to the table only as part of that stroke, so he must be brought there again.
             player = ask.stroke.base.position.striker
             self._enter(
@@ -343,7 +343,7 @@ class SelfScoring:
 
     def _ball(self, trip: Trip, player: Player, base: Entry, ball: Ball, at: float) -> Dialog[None]:
         ctx = self._ctx
-        if ctx.pairing.pair_key(ball, at):
+        if ctx.sightings.pair_key(ball, at):
             return
         red = visits.red_awaiting_colour(ctx, player.side) if trip.before and ball is not Ball.RED else None
         if red and (red.position.reds or ball is not Ball.YELLOW):

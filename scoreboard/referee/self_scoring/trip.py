@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scoreboard.inputs import Key, Press
+from scoreboard.model.inputs import Key, Press
+from scoreboard.model.storage import Entry
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.numbers import digit_of
 from scoreboard.snooker import Player
-from scoreboard.storage import Entry
 
 
 class Run(NamedTuple):

@@ -2,11 +2,11 @@
 
 from itertools import takewhile
 
+from scoreboard.model.storage import Entry
 from scoreboard.referee.context import Context
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.self_scoring.trip import Claim
 from scoreboard.snooker import Ball, FreeBallPot, IllegalError, Player, Points, Pot, Side, Word
-from scoreboard.storage import Entry
 
 
 def passes_to(ctx: Context, base: Entry, who: Player | Side, is_new_visit: bool = False) -> list[Entry]:
@@ -47,7 +47,7 @@ def give(ctx: Context, origin: Entry, pots: list[Entry], who: Player | Side) -> 
     given = []
     for pot, call in zip(pots, calls, strict=True):
         stroke = ctx.scorer.stroke_of(pot)._replace(entered=None)
-        ctx.pairing.stop_pairing(stroke.balls)
+        ctx.sightings.stop_pairing(stroke.balls)
         ctx.scorer.enter(Ruling(parent, played(ctx.rules, parent, [call]), stroke), pot.source)
         given.append(parent := ctx.head)
     return Claim(origin, at_table, given)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from scoreboard.inputs import POCKETS, Drop, Key, Press, Roll
+from scoreboard.model.inputs import POCKETS, Drop, Key, Press, Roll
+from scoreboard.model.view import Answer, Question
 from scoreboard.referee.sensing.colours import are_alike, colour, is_readable
 from scoreboard.referee.sensing.light import BRIGHTEST_ROOM
 from scoreboard.snooker import Ball
-from scoreboard.view import Answer, Question
 
 BallRolls = dict[Ball, list[Roll]]
 

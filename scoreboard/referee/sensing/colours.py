@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import dist, log
 from typing import NamedTuple
 
-from scoreboard.inputs import Roll
+from scoreboard.model.inputs import Roll
 from scoreboard.referee.sensing.light import Light, Usual, is_light_trusted, median
 from scoreboard.snooker import Ball
 

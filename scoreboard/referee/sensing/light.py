@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scoreboard.inputs import Lighting, Roll
+from scoreboard.model.inputs import Lighting, Roll
 
 Light = tuple[float, ...]
 """Red, green and blue, in counts."""

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from scoreboard.inputs import POCKETS, Drop
+from scoreboard.model.inputs import POCKETS, Drop
+from scoreboard.model.storage import Club, Taught
 from scoreboard.snooker import Ball
-from scoreboard.storage import Club, Taught
 
 if TYPE_CHECKING:
     from scoreboard.referee.sensing.colours import Calibration

@@ -1,5 +1,6 @@
 """A monitor or a television, laid out like a broadcast."""
 
+from scoreboard.model.view import View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Scene, Words, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
@@ -8,7 +9,6 @@ from scoreboard.screens.hdmi import clocks, lesson, play, question, sides, summa
 from scoreboard.screens.hdmi.palette import ALARM, BACKDROP, BAIZE, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.screens.names import shorten_teams
-from scoreboard.view import View
 
 _HEADER = 58
 """The middle of the top line."""

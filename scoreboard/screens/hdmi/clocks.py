@@ -1,11 +1,11 @@
 """The frame clock and the shot clock on HDMI, side by side in a box of any size."""
 
+from scoreboard.model.view import View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Box, Cell
 from scoreboard.screens.fonts import CENTRE
 from scoreboard.screens.hdmi.palette import DIM, GOLD, RAISED, WHITE
 from scoreboard.screens.hdmi.stage import Stage
-from scoreboard.view import View
 
 LAST_SECONDS = 5
 """A clock turns gold for these."""

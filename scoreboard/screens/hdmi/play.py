@@ -1,5 +1,6 @@
 """A frame in play: the ball on, the break, the state of the table and the clocks or last entries."""
 
+from scoreboard.model.view import View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Box, Cell
 from scoreboard.screens.fonts import CENTRE
@@ -7,7 +8,6 @@ from scoreboard.screens.hdmi import clocks, sides
 from scoreboard.screens.hdmi.palette import ALARM, BAIZE, DIM, GOLD, PLATE, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.snooker import Ball
-from scoreboard.view import View
 
 _ROW = 120
 _ENTRIES = 1390

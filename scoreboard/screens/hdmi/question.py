@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from scoreboard.model.view import Answer, Question, View
 from scoreboard.screens import qr, words
 from scoreboard.screens.cells import Cell, Words
 from scoreboard.screens.fonts import CENTRE
@@ -10,7 +11,6 @@ from scoreboard.screens.hdmi import sides
 from scoreboard.screens.hdmi.palette import BLACK, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, TOP, Stage
 from scoreboard.snooker import Ball
-from scoreboard.view import Answer, Question, View
 
 _LEFT = LEFT_EDGE + 56
 _WIDTH = RIGHT_EDGE - 56 - _LEFT

@@ -1,5 +1,6 @@
 """The top of the broadcast: each side's names and score, with the frames between them."""
 
+from scoreboard.model.view import View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.fonts import CENTRE, RIGHT
@@ -8,7 +9,6 @@ from scoreboard.screens.hdmi.palette import BACKDROP, DIM, GOLD, PLATE, RAISED, 
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, TOP, Stage
 from scoreboard.screens.names import shorten
 from scoreboard.snooker import Side
-from scoreboard.view import View
 
 CARD = 750
 BETWEEN = LEFT_EDGE + CARD + GAP, RIGHT_EDGE - CARD - GAP

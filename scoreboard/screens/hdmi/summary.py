@@ -1,5 +1,6 @@
 """Between frames: who won, and how the last few frames went."""
 
+from scoreboard.model.view import FrameResult, View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.fonts import CENTRE
@@ -8,7 +9,6 @@ from scoreboard.screens.hdmi.palette import BAIZE, DIM, GOLD, PLATE, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.screens.names import shorten
 from scoreboard.snooker import Side
-from scoreboard.view import FrameResult, View
 
 _HEADS, _ROW = 56, 64
 _COLUMNS = (("SCORE", 290), ("HIGH BREAK", 537), ("FOULS", 784))

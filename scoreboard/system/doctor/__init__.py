@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scoreboard.config.load import ConfigError, load, salvage
 from scoreboard.config.settings import Settings
-from scoreboard.records.disk import BusyError, Lock
+from scoreboard.files.disk import BusyError, Lock
 from scoreboard.system import paths
 from scoreboard.system.doctor import machine as computer
 from scoreboard.system.doctor import parts

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.records.calendar import Calendar
+from scoreboard.club.calendar import Calendar
 from scoreboard.system import paths
 from scoreboard.system.doctor.findings import Finding
 from scoreboard.system.install import service

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from scoreboard.club import calibration
 from scoreboard.config.pins import bus_of, claims
 from scoreboard.config.settings import Buzzer, Keys, Numpad, Panel, Pockets, Settings
 from scoreboard.devices import probes
@@ -16,14 +17,13 @@ from scoreboard.devices.numpad import find_numpads
 from scoreboard.devices.panels import open_panel
 from scoreboard.devices.pins import Pins
 from scoreboard.devices.pockets.bus import ADAPTERS
-from scoreboard.inputs import POCKETS, Input
-from scoreboard.records import calibration
+from scoreboard.model.inputs import POCKETS, Input
+from scoreboard.model.view import Sound, message
 from scoreboard.referee.sensing.colours import calibrate
 from scoreboard.screens import open_screen
 from scoreboard.system import paths
 from scoreboard.system.doctor.findings import Finding, Report, about
 from scoreboard.system.install.machine import Machine
-from scoreboard.view import Sound, message
 
 LISTEN = 0.4
 LOOK = 3.0

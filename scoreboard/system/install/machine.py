@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from scoreboard.records import disk
+from scoreboard.files import disk
 from scoreboard.system import paths
 
 Runner = Callable[[list[str]], tuple[int, str]]

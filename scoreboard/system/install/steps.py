@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scoreboard.config.load import DEFAULT_CONFIG, ConfigError, load
 from scoreboard.config.settings import Settings
-from scoreboard.records.journal import MATCHES
+from scoreboard.journal.reader import MATCHES
 from scoreboard.system import paths
 from scoreboard.system.install import hotspot, pi, program, service, web
 from scoreboard.system.install.machine import InstallError, Machine

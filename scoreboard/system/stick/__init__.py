@@ -12,12 +12,12 @@ from functools import partial
 from pathlib import Path
 
 from scoreboard.devices.mailbox import send
-from scoreboard.inputs import Notice
-from scoreboard.records.download.folder import Folder
+from scoreboard.model.inputs import Notice
+from scoreboard.model.wording import sentences
 from scoreboard.snooker.text import printable
+from scoreboard.stick.folder import Folder
 from scoreboard.system.stick.mount import OPTIONS, MountError, format_of, is_present, mounted
 from scoreboard.system.stick.unprivileged import BUSY, FAILED, Result, download
-from scoreboard.wording import sentences
 
 log = logging.getLogger(__name__)
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.devices.mailbox import send
-from scoreboard.inputs import Notice, RosterOffer
-from scoreboard.records.download.destination import find_destination, folder_name
-from scoreboard.records.download.export import export
-from scoreboard.records.download.folder import Folder
-from scoreboard.records.download.roster_edits import propose
+from scoreboard.model.inputs import Notice, RosterOffer
+from scoreboard.stick.destination import find_destination, folder_name
+from scoreboard.stick.export import export
+from scoreboard.stick.folder import Folder
+from scoreboard.stick.roster_edits import propose
 
 log = logging.getLogger(__name__)
 

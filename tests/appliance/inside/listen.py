@@ -13,7 +13,7 @@ from scoreboard.config.settings import Keys, Pockets
 from scoreboard.devices.keys import SETTLE, open_keys
 from scoreboard.devices.pins import Pins
 from scoreboard.devices.pockets import open_pockets
-from scoreboard.inputs import Drop
+from scoreboard.model.inputs import Drop
 
 GROUND = 28
 SWITCH = os.open("/sys/kernel/debug/header/switch", os.O_WRONLY)

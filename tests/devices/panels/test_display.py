@@ -9,8 +9,8 @@ from scoreboard.devices.panels import display, framebuffer
 from scoreboard.devices.panels.display import Display
 from scoreboard.devices.panels.pixels import packer
 from scoreboard.devices.pins import Pins
+from scoreboard.model.view import View
 from scoreboard.screens import open_screen
-from scoreboard.view import View
 from tests.devices import chips
 from tests.devices.chips import shows
 from tests.devices.wires import RGB565, Monitor, attach_i2c, attach_spi, wait_until

@@ -8,7 +8,7 @@ from scoreboard.config.settings import Pockets
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.pockets import beams, open_pockets
 from scoreboard.devices.pockets.beams import Beam
-from scoreboard.inputs import Drop, Fault
+from scoreboard.model.inputs import Drop, Fault
 from tests.firmware.processes import until
 
 PINS = Pockets().pins

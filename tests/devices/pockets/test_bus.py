@@ -9,7 +9,7 @@ import pytest
 from scoreboard.config.settings import Pockets
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.pockets import bus, open_pockets
-from scoreboard.inputs import Drop, Fault
+from scoreboard.model.inputs import Drop, Fault
 from scoreboard.referee.sensing.colours import calibrate, name_ball
 from scoreboard.snooker import Ball
 from tests.firmware.optics import taught

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from scoreboard.devices.pockets.poller import Poller
-from scoreboard.inputs import POCKETS, Drop, Notice
+from scoreboard.model.inputs import POCKETS, Drop, Notice
 from tests.firmware.bench import Bench
 from tests.firmware.pico import TICKS
 

@@ -5,7 +5,7 @@ import pytest
 
 from scoreboard.devices.pockets.bus import REST
 from scoreboard.devices.pockets.poller import Poller
-from scoreboard.inputs import Drop, Fault, Notice
+from scoreboard.model.inputs import Drop, Fault, Notice
 from tests.firmware.bench import Bench
 from tests.firmware.optics import EMPTY, UNLIT
 from tests.firmware.pico import DRIVE

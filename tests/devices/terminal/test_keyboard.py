@@ -1,7 +1,7 @@
 import pytest
 
 from scoreboard.devices.terminal.keyboard import Keyboard
-from scoreboard.inputs import Key, Stop
+from scoreboard.model.inputs import Key, Stop
 from scoreboard.snooker import Ball
 
 

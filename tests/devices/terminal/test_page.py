@@ -5,9 +5,9 @@ from PIL import Image
 
 from scoreboard.devices.terminal.page import Page
 from scoreboard.devices.terminal.pixels import braille
-from scoreboard.inputs import Key
+from scoreboard.model.inputs import Key
+from scoreboard.model.view import Answer, Question, Sound, View
 from scoreboard.screens import open_screen
-from scoreboard.view import Answer, Question, Sound, View
 
 VIEW = View(names=(("Ada",), ("Ben",)), scores=(147, 8), on="red", reds=15)
 BLOCKS = {" ": "00", "▀": "10", "▄": "01", "█": "11"}

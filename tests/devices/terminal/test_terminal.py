@@ -14,8 +14,8 @@ from tests.devices.wires import wait_until
 PROGRAM = """
 import queue, signal, sys
 from scoreboard.devices.terminal import Terminal
-from scoreboard.inputs import Key, Stop
-from scoreboard.view import Sound, View
+from scoreboard.model.inputs import Key, Stop
+from scoreboard.model.view import Sound, View
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 inputs = queue.SimpleQueue()

@@ -1,0 +1,73 @@
+"""What the data folder holds besides matches: the roster, house settings, calibration and date."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scoreboard.club import house_file
+from scoreboard.club.calendar import Calendar
+from scoreboard.model.house import House
+from scoreboard.model.member import Member
+from scoreboard.model.storage import LadderWork, Taught
+
+if TYPE_CHECKING:
+    from scoreboard.club.ladder_process import LadderProcess
+
+
+class ClubFiles:
+    """Each file is read when it is first needed, so that none of them delays the first picture.
+
+    A damaged file raises `ValueError`, with a message for the screen.
+    """
+
+    def __init__(self, data: Path, calendar: Calendar) -> None:
+        self._data = data
+        self._calendar = calendar
+        self._ladder: LadderProcess | None = None
+
+    def roster(self) -> tuple[Member, ...]:
+        from scoreboard.club.roster import load
+
+        return load(self._data)
+
+    def set_roster(self, members: tuple[Member, ...]) -> None:
+        from scoreboard.club.roster import MOST_PLAYERS, save
+
+        if len(members) > MOST_PLAYERS:
+            raise OSError(f"A roster holds at most {MOST_PLAYERS:,} players")
+        save(self._data, members)
+
+    def ladder(self, is_own: bool, now: float) -> LadderWork:
+        from scoreboard.club.ladder_process import LadderProcess
+
+        # Work that began earlier would miss the frames that have been played since.
+        if self._ladder:
+            self._ladder.abandon()
+        self._ladder = LadderProcess(self._data, is_own, now)
+        return self._ladder
+
+    def house(self) -> House:
+        return house_file.load(self._data)
+
+    def set_house(self, house: House) -> None:
+        house_file.save(self._data, house)
+
+    def taught(self) -> Taught:
+        from scoreboard.club import calibration
+
+        return calibration.load(self._data)
+
+    def teach(self, taught: Taught) -> None:
+        from scoreboard.club import calibration
+
+        try:
+            known = self.taught()
+        except ValueError:
+            known = {}
+        calibration.save(self._data, {**known, **taught})
+
+    def date(self, now: float) -> datetime | None:
+        return self._calendar.date(now)
+
+    def set_date(self, date: datetime, now: float) -> None:
+        self._calendar.set_date(date, now)

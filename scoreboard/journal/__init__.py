@@ -1,0 +1,1 @@
+"""The record of each match, from which everything else is worked out."""

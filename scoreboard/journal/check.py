@@ -1,0 +1,132 @@
+"""Verifies a data folder, and changes nothing."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from scoreboard.club import calendar, calibration, house_file, roster
+from scoreboard.files import disk, progress
+from scoreboard.files.checked_lines import UNREADABLE
+from scoreboard.journal.amendments import all_standing
+from scoreboard.journal.missing import MISSING_FILES, missing_files
+from scoreboard.journal.positions import positions_agree
+from scoreboard.journal.reader import (
+    MATCHES,
+    Journal,
+    JournalError,
+    journal_numbers,
+    journal_path,
+    missing_numbers,
+)
+from scoreboard.model.storage import Entry
+from scoreboard.snooker import IllegalError, play, write_call
+
+LINES_NAMED = 10
+
+
+class Finding(NamedTuple):
+    text: str
+    is_damage: bool = True
+
+
+def is_data_folder(data: Path) -> bool:
+    """Whether a board has stored anything here. A download has folders of journals, and is not one."""
+    names = set(disk.names_in(data))
+    if ".scoreboard" in names or "matches.csv" in names:
+        return False
+    return not names.isdisjoint({MATCHES, progress.FILE, calendar.FILE, *MISSING_FILES})
+
+
+def check(data: Path) -> Iterator[Finding]:
+    """What is wrong in the folder, from the newest match back."""
+    is_in_play = True
+    numbers = journal_numbers(data)
+    ids: set[str] = set()
+    played: dict[bytes, int] = {}
+    replaced: dict[int, str] = {}
+    for number in numbers:
+        path = journal_path(data, number)
+        try:
+            journal = Journal(path).load()
+            # The calls come first, because reading them finds any that this version does not know.
+            calls = list(_check_calls(journal, journal.played()))
+            for text, is_damage in (*_check_lines(journal, is_in_play), *calls):
+                yield Finding(f"{path.name}: {text}", is_damage)
+            if (
+                (saved := progress.of_match(data, number))
+                and not saved.empty
+                and saved.id != journal.match_id
+            ):
+                replaced[number] = saved.id
+            ids.add(journal.match_id)
+            if _counts(journal) and (copy := played.setdefault(journal.identity, number)) != number:
+                yield Finding(
+                    f"Match {copy} is a copy of match {number}: run `scoreboard amend {copy} --counts no`"
+                )
+            is_in_play = is_in_play and journal.is_void
+        except JournalError as error:
+            yield Finding(str(error))
+        except OSError as error:
+            yield Finding(f"{path.name}: {error.strerror}")
+    for number, match_id in replaced.items():
+        if match_id not in ids:
+            yield Finding(
+                f"Match {number} is missing, and another has its number: restore it from a download"
+            )
+    missing = missing_numbers(data)
+    for number in reversed(missing):
+        yield Finding(f"Match {number} is missing: restore it from a download")
+    for later, earlier in pairwise(sorted([*numbers, *missing], reverse=True)):
+        if later - earlier > 1:
+            yield Finding(f"There is no journal between matches {earlier} and {later}", is_damage=False)
+    for name in missing_files(data):
+        yield Finding(MISSING_FILES[name])
+    for load in (roster.load, calibration.load, house_file.load, calendar.load):
+        try:
+            load(data)
+        except (ValueError, OSError) as error:
+            yield Finding(str(error))
+
+
+def _counts(journal: Journal) -> bool:
+    amended = all_standing(journal)
+    return not journal.is_empty and amended.counts is not False
+
+
+def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
+    if damage := journal.damage:
+        rows = ", ".join(map(str, damage[:LINES_NAMED]))
+        if len(damage) > LINES_NAMED:
+            rows += " and more"
+        noun = "line" if len(damage) == 1 else "lines"
+        yield Finding(
+            ". ".join([f"damage at {noun} {rows}", *journal.losses, "Every good line is still used"])
+        )
+    if journal.torn_size and not journal.lost_end:
+        tail = disk.read_at(journal.path, journal.good_size, journal.torn_size)
+        # A power cut tears only the line being written, which the players never saw.
+        # If the tail holds a whole line, a score that they did see may be lost.
+        has_whole_line = re.search(rb"\}.{9}\r?\n|\n[0-9]+ [a-z]+ \{", tail)
+        if is_in_play and not has_whole_line:
+            text = (
+                f"a torn tail of {len(tail)} bytes, as a power cut leaves. The board trims it when it starts"
+            )
+            yield Finding(text, is_damage=False)
+        else:
+            yield Finding(f"the last {len(tail)} bytes are torn or damaged")
+
+
+def _check_calls(journal: Journal, played: list[Entry]) -> Iterator[Finding]:
+    for before, entry in pairwise(played):
+        if entry.call is not None and entry.parent == before.number:
+            call = f"line {entry.number + 1}, {write_call(entry.call)}"
+            try:
+                expected = play(journal.rules, before.position, entry.call)
+                if not positions_agree(expected, entry.position, journal.format):
+                    yield Finding(f"{call}: the rules give another position than the stored one")
+            except IllegalError as error:
+                yield Finding(f"{call}: the rules refuse it. {error}")
+            except (*UNREADABLE, AssertionError):
+                yield Finding(f"{call}: the position before it makes no sense")

@@ -1,0 +1,168 @@
+"""Reads and writes the fields of a journal's lines, and finds the good lines in a damaged stretch."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from scoreboard.files.checked_lines import UNREADABLE, Fields, Line, read_line
+from scoreboard.journal.positions import position_fields, read_position
+from scoreboard.model.inputs import Key
+from scoreboard.model.storage import Citation, Entry, Tally
+from scoreboard.snooker import Ball, Player, Position, Side, read_call, write_call
+from scoreboard.snooker.miss import Route
+
+FORMAT = 2
+"""The format of new journals. Raise it when a position or the tags gain something after a release."""
+
+MOST_UNSYNCED = 500
+"""No more bytes than this are written between syncs, so a power cut can spoil no more."""
+FIRST_HEADER_REPEAT = 8
+LINE_END = re.compile(rb"\} [0-9a-f]{8}")
+
+_LARGEST_FIGURE = 10**9
+_STARTS_TRIED = 40
+_read_call = lru_cache(maxsize=256)(read_call)
+
+
+def salvage(raw: bytes) -> Iterator[tuple[int, int, Line]]:
+    """The good lines in a stretch whose line endings were destroyed, each with its start and end."""
+    done = 0
+    for end in (found.end() for found in LINE_END.finditer(raw)):
+        # The damage may itself look like digits, so every digit is tried as the start.
+        starts = re.compile(rb"[0-9](?=[0-9]{0,9} [a-z]{1,20} \{)").finditer(raw, done, end)
+        for found in deque(starts, _STARTS_TRIED):
+            if line := read_line(raw[found.start() : end]):
+                yield found.start(), end, line
+                break
+        done = end
+
+
+def is_header_number(number: int) -> bool:
+    """No line makes sense without the header, so it is repeated. One bad sector cannot destroy every copy."""
+    return number < 2 or (number >= FIRST_HEADER_REPEAT and number.bit_count() == 1)
+
+
+def could_be_torn(tail: bytes) -> bool:
+    """Whether a power cut explains these bytes: the start of one line, then at most one unsynced write."""
+    start = re.match(rb"[0-9]+ [a-z]+ \{[^\x00-\x1f\xff]*", tail)
+    is_short = len(tail) - (start.end() if start else 0) <= MOST_UNSYNCED
+    return is_short and not re.search(rb"\} [0-9a-f]{8}\r?\n[^\r\n]|\n[0-9]+ [a-z]+ \{", tail)
+
+
+def entry_fields(entry: Entry) -> Fields:
+    assert entry.call is not None
+    fields: Fields = {"call": write_call(entry.call), "parent": entry.parent, "undo": entry.undo_to}
+    if entry.player is not None:
+        fields["by"] = entry.player.name
+    if entry.route:
+        fields["path"] = entry.route
+    if entry.verdict:
+        fields["verdict"] = entry.verdict
+    if entry.is_rated:
+        fields["rated"] = True
+    if entry.drops:
+        fields["drops"] = entry.drops
+    if entry.is_claimed:
+        fields["claimed"] = True
+    return fields | {"from": entry.source, "tally": entry.tally, "position": position_fields(entry.position)}
+
+
+def read_entry(line: Line) -> Entry:
+    """The entry in a call's line, or the start of the match in a header. Raises one of `UNREADABLE`."""
+    fields = line.fields
+    position = _checked(read_position(fields["position"]))
+    read_date(fields)
+    if line.kind == "header":
+        return Entry(None, position, date=fields["date"])
+    last_frame, began_at, high_breaks, fouls = fields["tally"]
+    check_figures(*_pair(high_breaks), *_pair(fouls))
+    check_figures(fields["parent"], fields["undo"], last_frame, below=line.number)
+    check_figures(int(began_at + 0), int(fields["t"] + 0))
+    if not all(isinstance(text, str) for text in (fields.get("verdict", ""), fields["from"])):
+        raise TypeError
+    return Entry(
+        _read_call(fields["call"]),
+        position,
+        Player[fields["by"]] if "by" in fields else None,
+        Route(fields["path"]) if "path" in fields else None,
+        fields.get("verdict", ""),
+        fields.get("rated", False),
+        fields["from"],
+        read_citations(fields),
+        fields.get("claimed", False),
+        line.number,
+        fields["parent"],
+        fields["undo"],
+        Tally(last_frame, began_at, tuple(high_breaks), tuple(fouls)),
+        fields["t"],
+        fields["date"],
+    )
+
+
+def read_citations(fields: Fields) -> tuple[Citation, ...]:
+    return tuple([(drop, None if ball is None else Ball(ball)) for drop, ball in fields.get("drops", ())])
+
+
+def read_date(fields: Fields) -> datetime | None:
+    date = fields["date"]
+    return None if date is None else datetime.fromisoformat(date).replace(tzinfo=None)
+
+
+def read_times(line: Line) -> tuple[float, datetime | None]:
+    """Any line's `t` and `date`, or 0 and `None` if they cannot be read."""
+    try:
+        fields = line.fields
+        check_figures(int(fields["t"] + 0))
+        return fields["t"], read_date(fields)
+    except UNREADABLE:
+        return 0, None
+
+
+def read_question(fields: Fields) -> Fields:
+    """Raises one of `UNREADABLE` if the question names a key or a ball that this version lacks."""
+    question = dict(fields["open"])
+    keys = [name for name, _ in question.get("held", ())]
+    if foul := question.get("foul"):
+        keys.append(foul["key"])
+        check_figures(foul["base"], foul["entered"] or 0, foul["value"] or 0, foul["reds_off"])
+        read_citations({"drops": [(drop, ball) for ball, drop in foul["balls"]]})
+    if not set(keys) <= {None, *Key.__members__}:
+        raise ValueError(keys)
+    return question
+
+
+def check_figures(*figures: Any, below: int = _LARGEST_FIGURE) -> None:
+    for figure in figures:
+        if type(figure) is not int or not 0 <= figure < below:
+            raise ValueError(figure)
+
+
+def check_amendment_fields(fields: Fields) -> None:
+    names = {Player[seat]: name for seat, name in fields["players"].items()}
+    winners = {int(frame): Side[side] for frame, side in fields["winners"].items()}
+    check_figures(*winners)
+    are_names = all(isinstance(name, str) for name in names.values())
+    if not are_names or fields["counts"] not in (
+        None,
+        True,
+        False,
+    ):
+        raise TypeError
+    read_date(fields)
+
+
+def _pair(figures: Any) -> tuple[int, int]:
+    first, second = figures
+    return first, second
+
+
+def _checked(position: Position) -> Position:
+    check_figures(*_pair(position.frames), *map(abs, _pair(position.scores)), *_pair(position.high_breaks))
+    check_figures(position.frame - 1, position.misses, *map(abs, _pair(position.earlier_points)))
+    if position.striker is not None and position.winner is None and not (position.reds or position.colours):
+        raise ValueError("Nobody can be at the table with no ball on it")
+    check_figures(position.reds, position.lie.reds if position.lie else 0, below=16)
+    return position

@@ -1,0 +1,81 @@
+"""Putting one of the latest matches right: who played, who won a frame, and whether it counts."""
+
+from functools import partial
+from itertools import islice
+
+from scoreboard.menu.choose_players import choose_player
+from scoreboard.menu.pages import PAGE, Item, one_of, run_item
+from scoreboard.model.inputs import Amend, Amendment
+from scoreboard.model.storage import PastMatch
+from scoreboard.model.wording import score_line
+from scoreboard.referee import changes
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Dialog
+from scoreboard.referee.nights import FrameScore, finished_frames
+from scoreboard.referee.notices import Refused
+from scoreboard.referee.wording import short_name, side_name
+from scoreboard.snooker import Player, Side
+
+
+def put_right(ctx: Context) -> Dialog[None]:
+    items: list[Item[None]] = [
+        (f"{match.number}: {_summary(match)}", partial(_amend, ctx, match))
+        for match in islice(ctx.matches.past(), 2 * PAGE)
+    ]
+    if not items:
+        raise Refused("No match has been played yet")
+    return run_item(ctx, "Which match?", items)
+
+
+def _frames(match: PastMatch) -> dict[int, FrameScore]:
+    finished = finished_frames(match.last, match.entry, dict(match.amendment.winners))
+    return {frame.frame: frame for frame in finished}
+
+
+def _summary(match: PastMatch) -> str:
+    a, b = (sum(frame.winner is side for frame in _frames(match).values()) for side in Side)
+    return f"{side_name(match.rules, Side.A)} {a}-{b} {side_name(match.rules, Side.B)}"
+
+
+def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
+    counts = match.amendment.counts is not False
+    items: list[Item[Amendment]] = [
+        ("Who won a frame", lambda: _winner(ctx, match)),
+        (f"Counts: {'yes' if counts else 'no'}", lambda: _counts(ctx)),
+    ]
+    for player in match.rules.players:
+        items.append(
+            (f"{player.name}: {short_name(match.rules, player)}", partial(_player, ctx, match, player))
+        )
+    amendment = yield from run_item(ctx, f"Match {match.number}", items)
+    changes.make(ctx, Amend(ctx.deadlines.now, match.number, amendment))
+    for amended in islice(ctx.matches.past(), 2 * PAGE):
+        if amended.number == match.number:
+            remark = ", which does not count" if amended.amendment.counts is False else ""
+            ctx.reply.say(f"The records now have {_summary(amended)}{remark}")
+            return
+
+
+def _frame_label(match: PastMatch, number: int, frame: FrameScore | None) -> str:
+    if frame is None:
+        return f"Frame {number}: unfinished"
+    return f"Frame {number}: {side_name(match.rules, frame.winner)}, {score_line(*frame.scores)}"
+
+
+def _winner(ctx: Context, match: PastMatch) -> Dialog[Amendment]:
+    finished = _frames(match)
+    frames = [(one, _frame_label(match, one, finished.get(one))) for one in range(match.frames_played, 0, -1)]
+    frame = 1 if len(frames) == 1 else (yield from one_of(ctx, "Which frame?", frames))
+    sides = [(side, side_name(match.rules, side)) for side in Side]
+    return Amendment(winners=((frame, (yield from one_of(ctx, f"Who won frame {frame}?", sides))),))
+
+
+def _counts(ctx: Context) -> Dialog[Amendment]:
+    return Amendment(
+        counts=(yield from one_of(ctx, "Does it count in the records?", [(True, "Yes"), (False, "No")]))
+    )
+
+
+def _player(ctx: Context, match: PastMatch, player: Player) -> Dialog[Amendment]:
+    rules = yield from choose_player(ctx, match.rules, player)
+    return Amendment(players=((player, rules.names[player]),))

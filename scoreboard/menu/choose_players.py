@@ -1,0 +1,129 @@
+"""Who is playing: from the roster or spelt out, before a match or during it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from math import ceil
+from unicodedata import normalize
+
+from scoreboard.menu.pages import PAGE, number, one_of, pick, run_item, spell
+from scoreboard.model.member import Member
+from scoreboard.model.names import shared_letters
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Cancelled, Dialog, T
+from scoreboard.referee.handicaps import roster_of
+from scoreboard.referee.notices import Refused
+from scoreboard.referee.wording import short_name
+from scoreboard.snooker import Player, Rules
+from scoreboard.snooker.miss import THRESHOLDS
+from scoreboard.snooker.rules import DEFAULT_RATING
+from scoreboard.snooker.tags import HIGHEST_RATING, put
+
+LATELY = 8
+"""The players of this many matches are offered first."""
+RANGE_LETTERS = 3
+BAND_MIDDLE = 100
+
+
+def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
+    """The settings with somebody else in that seat, at his own rating."""
+    title = f"Player {player.name}"
+    taken = {name.casefold() for other, name in enumerate(rules.names) if other != player}
+    roster = {member.name.casefold(): member for member in roster_of(ctx)}
+    free = sorted((roster[name] for name in roster.keys() - taken), key=alphabetical)
+    lately = [name.casefold() for match in islice(ctx.matches.past(), LATELY) for name in match.rules.names]
+    recent = [roster[name] for name in dict.fromkeys(lately) if name in roster]
+    quick = [member for member in recent if member in free and member.name != rules.names[player]]
+    ways = ["From the roster", "Spell a name", "No name"]
+    labels = [*ways, *(member.name for member in quick[: PAGE - len(ways)])]
+    way = (yield from pick(ctx, title, labels)) if roster else 1
+    if way == 0 and not free:
+        raise Refused("Everyone on the roster is already playing")
+    if way == 0:
+        member = yield from _find(ctx, title, free)
+    elif way == 1:
+        name = yield from spell(ctx, title)
+        if name and name.casefold() in taken:
+            raise Refused(f"{name} is already playing")
+        member = roster.get(name.casefold(), Member(name))
+    else:
+        member = Member("") if way == 2 else quick[way - len(ways)]
+    return seated(rules, player, member)
+
+
+def seated(rules: Rules, player: Player, member: Member) -> Rules:
+    names = put(rules.names, player, member.name)
+    ratings = put(rules.ratings, player, DEFAULT_RATING if member.rating is None else member.rating)
+    return replace(rules, names=names, ratings=ratings)
+
+
+def alphabetical(member: Member) -> str:
+    return normalize("NFKD", member.name).casefold()
+
+
+def _find(ctx: Context, title: str, members: Sequence[Member]) -> Dialog[Member]:
+    """Narrows the list by a seventh at each press, so three presses find one of 343, and five of 5,000."""
+    if len(members) <= 2 * PAGE:
+        return one_of(ctx, title, [(member, member.name) for member in members])
+    size = max(PAGE, ceil(len(members) / PAGE))
+    starts = range(0, len(members), size)
+    ends = [min(at + size, len(members)) for at in starts]
+    labels = [
+        f"{_start_of(members, at)} to {_start_of(members, end - 1)}"
+        for at, end in zip(starts, ends, strict=True)
+    ]
+    finds = [partial(_find, ctx, title, members[at : at + size]) for at in starts]
+    return run_item(ctx, title, list(zip(labels, finds, strict=True)))
+
+
+def _start_of(members: Sequence[Member], index: int) -> str:
+    """As much of a name as tells it from those beside it."""
+    name = members[index].name
+    beside = [*members[max(0, index - 1) : index], *members[index + 1 : index + 2]]
+    letters = max(shared_letters(name, other.name) + 1 for other in beside)
+    return name[: max(RANGE_LETTERS, letters)].rstrip()
+
+
+def change_players(ctx: Context) -> Dialog[None]:
+    """Names the players of the match on the board, and keeps its score."""
+    index = 0
+    while True:
+        rules = ctx.rules
+        labels = [f"{player.name}: {short_name(rules, player)}" for player in rules.players]
+        index = yield from pick(
+            ctx, "Who is playing?", [*labels, "Swap the names", "No names", "Done"], index
+        )
+        if index == len(labels) + 2:
+            return
+        with ctx.reply.refusing(), suppress(Cancelled):
+            if index < len(labels):
+                rules = yield from choose_player(ctx, rules, Player(index))
+            elif index == len(labels) and rules.fixture:
+                raise Refused("On a team night the home team is on the left")
+            elif index == len(labels):
+                rules = replace(rules, names=_swapped(rules.names), ratings=_swapped(rules.ratings))
+            else:
+                rules = replace(rules, names=("",) * len(labels), ratings=(DEFAULT_RATING,) * len(Player))
+            ctx.matches.rename(rules, ctx.deadlines.now)
+
+
+def _swapped(seats: tuple[T, ...]) -> tuple[T, ...]:
+    return tuple(seat for a, b in zip(seats[::2], seats[1::2], strict=True) for seat in (b, a))
+
+
+def rate(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
+    low, middle, high = THRESHOLDS.values()
+    bands = [
+        (low, f"Up to {low}"),
+        (low + BAND_MIDDLE, f"{low + 1}-{middle}"),
+        (middle + BAND_MIDDLE, f"{middle + 1}-{high}"),
+        (high + BAND_MIDDLE, f"Above {high}"),
+        (0, "A number"),
+    ]
+    title = f"{short_name(rules, player)}'s rating"
+    rating = yield from one_of(ctx, title, bands)
+    if not rating:
+        rating = yield from number(ctx, title, rules.ratings[player], 0, HIGHEST_RATING, (1, 10, 100))
+    return replace(rules, ratings=put(rules.ratings, player, rating))

@@ -1,0 +1,94 @@
+"""What the club sets up once in a while: the date, the roster, phones and the pockets' calibration."""
+
+from calendar import monthrange
+from datetime import datetime
+
+from scoreboard.menu.pages import number, pick
+from scoreboard.model.inputs import Drop, Key, Press, RosterOffer
+from scoreboard.model.storage import Phones
+from scoreboard.model.view import Question
+from scoreboard.model.wording import count, sentences
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Ask, Cancelled, Dialog, ask_key, numbered
+from scoreboard.referee.notices import Refused
+from scoreboard.referee.sensing.calibration import Guide
+from scoreboard.referee.sensing.sensors import Sensors
+
+FIRST_DATE = datetime(2026, 1, 1, 19)
+_PARTS = (("Year", 2026, 2099), ("Month", 1, 12), ("Day", 1, 0), ("Hour", 0, 23), ("Minute", 0, 59))
+"""Each part of a date, with its least and most. The most for the day depends on the month."""
+PAIRING_SECONDS = 90
+ROSTER_SECONDS = 120
+CALIBRATION_SECONDS = 600
+
+
+def set_date(ctx: Context) -> Dialog[None]:
+    last_known = datetime.fromisoformat(ctx.head.date) if ctx.head.date else FIRST_DATE
+    parts = list((ctx.club.date(ctx.deadlines.now) or last_known).timetuple()[: len(_PARTS)])
+    at = 0
+    while at < len(parts):
+        title, least, most = _PARTS[at]
+        most = most or monthrange(parts[0], parts[1])[1]
+        try:
+            parts[at] = yield from number(ctx, title, min(parts[at], most), least, most, (1, 5))
+            at += 1
+        except Cancelled:
+            if at == 0:
+                raise
+            at -= 1
+    year, month, day, hour, minute = parts
+    date = datetime(year, month, day, hour, minute)
+    ctx.club.set_date(date, ctx.deadlines.now)
+    # The network's time outranks a keyed one, so the board says which it now has.
+    ctx.reply.say(f"The date is {ctx.club.date(ctx.deadlines.now) or date:%Y-%m-%d, %H:%M}")
+
+
+def confirm_roster(ctx: Context, offer: RosterOffer) -> Dialog[None]:
+    members = offer.members
+    try:
+        old = {member.name: member for member in ctx.club.roster()}
+    except (OSError, ValueError):
+        old = {}
+    new = sum(member.name not in old for member in members)
+    changed = sum(old.get(member.name, member) != member for member in members)
+    text = f"{new} new, {changed} changed, {len(old) - (len(members) - new)} dropped"
+    text = sentences(text, offer.remarks)
+    title = f"Use the new roster of {count(len(members), 'player')}?"
+    question = Question("roster", title, numbered(["Use it", "Keep the old one"]), text)
+    key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True))
+    if key is not Key.RED:
+        ctx.reply.say("The roster is as it was")
+        return
+    try:
+        ctx.club.set_roster(members)
+    except OSError:
+        raise Refused("The roster could not be saved: the old one stays") from None
+    ctx.reply.say("The roster is updated")
+
+
+def calibrate(ctx: Context, sensors: Sensors) -> Dialog[None]:
+    guide = Guide(sensors.pockets)
+    saved = guide.taught
+    while not guide.is_done:
+        event = yield Ask(guide.question, tuple(Key), CALIBRATION_SECONDS, takes_drops=True)
+        if isinstance(event, Press | Drop) and not guide.take(event):
+            ctx.reply.refuse("")
+        if guide.taught != saved:
+            try:
+                sensors.teach(saved := guide.taught)
+            except OSError:
+                raise Refused("The calibration could not be saved") from None
+
+
+def pair_phones(ctx: Context, phones: Phones) -> Dialog[None]:
+    try:
+        labels = ["Pair a phone", f"Unpair {count(phones.paired(), 'phone')}" if phones.paired() else None]
+        if (yield from pick(ctx, "Phones", labels)) == 1:
+            phones.revoke_all()
+            ctx.reply.say("No phone is paired now")
+            return
+        code, address, qr = phones.invite()
+    except OSError as error:
+        raise Refused(error.strerror or str(error)) from None
+    question = Question("menu", f"Code {code}", text=address, keys="NEXT done")
+    yield from ask_key(Ask(question, [Key.NEXT], PAIRING_SECONDS, is_menu=True, qr=qr))

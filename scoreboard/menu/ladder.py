@@ -1,0 +1,114 @@
+"""Shows how the ladder differs from the roster, and copies it into the roster's ratings."""
+
+from contextlib import suppress
+from math import ceil
+
+from scoreboard.menu.pages import READING_TIME, page
+from scoreboard.model.inputs import Key, SetRoster
+from scoreboard.model.member import Member
+from scoreboard.model.storage import LadderResult, Rated
+from scoreboard.model.view import Question
+from scoreboard.model.wording import count
+from scoreboard.referee import changes
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Ask, Dialog, TimedOut, ask_key, numbered
+from scoreboard.referee.notices import Refused
+from scoreboard.snooker.rules import DEFAULT_RATING
+from scoreboard.snooker.tags import HIGHEST_RATING
+
+LONGEST_WAIT = 600
+"""After this many seconds the page gives way to the score. The work goes on."""
+CHANGES_ON_A_PAGE = 3
+
+
+def copy_to_roster(ctx: Context) -> Dialog[None]:
+    ladder = yield from _worked_out(ctx, is_own=False)
+    if ladder.tables:
+        answers = numbered(["Show the changes", "Use this table alone"])
+        text = f"Of {ladder.source}"
+        if (yield from page(ctx, "Club ladder", answers, text, patience=READING_TIME)) is not Key.RED:
+            ladder = yield from _worked_out(ctx, is_own=True)
+    if not ladder.players:
+        raise Refused("No ladder yet: it needs a singles frame with names")
+    if ladder.damaged:
+        text = f"{count(ladder.damaged, 'match is', 'matches are')} damaged, so frames may be missing"
+        yield from page(ctx, "Ladder", numbered(["Show the changes"]), text, patience=READING_TIME)
+    members = _roster(ctx)
+    rated, newcomers = _with_ladder(members, ladder.players)
+    lines = _changes(members, rated) + [f"{one.name} {one.rating}, not on roster" for one in newcomers]
+    if not lines:
+        ctx.reply.say("The roster already has the ladder's ratings")
+        return
+    labels = [
+        "Copy to the roster" if rated != members else None,
+        f"Copy, and add {count(len(newcomers), 'player')}" if newcomers else None,
+    ]
+    key = yield from _confirm(ctx, lines, labels)
+    if _roster(ctx) != members:
+        raise Refused("The roster has just changed: look again")
+    changes.make(ctx, SetRoster(ctx.deadlines.now, rated if key is Key.RED else rated + newcomers))
+    ctx.reply.say("Ratings copied. They apply from the next match")
+
+
+def _worked_out(ctx: Context, is_own: bool) -> Dialog[LadderResult]:
+    began = ctx.deadlines.now
+    work = ctx.club.ladder(is_own, began)
+    while True:
+        try:
+            if (ladder := work.result()) is not None:
+                return ladder
+        except OSError:
+            raise Refused("The ladder could not be worked out") from None
+        if (waited := ctx.deadlines.now - began) > LONGEST_WAIT:
+            raise TimedOut
+        text = f"Working it out: {work.percent}%\nYou can play on, and come back later"
+        question = Question("menu", "Ladder", (), text, "UNDO back")
+        # The longer it has taken, the less often the page looks.
+        with suppress(TimedOut):
+            yield from ask_key(Ask(question, [Key.NEXT], max(1, waited / 4), is_menu=True))
+
+
+def _confirm(ctx: Context, lines: list[str], labels: list[str | None]) -> Dialog[Key]:
+    pages, at = ceil(len(lines) / CHANGES_ON_A_PAGE), 0
+    while True:
+        text = "\n".join(lines[at * CHANGES_ON_A_PAGE : (at + 1) * CHANGES_ON_A_PAGE])
+        title, keys, also = "New ratings", "UNDO back", []
+        if pages > 1:
+            title, keys, also = f"{title} {at + 1}/{pages}", f"NEXT more, {keys}", [Key.NEXT]
+        if (key := (yield from page(ctx, title, numbered(labels), text, keys, also, READING_TIME))).ball:
+            return key
+        at = (at + 1) % pages
+
+
+def _roster(ctx: Context) -> tuple[Member, ...]:
+    """A damaged roster must not pass for an empty one, or it would be replaced."""
+    try:
+        return ctx.club.roster()
+    except (OSError, ValueError):
+        raise Refused("The roster cannot be read: load players.csv again") from None
+
+
+def _with_ladder(
+    members: tuple[Member, ...], ladder: tuple[Rated, ...]
+) -> tuple[tuple[Member, ...], tuple[Member, ...]]:
+    """The roster with the ladder's ratings, and the ladder's players who are not on it."""
+    earned = {
+        one.name.casefold(): Member(one.name, max(0, min(HIGHEST_RATING, one.rating))) for one in ladder
+    }
+    rated = []
+    for member in members:
+        # The stick's ladder may be older than a change of name.
+        found = [earned.pop(key) for key in map(str.casefold, (member.name, *member.was)) if key in earned]
+        rated.append(member._replace(rating=found[0].rating) if found else member)
+    return tuple(rated), tuple(earned.values())
+
+
+def _changes(before: tuple[Member, ...], after: tuple[Member, ...]) -> list[str]:
+    """The largest first."""
+    changed = [
+        (new.name, DEFAULT_RATING if old.rating is None else old.rating, new.rating or 0)
+        for old, new in zip(before, after, strict=True)
+        if old != new
+    ]
+    changed.sort(key=lambda change: -abs(change[2] - change[1]))
+    return [f"{name} {new} ({new - old:+})" for name, old, new in changed]

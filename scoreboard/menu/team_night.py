@@ -1,0 +1,153 @@
+"""A team night on the keys: the two teams, and then each pairing as the captains name it."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from scoreboard.menu import club, new_match
+from scoreboard.menu.choose_players import alphabetical, choose_player, seated
+from scoreboard.menu.pages import OtherKey, number, one_of, page, pick
+from scoreboard.model.inputs import Key
+from scoreboard.model.member import Member
+from scoreboard.model.typed_results import TYPED_IN, WALKOVER, as_typed
+from scoreboard.referee import nights
+from scoreboard.referee.context import Context
+from scoreboard.referee.dialog import Cancelled, Dialog, numbered
+from scoreboard.referee.handicaps import roster_of, with_todays_roster
+from scoreboard.referee.scorer import Ruling, played
+from scoreboard.referee.turns import next_match, next_of_night
+from scoreboard.referee.wording import side_name
+from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
+from scoreboard.snooker.rules import DEFAULT_RATING
+from scoreboard.snooker.tags import HIGHEST_START
+
+THINKING_TIME = 6
+"""Captains take a while to name a player, so these pages stay this many times longer."""
+
+
+def start(ctx: Context) -> Dialog[None]:
+    last = next(
+        (match.rules for match in islice(ctx.matches.past(), nights.LONGEST_GAP + 1) if match.rules.fixture),
+        None,
+    )
+    last = ctx.rules if ctx.rules.fixture else last
+    if (
+        last
+        and (yield from pick(ctx, "Team night", ["Carry on: {} v {}".format(*last.teams), "A new night"]))
+        == 0
+    ):
+        yield from next_pairing(ctx, last)
+        return
+    spellings = {member.team.casefold(): member.team for member in reversed(roster_of(ctx)) if member.team}
+    teams = sorted(spellings.values(), key=str.casefold)
+    home = yield from _team(ctx, "Home", teams)
+    away = yield from _team(ctx, "Away", [team for team in teams if team != home])
+    rules = yield from new_match.edit_format(ctx, f"{home} v {away}", next_match(ctx))
+    if ctx.club.date(ctx.deadlines.now) is None:
+        yield from _offer_date(ctx)
+    fixture = nights.fixture_name((home, away), ctx.club.date(ctx.deadlines.now))
+    yield from next_pairing(ctx, replace(rules, fixture=fixture, teams=(home, away)))
+
+
+def _offer_date(ctx: Context) -> Dialog[None]:
+    answers = numbered(["Set the date", "Go on without"])
+    text = "The card needs it, and so do tables that share the night"
+    while (yield from page(ctx, "The date is unknown", answers, text)) is Key.RED:
+        with suppress(Cancelled):
+            return (yield from club.set_date(ctx))
+
+
+def _team(ctx: Context, which: str, teams: list[str]) -> Dialog[str]:
+    if not teams:
+        return which
+    return (
+        yield from one_of(ctx, f"{which} team", [*((team, team) for team in teams), (which, f"Just {which}")])
+    )
+
+
+def next_pairing(ctx: Context, night: Rules) -> Dialog[None]:
+    """Singles are the usual case, so their players are asked for at once."""
+    night = next_of_night(night)
+    earlier = nights.matches_of(ctx.matches, night.fixture)
+    have_played = {name for match in earlier for name in match.rules.names}
+    try:
+        rules = yield from _players(ctx, night, len(Side), have_played, "FREE doubles or more")
+    except OtherKey:
+        labels = [
+            "Singles",
+            "Doubles",
+            "Type in a singles result",
+            "Type in a doubles result",
+            "End the night",
+        ]
+        if (choice := (yield from pick(ctx, "Next match", labels, patience=THINKING_TIME))) == len(
+            labels
+        ) - 1:
+            ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
+            return
+        rules = yield from _players(ctx, night, len(Player) if choice % 2 else len(Side), have_played)
+        if choice > 1:
+            yield from _type_in(ctx, rules)
+            return
+    ctx.scorer.begin(rules)
+
+
+def _players(ctx: Context, night: Rules, seats: int, have_played: set[str], more: str = "") -> Dialog[Rules]:
+    rules = replace(night, names=("",) * seats, ratings=(DEFAULT_RATING,) * len(Player))
+    order = sorted(rules.players, key=lambda player: player.side)
+    at = 0
+    while at < len(order):
+        try:
+            rules = yield from _player(ctx, rules, order[at], have_played, "" if at else more)
+            at += 1
+        except Cancelled:
+            if at == 0:
+                raise
+            at -= 1
+            rules = seated(rules, order[at], Member(""))
+    return with_todays_roster(ctx, rules)
+
+
+def _player(ctx: Context, rules: Rules, player: Player, have_played: set[str], more: str) -> Dialog[Rules]:
+    team = rules.teams[player.side]
+    squad = (member for member in roster_of(ctx) if member.team.casefold() == team.casefold())
+    members = [member for member in squad if member.name not in rules.names]
+    members.sort(key=lambda member: (member.name in have_played, alphabetical(member)))
+    labels = [*(member.name for member in members), "Someone else" if members else "Give a name", "No name"]
+    title = f"{team}: {'his partner' if player >= Player.A2 else 'who plays'}?"
+    while True:
+        index = yield from pick(
+            ctx, title, labels, other=(Key.FREE, more) if more else None, patience=THINKING_TIME
+        )
+        if index != len(members):
+            return seated(rules, player, members[index]) if index < len(members) else rules
+        with ctx.reply.refusing(), suppress(Cancelled):
+            return (yield from choose_player(ctx, rules, player))
+
+
+def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
+    """One frame that was played on a table with no board, or a walkover."""
+    names = [side_name(rules, side) for side in Side]
+    labels = [*(f"{name} won" for name in names), *(f"Walkover to {name}" for name in names)]
+    choice = yield from pick(ctx, "The result", labels, patience=THINKING_TIME)
+    is_walkover, winner = choice >= len(Side), Side(choice % len(Side))
+    calls: list[Call] = [Concede(winner.other)]
+    if not is_walkover:
+        calls.insert(0, (yield from _typed_scores(ctx, names, winner, any(rules.starts))))
+    starts = (0, 0) if is_walkover else rules.starts
+    ctx.scorer.begin(as_typed(replace(rules, starts=starts), WALKOVER if is_walkover else TYPED_IN))
+    yield Ruling(ctx.head, played(ctx.rules, ctx.head, calls))
+
+
+def _typed_scores(ctx: Context, names: list[str], winner: Side, has_starts: bool) -> Dialog[Correction]:
+    scores = [0, 0]
+    while True:
+        for side in Side:
+            title = f"{names[side]}, with any start" if has_starts else names[side]
+            scores[side] = yield from number(
+                ctx, title, scores[side], -HIGHEST_START, HIGHEST_START, (1, 5, 20)
+            )
+        # A player may give up while he is ahead, but a slip of the hand is more likely.
+        title = f"{names[winner]} won with fewer points?"
+        if scores[winner] >= scores[winner.other] or (yield from pick(ctx, title, ["Change", "Keep them"])):
+            return Correction(scores[Side.A], scores[Side.B])

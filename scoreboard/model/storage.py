@@ -1,0 +1,249 @@
+"""What the referee may ask of the stored matches and the club's files. `records/` provides it.
+
+Entries form a tree. Each names the entry that it was played from and the one that UNDO returns to.
+The two differ for an amendment, which is played from its stroke's parent.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime
+from typing import Any, NamedTuple, Protocol
+
+from scoreboard.model.house import House
+from scoreboard.model.inputs import Amendment, Drop, Roll, Source
+from scoreboard.model.member import Member
+from scoreboard.snooker import Ball, Call, Player, Position, Rules
+from scoreboard.snooker.miss import Route
+
+Citation = tuple[int, Ball | None]
+"""A drop's number, and the ball that it was finally taken for."""
+Taught = Mapping[int, Mapping[Ball, Sequence[Roll]]]
+"""For each pocket and ball, the rolls that calibrated it."""
+
+
+class ClosedError(Exception):
+    """UNDO has reached a match whose result stands."""
+
+
+class AmendmentError(Exception):
+    """The amendment makes no sense, for this reason, and nothing was changed."""
+
+
+class Tally(NamedTuple):
+    """The frame so far, kept with each entry so that a summary needs no walk."""
+
+    last_frame: int = 0
+    """The entry that ended the frame before."""
+    began_at: float = 0.0
+    """The match's `elapsed` at the frame's first entry."""
+    high_breaks: tuple[int, int] = (0, 0)
+    fouls: tuple[int, int] = (0, 0)
+
+
+class Entry(NamedTuple):
+    """A call and its position. Entry 0 is the start of the match, and has no call."""
+
+    call: Call | None
+    position: Position
+    player: Player | None = None
+    """Who was at the table for the call."""
+    route: Route | None = None
+    """The players' answer about the easiest path, for as long as it holds."""
+    verdict: str = ""
+    """The board's ruling on a failure to hit, with its reason."""
+    is_rated: bool = False
+    """The verdict came from the rating table and its exceptions, so it follows any change to the foul."""
+    source: Source = "key"
+    drops: tuple[Citation, ...] = ()
+    is_claimed: bool = False
+    """A side key has said whose pot this is, so no later one can move it."""
+    # `Matches.enter` fills in the rest.
+    number: int = 0
+    parent: int = 0
+    undo_to: int = 0
+    tally: Tally = Tally()
+    elapsed: float = 0.0
+    """Seconds since the match began, by the monotonic clock. Idle spells and power cuts are left out."""
+    date: str | None = None
+    """Local date and time in ISO form, if the board knew it."""
+
+
+class PastMatch(NamedTuple):
+    """A stored match as the menu lists it. `rules` has the names as they were amended."""
+
+    number: int
+    rules: Rules
+    last: Entry
+    frames_played: int
+    amendment: Amendment
+    match_id: str
+    entry: Callable[[int], Entry]
+    """Reads any of its entries."""
+
+
+class Matches(Protocol):
+    """The matches. `now` is monotonic time. Nothing written is safe until the loop has synced it."""
+
+    @property
+    def has_match(self) -> bool:
+        """Until there is one, `rules` and `head` describe the match that a key would start."""
+
+    @property
+    def match_id(self) -> str: ...
+
+    @property
+    def is_closed(self) -> bool:
+        """The match is over, and the board has been idle since, so its result stands."""
+
+    @property
+    def question(self) -> Mapping[str, Any]:
+        """What `keep_question` last kept, unless the head has moved since."""
+
+    @property
+    def clocks(self) -> Mapping[str, Any]:
+        """What `keep_clocks` last kept."""
+
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def head(self) -> Entry: ...
+
+    @property
+    def unsettled(self) -> Mapping[int, int]:
+        """The pocket of each drop that nothing cites yet, by the drop's number."""
+
+    def entry(self, number: int) -> Entry:
+        """That entry, or the nearest before it if its line is damaged."""
+
+    def elapsed(self, now: float) -> float: ...
+
+    def begin(self, rules: Rules, now: float) -> None: ...
+
+    def age(self, entry: Entry, now: float) -> float:
+        """Seconds since the entry was made. Infinite if that is unknown."""
+
+    def rename(self, rules: Rules, now: float) -> None:
+        """Changes who is playing. The other settings must be as they were."""
+
+    def past(self) -> Iterator[PastMatch]:
+        """The latest matches in which anything was played, latest first. Each is read when it is reached."""
+
+    def amend(self, number: int, amendment: Amendment, now: float) -> None:
+        """Raises `AmendmentError`."""
+
+    def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
+        """Adds calls played on from `parent`, as one entry. UNDO returns to `undo_to`, or else the head."""
+
+    def branch(self, parent: Entry, calls: Sequence[Entry], now: float) -> Entry:
+        """Adds calls that stand only if an entry is later played on from them, and returns the last."""
+
+    def one_entry(self, parent: Entry, now: float) -> AbstractContextManager[None]:
+        """Play goes on from `parent`, and all that is entered meanwhile is one entry for UNDO."""
+
+    def keep_question(self, question: Mapping[str, Any], now: float) -> None:
+        """Keeps what is needed in order to ask the open question again after a power cut."""
+
+    def keep_clocks(self, left: Mapping[str, Any], now: float) -> None: ...
+
+    def rest(self, since: float, now: float) -> None:
+        """The board has been idle. Matches that are not in play close, and playing time stops."""
+
+    def wake(self, now: float) -> None: ...
+
+    def undo(self, now: float) -> bool:
+        """Takes back the last entry or, with none left, the match. False if there is nothing before.
+
+        Raises `ClosedError` at a closed match.
+        """
+
+    def redo(self, now: float) -> bool: ...
+
+    def note(self, drop: Drop, ball: Ball | None) -> int:
+        """Writes down a drop with the ball that it seemed to be, and returns its number."""
+
+    def settle(self, drops: Sequence[Citation], why: str, now: float) -> None:
+        """Cites drops that lead to no call."""
+
+
+class Rated(NamedTuple):
+    """One player on the ladder."""
+
+    name: str
+    rating: int
+    frames: int
+
+
+class LadderResult(NamedTuple):
+    players: tuple[Rated, ...]
+    """Highest first."""
+    tables: int
+    """How many were on the stick that left this ladder. It is 0 for the board's own."""
+    last_date: str | None
+    damaged: int = 0
+    """How many matches could not be read whole."""
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "LadderResult":
+        players, *rest = fields
+        return cls(tuple(map(Rated._make, players)), *rest)
+
+    @property
+    def source(self) -> str:
+        """For the ladder of several tables."""
+        up_to = f", with frames to {self.last_date[:10]}" if self.last_date else ""
+        return f"{self.tables} tables as of the last stick{up_to}"
+
+
+class LadderWork(Protocol):
+    """The ladder, while it is being worked out off the loop."""
+
+    @property
+    def percent(self) -> int: ...
+
+    def result(self) -> LadderResult | None:
+        """`None` until it is ready. Raises `OSError` if the work failed."""
+
+
+class Club(Protocol):
+    """What the board keeps besides matches. A change that cannot be saved raises `OSError`."""
+
+    def roster(self) -> tuple[Member, ...]: ...
+
+    def set_roster(self, members: tuple[Member, ...]) -> None: ...
+
+    def ladder(self, is_own: bool, now: float) -> LadderWork:
+        """Starts on the ladder that a stick has left or, with none or `is_own`, on this table's."""
+
+    def house(self) -> House: ...
+
+    def set_house(self, house: House) -> None: ...
+
+    def taught(self) -> Taught: ...
+
+    def teach(self, taught: Taught) -> None:
+        """Replaces the calibration of these pockets."""
+
+    def date(self, now: float) -> datetime | None: ...
+
+    def set_date(self, date: datetime, now: float) -> None: ...
+
+
+class Invitation(NamedTuple):
+    """What pairs a phone, for a few minutes."""
+
+    code: str
+    address: str
+    """Where the pages are, short enough to type."""
+    qr: tuple[str, ...]
+    """The QR code's rows, with no border. A dark module is "1" and a light one "0"."""
+
+
+class Phones(Protocol):
+    """The pairing of phones, on a board that has the web pages. A failure raises `OSError`."""
+
+    def invite(self) -> Invitation: ...
+
+    def paired(self) -> int: ...
+
+    def revoke_all(self) -> None: ...

@@ -1,0 +1,201 @@
+"""One match's page: the result, then each frame with its chart and every visit."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from scoreboard.model.wording import count, listed
+from scoreboard.records.changes import Phrase, changes, side_phrase
+from scoreboard.records.chart import chart
+from scoreboard.records.match import Event, Match, Visit
+from scoreboard.records.pages import render
+from scoreboard.records.summary import Summary
+from scoreboard.snooker import (
+    Concede,
+    Correction,
+    First,
+    Foul,
+    FreeBallPot,
+    Order,
+    Penalty,
+    Points,
+    Position,
+    Pot,
+    Rules,
+    Side,
+    Won,
+    Word,
+)
+from scoreboard.snooker.calls import is_stroke
+
+_RULINGS = {
+    Word.FREE: "Free ball",
+    Word.LIFT: "Blocker lifted",
+    Word.WARN: "Warned: another miss loses the frame",
+    Word.RERACK: "Re-rack",
+    Word.STALEMATE: "Stalemate: the black is spotted again",
+    Word.HAND: "Took the cue ball in hand",
+    Word.TIME: "Time",
+}
+
+
+class Mark(NamedTuple):
+    """One thing in a visit's row."""
+
+    kind: Literal["ball", "foul", "note", "aside", "verdict"]
+    phrase: Phrase
+
+
+class VisitRow(NamedTuple):
+    number: int
+    side: str
+    """The side's letter in lower case, or empty if nobody was at the table."""
+    player: str
+    marks: list[Mark]
+    points: int
+    scores: tuple[int, int]
+
+
+def match_page(match: Match, summary: Summary, board: str, sheet: str) -> bytes:
+    """`summary` has today's names, which the links lead to. `sheet` is the name of the match's sheet."""
+    frames = [
+        (
+            result,
+            frame.last_entry.position.winner,
+            chart(frame, match.rules.starts),
+            [_row(match, number, visit) for number, visit in enumerate(frame.visits, 1)],
+        )
+        for frame, result in zip(match.frames, summary.frames, strict=True)
+    ]
+    rules = match.rules
+    return render(
+        "match.html",
+        summary=summary,
+        played_as=[[rules.name(player) for player in rules.players[side::2]] for side in Side],
+        frames=frames,
+        notes=[
+            *_clocks(rules),
+            *filter(None, [rules.fixture]),
+            *(text for tag, text in rules.notes if tag != "Date"),
+        ],
+        changes=list(changes(match)),
+        is_solo=not summary.counts and match.amendment.counts is not False,
+        is_damaged=match.is_damaged,
+        losses=match.journal.losses,
+        board=board,
+        root="../../",
+        sheet=sheet,
+    )
+
+
+def _clocks(rules: Rules) -> Iterator[str]:
+    if rules.frame_clock:
+        yield f"{rules.frame_clock} min a frame"
+    if rules.shot_clock:
+        yield f"{rules.shot_clock} s a shot"
+
+
+def _row(match: Match, number: int, visit: Visit) -> VisitRow:
+    side, name = "", ""
+    if visit.player is not None:
+        side, name = visit.player.side.name.lower(), match.rules.name(visit.player)
+    marks = [mark for event in visit.events for mark in _marks(match, event)]
+    return VisitRow(number, side, name, marks, visit.points, visit.events[-1].entry.position.scores)
+
+
+def _marks(match: Match, event: Event) -> Iterator[Mark]:
+    call, position = event.entry.call, event.entry.position
+    if event.follows_gap:
+        yield Mark("foul", ("Log damaged here",))
+    elif Word.AGAIN in event.before.offers and (is_stroke(call) or call is Word.LIFT):
+        yield Mark("note", ("Played on",))
+        if call is Word.NO_POT:
+            yield Mark("aside", ("No pot",))
+    if event.balls:
+        yield from (Mark("ball", (f"{ball:d}",)) for ball in event.balls)
+        if isinstance(call, FreeBallPot):
+            yield Mark("note", ("free ball potted",))
+    elif isinstance(call, Foul):
+        yield Mark("foul", (_foul(call, event.penalty),))
+    elif call is not Word.NO_POT:
+        yield Mark("note", _ruling(match, event))
+    if event.entry.verdict:
+        yield Mark("verdict", (event.entry.verdict,))
+    if isinstance(call, Foul) and position.warned and position.winner is not None:
+        yield Mark("foul", ("Frame forfeited",))
+    if position.is_tied:
+        yield Mark("note", ("Level: the black is re-spotted",))
+    if position.level_at_time:
+        yield Mark("note", ("Level: a tie-break decides",))
+
+
+def _foul(foul: Foul, penalty: int) -> str:
+    details = [
+        f"{'Foul and a miss' if foul.miss else 'Foul'}, {penalty} away",
+        f"{count(foul.reds, 'red')} lost" if foul.reds else "",
+        "cue ball in hand" if foul.in_hand else "",
+        "before the stroke" if foul.before_stroke else "",
+    ]
+    return ", ".join(filter(None, details))
+
+
+def _ruling(match: Match, event: Event) -> Phrase:
+    rules, after = match.rules, event.entry.position
+    chooser = "" if event.player is None else rules.name(event.player)
+    match event.entry.call:
+        case Pot(ball):
+            return (f"{ball.word.title()} potted, no score",)
+        case Points(value):
+            return (f"{value}, given as a number",)
+        case Penalty():
+            return (f"Penalty against the opponent, {event.penalty}",)
+        case First(player):
+            return ("", rules.name(player), " plays first")
+        case Order(players):
+            first, *rest = map(rules.name, players)
+            return ("Order of play: ", first, *(piece for name in rest for piece in (", ", name)))
+        case Concede(side):
+            given_up = 0 if event.follows_gap else sum(after.scores) - sum(event.before.scores)
+            return (
+                *side_phrase(match, "Conceded by ", side),
+                f", with {given_up} on the table" if given_up else "",
+            )
+        case Won(side):
+            return side_phrase(match, "Tie-break won by ", side)
+        case Correction():
+            return _correction(rules, event.before, after)
+        case Word.AGAIN if after.striker is not None:
+            return ("", chooser, " asked ", rules.name(after.striker), " to play again")
+        case Word.REPLACE:
+            return ("", chooser, " had the balls replaced")
+        case call:
+            assert isinstance(call, Word)
+            return (_RULINGS[call],)
+
+
+def _correction(rules: Rules, before: Position, after: Position) -> Phrase:
+    """Such as "Board corrected: Ada from 0 to 13; reds from 15 to 9"."""
+    found: list[Phrase] = []
+    for side in Side:
+        if before.scores[side] != after.scores[side]:
+            change = f"’s score from {before.scores[side]} to {after.scores[side]}"
+            found.append(
+                (
+                    "",
+                    rules.name(rules.players[side]),
+                    change if len(rules.players) == 2 else f"’s side{change}",
+                )
+            )
+    if not before.counted and after.counted:
+        found.append((f"{count(after.reds, 'red')} counted", "", ""))
+    elif before.reds != after.reds:
+        found.append((f"reds from {before.reds} to {after.reds}", "", ""))
+    if before.colours != after.colours:
+        found.append((f"colours left: {listed([ball.word for ball in after.colours])}", "", ""))
+    if after.striker is not None and after.striker is not before.striker:
+        found.append(("", rules.name(after.striker), " to play"))
+    phrase = ["Board corrected" if found else "Board checked, with no change"]
+    for place, (words, name, end) in enumerate(found):
+        phrase[-1] += f"{'; ' if place else ': '}{words}"
+        if name:
+            phrase += [name, end]
+    return tuple(phrase)
