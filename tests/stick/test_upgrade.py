@@ -41,7 +41,7 @@ def later_release(tmp_path, edits):
     """Returns its `export` command."""
     package = shutil.copytree(Path(scoreboard.__file__).parent, tmp_path / "later/scoreboard")
     for name, old, new in edits:
-        path = package / "records/reports" / name
+        path = package / "records" / name
         text = path.read_text(encoding="utf-8")
         assert old in text
         path.write_text(text.replace(old, new, 1), encoding="utf-8")
