@@ -7,16 +7,17 @@ that came before it, so a stalled disk costs delay and changes no ruling.
 import time
 from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from scoreboard.model.inputs import Drop, Fault, Input, Stop
-from scoreboard.model.request import Outcome, Request
+from scoreboard.model.request import SLOWEST_SYNC, PostRequest, Receipt, Request, Submit
 from scoreboard.model.view import Sound, View
 from scoreboard.referee.deadlines import INSTANT
 
 DISK_RETRY = 2.0
 HEARTBEAT = 2.0
 
+T = TypeVar("T")
 Inbox = SimpleQueue[Input | Request]
 """Its `put` is the `Post` that devices are given."""
 
@@ -100,10 +101,10 @@ class Loop:
         if not self.is_saved:
             self._publish(now, None)
 
-    def _submit(self, event: Input) -> Outcome:
+    def _submit(self, event: Input) -> Receipt:
         self.handle(event)
         # Only the referee refuses anything.
-        return Outcome(getattr(self._decider, "refusal", ""), self.is_saved)
+        return Receipt(getattr(self._decider, "refusal", ""), self.is_saved)
 
     def _pass_deadlines(self, now: float) -> None:
         while (deadline := self._decider.deadline) is not None and deadline <= now + INSTANT:
@@ -120,3 +121,14 @@ class Loop:
         if sound:
             for speaker in self._speakers:
                 speaker.play(sound)
+
+
+def call_on_loop(post: PostRequest, work: Callable[[Submit, float], T]) -> T:
+    """From another thread, runs `work(submit, now)` on the loop's thread and waits for its result."""
+    results: SimpleQueue[T] = SimpleQueue()
+    now = time.monotonic()
+    post(Request(now, lambda submit: results.put(work(submit, now))))
+    try:
+        return results.get(timeout=SLOWEST_SYNC)
+    except Empty:
+        raise TimeoutError from None

@@ -4,6 +4,7 @@ Started by hand, a board that cannot play says why and exits. As a service it ha
 so it stays up, shows the reason on whichever panels open, and tries again.
 """
 
+import gc
 import logging
 import os
 import time
@@ -11,23 +12,24 @@ from contextlib import ExitStack, suppress
 from math import inf
 from pathlib import Path
 from queue import Empty
-from typing import TYPE_CHECKING
 
+from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError, SettingsError
-from scoreboard.app.loading import loading
+from scoreboard.app.live_board import open_live_board
 from scoreboard.app.setup import find_config, read_settings
+from scoreboard.config.load import salvage
 from scoreboard.config.settings import Settings
 from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.hardware import open_displays, open_hardware
 from scoreboard.devices.pins import has_lost_edges, open_pins
+from scoreboard.devices.pockets import open_pockets
 from scoreboard.devices.systemd import Systemd
 from scoreboard.loop import Inbox
 from scoreboard.model.inputs import Fault, Stop
 from scoreboard.model.view import message
+from scoreboard.screens import open_screen
 from scoreboard.snooker.text import printable
 from scoreboard.system.paths import PLAYING
-
-if TYPE_CHECKING:
-    from scoreboard.app.board import Board
 
 LOOK = 0.5
 """Seconds between looks at the config file, while the board cannot play."""
@@ -101,21 +103,21 @@ class Service:
         elif now >= self._gives_up_at:
             self.stop()
 
-    @loading()
-    def _start(self, held: ExitStack) -> "Board":
-        settings = self._settings()
-        pins = open_pins(held, settings.panels)
-        # Most of the program is imported only now, so that it loads during the OLEDs' reset.
-        from scoreboard.app.wired_board import open_wired_board
-
+    def _start(self, held: ExitStack) -> Board:
+        """Opens the board with all the parts that its config names. `held` closes them."""
+        settings, post = self._settings(), self._inbox.put
         data = self._data or Path(settings.board.data)
-        return open_wired_board(held, settings, data, pins, self._inbox.put, self._systemd.is_present)
+        pins = open_pins(held, settings.panels)
+        displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present, pins)
+        board = open_live_board(held, settings, data, post, displays, buzzers, has_pages=settings.web.enabled)
+        held.callback(open_pockets(settings.pockets, post, pins.factory, board.matches.marks).close)
+        # What has been loaded is never garbage, and searching it for some would stall a key press.
+        gc.freeze()
+        return board
 
     def _settings(self) -> Settings:
         settings = read_settings(self._config)
         if settings.board.font:
-            from scoreboard.screens import open_screen
-
             try:
                 open_screen("ssd1306", font=settings.board.font)
             except ValueError as error:
@@ -124,9 +126,6 @@ class Service:
 
     def _explain(self, title: str, reason: str, stamp: object, until: float) -> None:
         """Shows the reason until the config file changes, the time comes, or the service is stopped."""
-        from scoreboard.config.load import salvage
-        from scoreboard.devices.hardware import open_displays
-
         path = find_config(self._config)
         panels = (salvage(path) if path else Settings()).panels
         with ExitStack() as held:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from scoreboard.app.errors import SettingsError
+from scoreboard.config.load import ConfigError, load
 from scoreboard.config.settings import Settings
 from scoreboard.system.paths import CONFIG
 
@@ -16,8 +17,6 @@ def read_settings(given: Path | None) -> Settings:
     """The settings in the given file, or else in the installed one, or else the defaults."""
     if (path := find_config(given)) is None:
         return Settings()
-    from scoreboard.config.load import ConfigError, load
-
     try:
         return load(path)
     except ConfigError as error:

@@ -10,10 +10,10 @@ from scoreboard.cli.common import complain, existing_data_of, settings_of
 from scoreboard.cli.flags import add_data
 from scoreboard.club import roster
 from scoreboard.club.calendar import Calendar
-from scoreboard.devices.mailbox import ask
 from scoreboard.files import disk
 from scoreboard.journal.reader import Journal, JournalError, journal_path
 from scoreboard.journal.store import MatchStore
+from scoreboard.link.client import ask
 from scoreboard.model.inputs import Amend, Amendment
 from scoreboard.model.member import Member
 from scoreboard.model.storage import AmendmentError

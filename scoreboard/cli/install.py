@@ -5,7 +5,7 @@ import os
 import secrets
 from pathlib import Path
 
-from scoreboard.app import pairings
+from scoreboard.app import paired_phones
 from scoreboard.app.errors import CommandError
 from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
@@ -51,7 +51,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _give_first_pin(data: Path) -> None:
-    if not pairings.pin_salt(data):
+    if not paired_phones.pin_salt(data):
         pin = f"{secrets.randbelow(10**8):08}"
-        pairings.set_owner_pin(data, pin)
+        paired_phones.set_owner_pin(data, pin)
         print(f"The owner's PIN is {pin}. Write it down. To change it: sudo scoreboard web --set-pin")

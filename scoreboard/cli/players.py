@@ -10,8 +10,8 @@ from scoreboard.cli.common import complain, data_of, read_typed_file, settings_o
 from scoreboard.cli.flags import add_data
 from scoreboard.club import roster
 from scoreboard.club.roster_file import read_file, summary
-from scoreboard.devices.mailbox import send
 from scoreboard.files import disk
+from scoreboard.link.client import send
 from scoreboard.model.inputs import RosterOffer
 from scoreboard.model.member import Member
 from scoreboard.snooker import UnreadableError

@@ -3,7 +3,7 @@
 import argparse
 import signal
 
-from scoreboard.app.loading import loading
+from scoreboard.app.service import Service
 from scoreboard.cli.flags import add_data
 
 
@@ -12,9 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    with loading():
-        from scoreboard.app.service import Service
-
     service = Service(arguments.config, arguments.data)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: service.stop())

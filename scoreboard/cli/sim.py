@@ -7,22 +7,29 @@ import re
 import signal
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, get_args
+from tempfile import TemporaryDirectory
+from typing import get_args
 
 from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError
+from scoreboard.app.live_board import open_live_board
 from scoreboard.app.script import Script, read_script
 from scoreboard.app.setup import find_config
 from scoreboard.cli.common import complain, read_typed_file, refusal, settings_of
 from scoreboard.cli.flags import add_config
 from scoreboard.config.settings import PanelType, Settings
+from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.terminal import Terminal
 from scoreboard.loop import Inbox
 from scoreboard.model.inputs import NewMatch, Stop
 from scoreboard.model.view import View
+from scoreboard.screens import open_screen
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.rules import GAMES
+from scoreboard.web.network import listen
+from scoreboard.web.simulator import start_pages
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +72,7 @@ def main(arguments: argparse.Namespace) -> int:
         script = None
         if arguments.script:
             script = read_script(read_typed_file(arguments.script), settings.board.game, complain)
-        board = (_serve if arguments.web else _simulate)(arguments, settings, script)
+        board = _simulate(arguments, settings, script)
     except SnookerError as error:
         if not arguments.json:
             raise CommandError(f"{arguments.script}: {error}") from None
@@ -83,41 +90,33 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _simulate(arguments: argparse.Namespace, settings: Settings, script: Script | None) -> Board:
-    """Runs the board to its end, and returns it closed."""
-    is_live = script is None and (sys.stdin.isatty() or not (arguments.png or arguments.json))
-    with ExitStack() as stack:
+    """Plays the script, if any, and then plays live if that was asked for. Returns the board, closed."""
+    has_pages = bool(arguments.web)
+    wants_output = arguments.png or arguments.json
+    is_live = has_pages or (script is None and (sys.stdin.isatty() or not wants_output))
+    with ExitStack() as held:
+        listener = held.enter_context(listen(*arguments.web)) if has_pages else None
+        data = arguments.data or _default_data(held, is_kept=is_live and script is None)
+        if script or not is_live:
+            # A script's clock runs ahead of the real one, so live play afterwards needs a new board.
+            now = time.monotonic()
+            with Board(settings, data, now, is_simulated=True) as board:
+                _begin(board, arguments.rules, script, now)
+            if not is_live:
+                return board
         inbox = Inbox()
-        terminals = [_open_terminal(stack, arguments.panel, settings, inbox)] if is_live else []
-        data = arguments.data or _default_data(stack, is_live)
-        now = time.monotonic()
-        board = stack.enter_context(Board(settings, data, now, terminals, terminals, is_simulated=True))
-        _begin(board, arguments.rules, script, now)
-        if is_live:
-            _play(board, data, inbox)
-        return board
-
-
-def _serve(arguments: argparse.Namespace, settings: Settings, script: Script | None) -> Board:
-    """As `_simulate`, with the pages. A script is played first, and they carry on from where it ends."""
-    from scoreboard.app.phones import open_board_with_phones
-    from scoreboard.web.network import listen
-    from scoreboard.web.simulator import start_pages
-
-    with ExitStack() as stack:
-        listener = stack.enter_context(listen(*arguments.web))
-        data = arguments.data or _default_data(stack, is_live=script is None)
-        now = time.monotonic()
-        with Board(settings, data, now, is_simulated=True) as board:
-            _begin(board, arguments.rules, script, now)
-        inbox = Inbox()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: inbox.put(Stop(time.monotonic())))
-        start_pages(stack, listener, settings, data, find_config(arguments.config))
-        terminals = [_open_terminal(stack, arguments.panel, settings, inbox)] if arguments.panel else []
-        board = open_board_with_phones(
-            stack, settings, data, inbox.put, terminals, terminals, is_simulated=True
+        if listener:
+            for number in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(number, lambda *_: inbox.put(Stop(time.monotonic())))
+            start_pages(held, listener, settings, data, find_config(arguments.config))
+        has_terminal = arguments.panel or not has_pages
+        terminals = [_open_terminal(held, arguments.panel, settings, inbox)] if has_terminal else []
+        board = open_live_board(
+            held, settings, data, inbox.put, terminals, terminals, has_pages=has_pages, is_simulated=True
         )
-        _play(board, data, inbox)
+        if not script:
+            _begin(board, arguments.rules, None, time.monotonic())
+        board.loop.run(inbox)
         return board
 
 
@@ -128,29 +127,17 @@ def _begin(board: Board, game: str | None, script: Script | None, now: float) ->
         script.feed(board.loop, now)
 
 
-def _play(board: Board, data: Path, inbox: Inbox) -> None:
-    from scoreboard.devices.mailbox import open_mailbox
-
-    with closing(open_mailbox(data, inbox.put)):
-        board.loop.run(inbox)
-
-
-def _open_terminal(stack: ExitStack, panel: PanelType | None, settings: Settings, inbox: Inbox) -> Any:
-    from scoreboard.devices.errors import DeviceError
-    from scoreboard.devices.terminal import Terminal
-
+def _open_terminal(held: ExitStack, panel: PanelType | None, settings: Settings, inbox: Inbox) -> Terminal:
     try:
-        return stack.enter_context(Terminal(panel, settings.board.font, inbox.put))
+        return held.enter_context(Terminal(panel, settings.board.font, inbox.put))
     except (DeviceError, ValueError) as error:
         raise CommandError(str(error)) from None
 
 
-def _default_data(stack: ExitStack, is_live: bool) -> Path:
-    if is_live:
+def _default_data(held: ExitStack, is_kept: bool) -> Path:
+    if is_kept:
         return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "scoreboard"
-    from tempfile import TemporaryDirectory
-
-    return Path(stack.enter_context(TemporaryDirectory()))
+    return Path(held.enter_context(TemporaryDirectory()))
 
 
 def _in_words(view: View) -> str:
@@ -174,8 +161,6 @@ def _in_words(view: View) -> str:
 
 
 def _save_png(view: View, panel: PanelType, font: str, path: Path) -> None:
-    from scoreboard.screens import open_screen
-
     try:
         screen = open_screen(panel, font=font)
     except ValueError as error:

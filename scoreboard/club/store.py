@@ -2,20 +2,17 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from scoreboard.club import house_file
+from scoreboard.club import calibration, house_file, roster
 from scoreboard.club.calendar import Calendar
+from scoreboard.club.ladder_process import LadderProcess
 from scoreboard.model.house import House
 from scoreboard.model.member import Member
 from scoreboard.model.storage import LadderWork, Taught
 
-if TYPE_CHECKING:
-    from scoreboard.club.ladder_process import LadderProcess
-
 
 class ClubFiles:
-    """Each file is read when it is first needed, so that none of them delays the first picture.
+    """Reads and writes the club's files for the referee.
 
     A damaged file raises `ValueError`, with a message for the screen.
     """
@@ -26,20 +23,14 @@ class ClubFiles:
         self._ladder: LadderProcess | None = None
 
     def roster(self) -> tuple[Member, ...]:
-        from scoreboard.club.roster import load
-
-        return load(self._data)
+        return roster.load(self._data)
 
     def set_roster(self, members: tuple[Member, ...]) -> None:
-        from scoreboard.club.roster import MOST_PLAYERS, save
-
-        if len(members) > MOST_PLAYERS:
-            raise OSError(f"A roster holds at most {MOST_PLAYERS:,} players")
-        save(self._data, members)
+        if len(members) > roster.MOST_PLAYERS:
+            raise OSError(f"A roster holds at most {roster.MOST_PLAYERS:,} players")
+        roster.save(self._data, members)
 
     def ladder(self, is_own: bool, now: float) -> LadderWork:
-        from scoreboard.club.ladder_process import LadderProcess
-
         # Work that began earlier would miss the frames that have been played since.
         if self._ladder:
             self._ladder.abandon()
@@ -53,13 +44,9 @@ class ClubFiles:
         house_file.save(self._data, house)
 
     def taught(self) -> Taught:
-        from scoreboard.club import calibration
-
         return calibration.load(self._data)
 
     def teach(self, taught: Taught) -> None:
-        from scoreboard.club import calibration
-
         try:
             known = self.taught()
         except ValueError:

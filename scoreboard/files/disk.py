@@ -4,6 +4,7 @@ import fcntl
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 CHUNK = 1 << 16
@@ -126,6 +127,26 @@ def _in_three(chunk: bytes) -> list[bytes]:
     """Splits only at the first and last line endings, since the outer lines run into other chunks."""
     first, *others = chunk.split(b"\n", 1)
     return [first, *others[0].rsplit(b"\n", 1)] if others else [first]
+
+
+@contextmanager
+def as_owner_of(data: Path) -> Iterator[None]:
+    """Makes root act as the data folder's owner for a while. For any other user it does nothing.
+
+    What is written meanwhile belongs to the owner, so the board can still change it, and no link in
+    the folder can lead root to write elsewhere. It applies to every thread of the process.
+    """
+    if os.geteuid() != 0 or not data.exists():
+        yield
+        return
+    group, owner = os.getegid(), data.stat()
+    os.setegid(owner.st_gid)
+    os.seteuid(owner.st_uid)
+    try:
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(group)
 
 
 class Lock:

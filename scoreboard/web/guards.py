@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from scoreboard.app import pairings
+from scoreboard.app import paired_phones
 from scoreboard.config.settings import Web
 from scoreboard.web import limits
 from scoreboard.web.link import LOST, BoardLostError
@@ -82,7 +82,7 @@ def _check_rights(request: web.Request) -> web.Response | None:
     ):
         return None
     phone, is_for_owner = phone_of(request), path.startswith("/owner")
-    if phone and (not is_for_owner or pairings.is_owner(site.data, phone)):
+    if phone and (not is_for_owner or paired_phones.is_owner(site.data, phone)):
         return None
     if request.method == "GET" and not _is_for_a_program(request):
         return redirect("/pin" if is_for_owner else f"/pair?next={path.split('/')[1] or 'live'}")

@@ -5,8 +5,9 @@ from typing import Any
 
 from aiohttp import web
 
-from scoreboard.app import pairings
+from scoreboard.app import paired_phones
 from scoreboard.club import house_file
+from scoreboard.link.messages import ListMatches
 from scoreboard.model.house import House
 from scoreboard.model.inputs import Amend, Amendment, SetHouse
 from scoreboard.snooker import Player, Side, UnreadableError
@@ -28,7 +29,7 @@ routes = web.RouteTableDef()
 @routes.get("/owner")
 async def _contents(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    return page(request, "owner.html", players=len(site.roster()), phones=len(pairings.ids(site.data)))
+    return page(request, "owner.html", players=len(site.roster()), phones=len(paired_phones.ids(site.data)))
 
 
 @routes.get("/owner/house")
@@ -69,7 +70,7 @@ async def _results(request: web.Request) -> web.Response:
 
 async def _results_page(request: web.Request, problem: str) -> web.Response:
     site = request.app[SITE]
-    matches = await site.link.ask({"past": True})
+    matches = (await site.link.ask(ListMatches()))["matches"]
     return page(request, "results.html", matches=matches, roster=site.roster(), problem=problem)
 
 
@@ -96,16 +97,16 @@ async def _amend(request: web.Request) -> web.Response:
 @routes.get("/owner/phones")
 async def _phones(request: web.Request) -> web.Response:
     data = request.app[SITE].data
-    phones = [(phone, pairings.is_owner(data, phone)) for phone in pairings.phones(data)]
+    phones = [(phone, paired_phones.is_owner(data, phone)) for phone in paired_phones.phones(data)]
     return page(request, "phones.html", phones=phones, own=phone_id(request))
 
 
 @routes.post("/owner/phones")
 async def _unpair(request: web.Request) -> web.Response:
     data, chosen = request.app[SITE].data, (await form_of(request)).get("unpair", "")
-    others = [other for other in pairings.ids(data) if other != phone_id(request)]
+    others = [other for other in paired_phones.ids(data) if other != phone_id(request)]
     try:
-        await asyncio.to_thread(pairings.revoke, data, others if chosen == "others" else [chosen])
+        await asyncio.to_thread(paired_phones.revoke, data, others if chosen == "others" else [chosen])
     except OSError:
         raise web.HTTPInsufficientStorage(text="The board's card is read-only, so nothing changed") from None
     return redirect("/owner/phones?saved")

@@ -11,7 +11,7 @@ import time
 
 from aiohttp import web
 
-from scoreboard.app import pairings
+from scoreboard.app import paired_phones
 from scoreboard.web.limits import Rate
 from scoreboard.web.site import SITE, form_of, page, phone_of, redirect
 
@@ -74,7 +74,7 @@ class Pairing:
         return page(request, "pair.html", problem=_NO_CODE, status=403)
 
     async def _pin_form(self, request: web.Request, problem: str = "", status: int = 0) -> web.Response:
-        has_pin = bool(pairings.pin_salt(request.app[SITE].data))
+        has_pin = bool(paired_phones.pin_salt(request.app[SITE].data))
         return page(request, "pin.html", has_pin=has_pin, problem=problem, status=status)
 
     async def _take_pin(self, request: web.Request) -> web.Response:
@@ -88,7 +88,7 @@ class Pairing:
         self._pins.add(guesser)
         self._all_pins.add(_ANYONE)
         async with self._checking:
-            is_right = await asyncio.to_thread(pairings.is_pin, data, pin)
+            is_right = await asyncio.to_thread(paired_phones.is_pin, data, pin)
         if not is_right:
             return await self._pin_form(request, "That is not the PIN", 403)
         self._pins.add(guesser, -1)
@@ -111,16 +111,16 @@ async def _pair(request: web.Request, then: str, is_owner: bool = False) -> web.
     if old and not is_owner:
         return redirect(then)
     agent, date = request.headers.get("User-Agent", ""), site.date()
-    phone = pairings.Phone(
-        pairings.id_of(cookie),
+    phone = paired_phones.Phone(
+        paired_phones.id_of(cookie),
         next((kind for kind in _KINDS if kind in agent), "Phone"),
         request.remote or "",
         f"{date:%Y-%m-%d %H:%M}" if date else "",
-        pairings.pin_salt(site.data) if is_owner else None,
+        paired_phones.pin_salt(site.data) if is_owner else None,
     )
     try:
-        await asyncio.to_thread(pairings.add, site.data, phone)
-        await asyncio.to_thread(pairings.revoke, site.data, [old.id] if old else [])
+        await asyncio.to_thread(paired_phones.add, site.data, phone)
+        await asyncio.to_thread(paired_phones.revoke, site.data, [old.id] if old else [])
     except OSError:
         raise web.HTTPInsufficientStorage(
             text="The board's card is full or read-only, so it cannot pair"

@@ -4,10 +4,10 @@ import hashlib
 import json
 import re
 import secrets
-from typing import Any
 
 from aiohttp import web
 
+from scoreboard.link.messages import StartMatch, Tap
 from scoreboard.model.inputs import Key, Rename
 from scoreboard.snooker import Player, UnreadableError
 from scoreboard.snooker.rules import GAMES
@@ -41,9 +41,7 @@ class Remote:
 
     async def _tap(self, request: web.Request) -> web.Response:
         phone = self._counted_phone(request)
-        refusal, state = await request.app[SITE].link.enter(
-            _read_tap(await request.read()) | {"phone": phone}
-        )
+        refusal, state = await request.app[SITE].link.enter(_read_tap(phone, await request.read()))
         if refusal:
             raise web.HTTPConflict(text=refusal)
         return web.json_response(state["position"])
@@ -93,10 +91,10 @@ class Remote:
             rules = match_form.rules_of(form, site, request.match_info["kind"] == "night")
         except UnreadableError as error:
             return await self._match_form(request, form, error.reason)
-        tags = tags_of(rules)
+        tags = tuple(tags_of(rules).items())
         # A form that is sent twice starts one match. If it was changed in between, it is another form.
         form_id = hashlib.sha256(json.dumps({"id": secrets.token_hex()} | form).encode()).hexdigest()
-        refusal, _ = await site.link.enter({"match": tags, "phone": phone, "id": form_id})
+        refusal, _ = await site.link.enter(StartMatch(phone, form_id, tags))
         return await self._match_form(request, form, refusal) if refusal else redirect("/remote")
 
     def _counted_phone(self, request: web.Request) -> str:
@@ -107,8 +105,8 @@ class Remote:
         return phone
 
 
-def _read_tap(body: bytes) -> dict[str, Any]:
-    """The board is sent nothing that has not been checked here."""
+def _read_tap(phone: str, body: bytes) -> Tap:
+    """Reads a tap from a request's body, and refuses any field that the board could not use."""
     try:
         given = json.loads(body)
         key = Key[given["key"].strip().upper()]
@@ -126,5 +124,4 @@ def _read_tap(body: bytes) -> dict[str, Any]:
         raise web.HTTPBadRequest(text="The page is out of date. Load it again")
     if not isinstance(asking, str | None):
         raise web.HTTPBadRequest(text="asking is a question's name, or null")
-    tap_id = None if tap_id is None else str(tap_id)
-    return {"tap": key.name, "id": tap_id, "number": number, "seen": seen, "asking": asking}
+    return Tap(phone, key, number, seen, asking, None if tap_id is None else str(tap_id))

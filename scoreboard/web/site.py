@@ -10,12 +10,12 @@ from typing import Any
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from scoreboard.app import pairings
+from scoreboard.app import paired_phones
 from scoreboard.club import roster
 from scoreboard.club.calendar import Calendar
 from scoreboard.club.house_file import table_name
 from scoreboard.config.settings import Settings
-from scoreboard.devices.mailbox import socket_name
+from scoreboard.link.address import board_key
 from scoreboard.model.member import Member
 from scoreboard.web.link import Link
 
@@ -32,7 +32,7 @@ class Site:
     @cached_property
     def cookie_name(self) -> str:
         # A browser sends a host's cookies to all its ports, so each board on a machine has its own name.
-        return f"scoreboard-{socket_name(self.data).removesuffix('.sock')}"
+        return f"scoreboard-{board_key(self.data)}"
 
     def roster(self) -> tuple[Member, ...]:
         return roster.load_or_empty(self.data)
@@ -44,16 +44,16 @@ class Site:
 SITE = web.AppKey("site", Site)
 
 
-def phone_of(request: web.Request) -> pairings.Phone | None:
+def phone_of(request: web.Request) -> paired_phones.Phone | None:
     """It is looked up afresh each time, so that unpairing takes effect at once."""
     site = request.app[SITE]
     cookie = request.cookies.get(site.cookie_name)
-    return pairings.find(site.data, pairings.id_of(cookie)) if cookie else None
+    return paired_phones.find(site.data, paired_phones.id_of(cookie)) if cookie else None
 
 
 def phone_id(request: web.Request) -> str:
     """For a page that the guards keep for paired phones."""
-    return pairings.id_of(request.cookies[request.app[SITE].cookie_name])
+    return paired_phones.id_of(request.cookies[request.app[SITE].cookie_name])
 
 
 async def form_of(request: web.Request) -> dict[str, str]:

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from scoreboard.app.pairings import MOST_PHONES
+from scoreboard.app.paired_phones import MOST_PHONES
 from scoreboard.web import limits
 from scoreboard.web.link import LOST, State
 from scoreboard.web.site import SITE, page, phone_of, render

@@ -5,15 +5,7 @@ import time
 
 from tests.bench import board_rig
 
-OF_THE_WEB = (
-    "aiohttp",
-    "asyncio",
-    "segno",
-    "ifaddr",
-    "scoreboard.web",
-    "scoreboard.app.phone",
-    "scoreboard.app.taps",
-)
+OF_THE_WEB = ("aiohttp", "asyncio", "segno", "ifaddr", "scoreboard.web")
 
 
 def press_on_request(folder):

@@ -5,7 +5,7 @@ from scoreboard.club import roster
 from scoreboard.files import disk
 from scoreboard.model.member import Member
 from scoreboard.stick.summary_cache import SummaryCache
-from tests.devices.test_mailbox import playing  # noqa: F401
+from tests.link.test_link import playing  # noqa: F401
 from tests.records.matches import SHEET, TAGS, contents, store
 
 

@@ -8,7 +8,7 @@ from scoreboard.cli import main
 from scoreboard.club import roster
 from scoreboard.files import disk
 from scoreboard.model.member import Member
-from tests.records.letters import listening
+from tests.link.rig import listening
 from tests.records.matches import download
 
 

@@ -12,9 +12,10 @@ from gpiozero.pins.mock import MockFactory
 
 from scoreboard.app.errors import CommandError
 from scoreboard.app.service import Service
-from scoreboard.devices import mailbox, pins
+from scoreboard.devices import pins
 from scoreboard.devices.panels.display import Display
 from scoreboard.files.disk import Lock
+from scoreboard.link import client
 from scoreboard.model.inputs import Key, Notice, Press
 from tests.devices import chips
 from tests.devices.wires import Monitor, attach_i2c, wait_until
@@ -207,5 +208,5 @@ def test_a_beam_reaches_the_screen(monkeypatch, chip, views, start):
 
 def test_the_usb_job_reaches_the_screen(tmp_path, chip, views, start):
     start(NO_PINS + OLED)
-    wait_until(lambda: mailbox.send(tmp_path / "data", Notice(0, "Safe to remove")))
+    wait_until(lambda: client.send(tmp_path / "data", Notice(0, "Safe to remove")))
     wait_until(lambda: views[-1].notice == "Safe to remove")

@@ -15,7 +15,7 @@ from scoreboard.model.inputs import Notice, RosterOffer
 from scoreboard.model.member import Member
 from scoreboard.system import stick
 from scoreboard.system.stick import mount, unprivileged
-from tests.records.letters import listening
+from tests.link.rig import listening
 from tests.records.matches import store
 
 NOBODY = 65534

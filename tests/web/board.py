@@ -5,15 +5,14 @@ import json
 import sys
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 
 import segno
 
-from scoreboard.app.phones import open_board_with_phones
+from scoreboard.app.live_board import open_live_board
 from scoreboard.cli.common import settings_of
 from scoreboard.cli.flags import add_data
-from scoreboard.devices.mailbox import open_mailbox
 from scoreboard.loop import Inbox
 from scoreboard.model.inputs import Key, Press, Stop
 from scoreboard.model.request import Request
@@ -47,7 +46,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     add_data(parser)
     arguments = parser.parse_args()
-    with ExitStack() as held, closing(open_mailbox(arguments.data, inbox.put)):
-        board = open_board_with_phones(held, settings_of(arguments), arguments.data, inbox.put, [], [], True)
+    with ExitStack() as held:
+        board = open_live_board(
+            held, settings_of(arguments), arguments.data, inbox.put, has_pages=True, is_simulated=True
+        )
         threading.Thread(target=read_keys, daemon=True).start()
         board.loop.run(inbox)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.app import pairings
+from scoreboard.app import paired_phones
 from scoreboard.cli import main
 from scoreboard.web.pairing import GUESSES, GUESSES_IN_ALL, _invitation
 from tests.web.rig import PIN, Client, Club
@@ -104,7 +104,7 @@ def test_guessing_is_limited_and_shuts_out_nobody_who_is_at_the_board(club):
 
 def test_the_owner_unpairs_a_phone_and_a_new_pin_ends_his_own_rights(club, monkeypatch):
     owner, phone = club.owner(), club.phone()
-    owner.post("/owner/phones", unpair=pairings.id_of(phone.cookie.partition("=")[2]))
+    owner.post("/owner/phones", unpair=paired_phones.id_of(phone.cookie.partition("=")[2]))
     assert phone.tap("RED").status == 401
     monkeypatch.setattr("sys.stdin", io.StringIO("new secret\n"))
     assert main(["web", "--set-pin", f"--config={club.config}", f"--data={club.data}"]) == 0
@@ -125,18 +125,18 @@ def test_the_owner_can_keep_pages_for_paired_phones(tmp_path, private, live):
 
 def test_a_missing_or_damaged_pin_lets_nobody_in(tmp_path):
     with pytest.raises(ValueError, match="6 to 64"):
-        pairings.set_owner_pin(tmp_path, "1234")
-    assert not any(pairings.is_pin(tmp_path, pin) for pin in ("", "None", "1234"))
-    pairings.set_owner_pin(tmp_path, PIN)
+        paired_phones.set_owner_pin(tmp_path, "1234")
+    assert not any(paired_phones.is_pin(tmp_path, pin) for pin in ("", "None", "1234"))
+    paired_phones.set_owner_pin(tmp_path, PIN)
     (tmp_path / "phones/pin.json").write_text("[")
-    assert not pairings.is_pin(tmp_path, PIN)
+    assert not paired_phones.is_pin(tmp_path, PIN)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="Only root can write as another user")
 def test_a_pin_that_root_sets_belongs_to_the_boards_user():
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         os.chown(folder, 4242, 4243)
-        pairings.set_owner_pin(Path(folder), PIN)
+        paired_phones.set_owner_pin(Path(folder), PIN)
         assert [(path.stat().st_uid, path.stat().st_gid) for path in Path(folder).rglob("*")] == [
             (4242, 4243)
         ] * 2
@@ -144,13 +144,13 @@ def test_a_pin_that_root_sets_belongs_to_the_boards_user():
 
 
 def test_the_earliest_phone_makes_way_but_never_the_owners(tmp_path, monkeypatch):
-    monkeypatch.setattr(pairings, "MOST_PHONES", 3)
+    monkeypatch.setattr(paired_phones, "MOST_PHONES", 3)
     for date, salt in [("1", ""), ("2", None), ("3", None), ("4", None)]:
-        pairings.add(tmp_path, pairings.Phone(date, "Phone", "", date, salt))
-    assert sorted(pairings.ids(tmp_path)) == ["1", "3", "4"]
+        paired_phones.add(tmp_path, paired_phones.Phone(date, "Phone", "", date, salt))
+    assert sorted(paired_phones.ids(tmp_path)) == ["1", "3", "4"]
 
 
 def test_format_1_opens(tmp_path):
     shutil.copytree(FIXTURES / "phones-1", tmp_path / "phones")
-    assert pairings.is_pin(tmp_path, PIN)
-    assert pairings.is_owner(tmp_path, pairings.find(tmp_path, pairings.id_of("cookie")))
+    assert paired_phones.is_pin(tmp_path, PIN)
+    assert paired_phones.is_owner(tmp_path, paired_phones.find(tmp_path, paired_phones.id_of("cookie")))

@@ -6,7 +6,7 @@ import pytest
 from scoreboard.app import taps
 from scoreboard.app.taps import Tap, Taps
 from scoreboard.model.inputs import Key
-from scoreboard.model.request import Outcome
+from scoreboard.model.request import Receipt
 from scoreboard.model.view import Question
 from tests.web.rig import Client
 
@@ -73,7 +73,7 @@ def test_a_question_that_a_phone_walks_away_from_passes_to_the_others():
     def submit(press):
         pressed.append(press.key)
         watched.follow(Question("value", "How many?"))
-        return Outcome("", True)
+        return Receipt("", True)
 
     watched.take(Tap("one", Key.FOUL), None, submit, 100)
     assert watched.take(Tap("two", Key.PINK, seen=watched.mark), None, submit, 99 + taps.HOLD)

@@ -36,7 +36,6 @@ class Display:
         self, name: str, panel: Panel, font: str, pins: Pins, post: Post, driver: Driver | None = None
     ) -> None:
         """Without an open `driver`, it keeps trying to open one, and is a fault on the other panels."""
-        self.has_drawn = threading.Event()
         self._panel = panel
         self._font = font
         self._pins = pins
@@ -98,7 +97,6 @@ class Display:
                     refreshes_at = now + REFRESH
                 update(driver, screen, view, now)
                 worker.is_well()
-                self.has_drawn.set()
                 if screen.wakes_at is not None:
                     deadlines.append(screen.wakes_at)
                 if refresh and not is_resting:

@@ -17,7 +17,7 @@ PIP_WHEELS = Path("/usr/share/python-wheels")
 RUNNING_FROM = Path(__file__).resolve().parents[3]
 IMPORTS = (
     "import charset_normalizer, gpiozero, jinja2, luma.led_matrix.device, luma.oled.device, openpyxl, "
-    "PIL.ImageFont, serial, scoreboard.app.service, scoreboard.app.wired_board"
+    "PIL.ImageFont, serial, scoreboard.app.service"
 )
 
 DECODER = "python3-charset-normalizer"

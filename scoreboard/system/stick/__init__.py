@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from scoreboard.devices.mailbox import send
+from scoreboard.link.client import send
 from scoreboard.model.inputs import Notice
 from scoreboard.model.wording import sentences
 from scoreboard.snooker.text import printable

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.devices.mailbox import send
+from scoreboard.link.client import send
 from scoreboard.model.inputs import Notice, RosterOffer
 from scoreboard.stick.destination import find_destination, folder_name
 from scoreboard.stick.export import export

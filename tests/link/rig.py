@@ -1,4 +1,4 @@
-"""A real mailbox whose post lands in a queue."""
+"""A real socket whose messages land in a queue."""
 
 import queue
 import tempfile
@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.devices import mailbox
+from scoreboard.app.link_server import LinkServer
+from scoreboard.link import address, client
 from scoreboard.model.inputs import Notice
 
 
@@ -17,8 +18,8 @@ def listening(data):
     """The socket is in a runtime folder of its own, open to the user that a stick job becomes."""
     posted = queue.SimpleQueue()
     with tempfile.TemporaryDirectory(dir="/tmp") as runtime, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(mailbox, "RUNTIME", Path(runtime))
-        with closing(mailbox.open_mailbox(data, posted.put)):
+        patch.setattr(address, "RUNTIME", Path(runtime))
+        with closing(LinkServer(data, posted.put)):
             wait_for(data, posted)
             for path in (Path(runtime), *Path(runtime).iterdir()):
                 path.chmod(0o777)
@@ -27,7 +28,7 @@ def listening(data):
 
 def wait_for(data, posted):
     deadline = time.monotonic() + 20
-    while not mailbox.send(data, Notice(0, "Hello")):
+    while not client.send(data, Notice(0, "Hello")):
         assert time.monotonic() < deadline
         time.sleep(0.01)
     assert posted.get_nowait().text == "Hello"

@@ -8,8 +8,7 @@ import hashlib
 import hmac
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +42,7 @@ def set_owner_pin(data: Path, pin: str) -> None:
     if len(pin) not in PIN_LENGTHS:
         raise ValueError(f"A PIN has {PIN_LENGTHS[0]} to {PIN_LENGTHS[-1]} digits or letters")
     salt = os.urandom(16).hex()
-    with _as_user_of(data):
+    with disk.as_owner_of(data):
         _write(data, _PIN_FILE, {"salt": salt, "hash": _hash_pin(pin, salt)})
 
 
@@ -115,19 +114,3 @@ def _write(data: Path, name: str, fields: dict[str, object]) -> None:
     disk.make_folder(folder)
     folder.chmod(0o700)
     disk.replace_file(folder / name, f"{json.dumps({'format': FORMAT, **fields})}\n".encode())
-
-
-@contextmanager
-def _as_user_of(data: Path) -> Iterator[None]:
-    """Root writes as the data folder's user, so the pages can read it and no link there misleads root."""
-    if os.geteuid() != 0 or not data.exists():
-        yield
-        return
-    group, found = os.getegid(), data.stat()
-    os.setegid(found.st_gid)
-    os.seteuid(found.st_uid)
-    try:
-        yield
-    finally:
-        os.seteuid(0)
-        os.setegid(group)

@@ -1,18 +1,19 @@
 import json
 import queue
-import socket
 import threading
 import time
 from contextlib import closing, suppress
-from pathlib import Path
 
 import pytest
 
+from scoreboard.app import link_server
 from scoreboard.app.board import Board
+from scoreboard.app.link_server import LinkServer
 from scoreboard.club import house_file, roster
 from scoreboard.config.settings import Settings
-from scoreboard.devices import mailbox
-from scoreboard.devices.mailbox import ask, open_mailbox, send
+from scoreboard.link import address
+from scoreboard.link.client import ask, connect, send
+from scoreboard.link.messages import ListMatches, StartMatch, Tap, Watch, read_message, write_message
 from scoreboard.loop import Inbox
 from scoreboard.model.house import House
 from scoreboard.model.inputs import (
@@ -31,14 +32,7 @@ from scoreboard.model.inputs import (
 from scoreboard.model.member import Member
 from scoreboard.snooker import Player, Side
 from tests.devices.wires import wait_until
-from tests.records.letters import listening, wait_for
-
-
-def connect():
-    sender = socket.socket(socket.AF_UNIX)
-    sender.settimeout(20)
-    sender.connect(str(next(mailbox.RUNTIME.iterdir())))
-    return sender
+from tests.link.rig import listening, wait_for
 
 
 def test_a_notice_is_made_fit_to_show(tmp_path):
@@ -62,45 +56,60 @@ def test_a_roster_brings_its_teams_earlier_names_and_remarks(tmp_path):
     assert posted.get_nowait()[1:] == offer[1:]
 
 
-@pytest.mark.parametrize("more", [{}, {"details": {"=Ben": {"cue": "ash"}}, "colour": "green"}])
-def test_a_roster_from_an_earlier_or_a_later_release_arrives(tmp_path, more):
-    first = json.loads((Path(__file__).parents[1] / "fixtures/roster-1/message.json").read_bytes())
-    with listening(tmp_path) as posted, connect() as sender:
-        sender.sendall(json.dumps(first | more).encode())
-        sender.shutdown(socket.SHUT_WR)
-        assert sender.recv(9) == mailbox.RECEIPT
-    members = (Member("Zoë Müller", 1650, -7), Member("Smith, Jo", None, 14), Member("=Ben"))
-    assert posted.get_nowait()[1:] == (members, "")
+@pytest.mark.parametrize(
+    "message",
+    [
+        Watch(None, "10.0.0.2"),
+        Tap("phone", Key.A, 57, None, "break", "7"),
+        StartMatch("phone", "form", (("A", "Zoë"), ("BestOf", "3"))),
+        ListMatches(),
+    ],
+)
+def test_a_message_is_read_back_with_its_types(message):
+    assert repr(read_message(write_message(message))) == repr(message)
+
+
+def test_an_input_is_stamped_when_it_arrives():
+    amend = Amend(0, 3, Amendment(((Player.B2, "Di"),), ((2, Side.B),), False))
+    before = time.monotonic()
+    arrived = read_message(write_message(amend))
+    assert arrived.at >= before
+    assert repr(arrived[1:]) == repr(amend[1:])
 
 
 def test_a_board_started_by_hand_with_a_long_path_that_does_not_exist(tmp_path, monkeypatch):
-    monkeypatch.setattr(mailbox, "RUNTIME", tmp_path / "absent")
+    monkeypatch.setattr(address, "RUNTIME", tmp_path / "absent")
     data, posted = tmp_path / ("long" * 50), queue.SimpleQueue()
-    with closing(open_mailbox(data, posted.put)):
+    with closing(LinkServer(data, posted.put)):
         wait_for(data, posted)
         assert not send(tmp_path / "another board", Notice(0, "Hello"))
     assert not send(data, Notice(0, "Hello"))
 
 
 @pytest.mark.parametrize(
-    "letter",
+    "line",
     [
-        b"",
-        b"\xff",
-        b'{"notice": [1, false, false]}',
-        b'{"roster": []}',
-        b'{"amend": 1, "players": {"C": "Ada"}, "winners": {}, "counts": null}',
-        b'{"amend": 1, "players": {}, "winners": {"1": []}, "counts": null}',
-        b'{"house": {"brightness": 0}}',
-        b'{"roster": [["Ada", 1e9, 0]]}',
-        pytest.param(b"[" * 100_000, id="nested"),
-        pytest.param(b'{"notice": ["%s", false, false]}' % (b"a" * 7_000_000), id="large"),
+        b"\n",
+        b"\xff\n",
+        b'["Notice", 0, 1, false, false]\n',
+        b'["Notice", 0, "Too few fields"]\n',
+        b'["Stop", 0]\n',
+        b'["Amend", 0, 1, [[[9, "Ada"]], [], null]]\n',
+        b'["Amend", 0, 1, [[], [[1, []]], null]]\n',
+        write_message(RosterOffer(0, ())),
+        write_message(RosterOffer(0, (Member("Ada", 10**9),))),
+        write_message(SetRoster(0, (Member("Ada\nLee"),))),
+        write_message(SetHouse(0, House(brightness=0))),
+        pytest.param(write_message(Watch(None, "")), id="pages off"),
+        pytest.param(b"[" * 100_000 + b"\n", id="nested"),
+        pytest.param(write_message(Notice(0, "a" * 7_000_000)), id="large"),
     ],
 )
-def test_a_bad_letter_is_dropped(tmp_path, letter):
+def test_a_bad_message_ends_its_connection_and_nothing_else(tmp_path, line):
     with listening(tmp_path) as posted:
-        with connect() as sender, suppress(OSError):
-            sender.sendall(letter)
+        with connect(tmp_path) as sender, suppress(ConnectionError):
+            sender.sendall(line)
+            assert sender.recv(1) == b""
         wait_for(tmp_path, posted)
     assert posted.empty()
 
@@ -108,16 +117,16 @@ def test_a_bad_letter_is_dropped(tmp_path, letter):
 def test_a_silent_sender_is_given_up_on(tmp_path, monkeypatch):
     with listening(tmp_path) as posted:
         with monkeypatch.context() as patch:
-            patch.setattr(mailbox, "PATIENCE", 0.05)
-            with connect() as sender:
+            patch.setattr(link_server, "PATIENCE", 0.05)
+            with connect(tmp_path) as sender:
                 assert sender.recv(1) == b""
         wait_for(tmp_path, posted)
 
 
-def test_a_second_mailbox_is_a_fault_and_takes_nothing_from_the_first(tmp_path):
+def test_a_second_server_is_a_fault_and_takes_nothing_from_the_first(tmp_path):
     second = queue.SimpleQueue()
     with listening(tmp_path) as posted:
-        with closing(open_mailbox(tmp_path, second.put)):
+        with closing(LinkServer(tmp_path, second.put)):
             assert isinstance(second.get(timeout=20), Fault)
         wait_for(tmp_path, posted)
 
@@ -126,7 +135,7 @@ def test_a_second_mailbox_is_a_fault_and_takes_nothing_from_the_first(tmp_path):
 def playing(tmp_path):
     """A board on its own thread, with one red potted."""
     inbox = Inbox()
-    with Board(Settings(), tmp_path, time.monotonic()) as board, closing(open_mailbox(tmp_path, inbox.put)):
+    with Board(Settings(), tmp_path, time.monotonic()) as board, closing(LinkServer(tmp_path, inbox.put)):
         board.loop.handle(Press(time.monotonic(), Key.RED))
         thread = threading.Thread(target=board.loop.run, args=(inbox,), daemon=True)
         thread.start()
@@ -158,8 +167,8 @@ def test_asking_with_no_board_is_not_a_refusal(tmp_path):
 
 
 def test_one_connection_carries_several_lines_and_a_silent_one_holds_up_nobody(tmp_path):
-    with listening(tmp_path) as posted, connect(), connect() as sender:
-        for text in (b"One", b"Two"):
-            sender.sendall(b'{"notice": ["%s", false, false]}\n' % text)
-            assert sender.recv(9) == mailbox.RECEIPT
+    with listening(tmp_path) as posted, connect(tmp_path), connect(tmp_path) as sender:
+        for text in ("One", "Two"):
+            sender.sendall(write_message(Notice(0, text)))
+            assert json.loads(sender.recv(99)) == {"refusal": ""}
     assert [posted.get_nowait().text for _ in range(2)] == ["One", "Two"]

@@ -1,0 +1,47 @@
+"""Sends messages to the board that is running on a data folder."""
+
+import json
+import socket
+from contextlib import suppress
+from pathlib import Path
+
+from scoreboard.link.address import paths_to_try
+from scoreboard.link.messages import LONGEST_LINE, News, write_message
+from scoreboard.model.inputs import Change
+from scoreboard.model.request import SLOWEST_SYNC
+
+PATIENCE = 5.0
+"""Seconds for which either end waits on a silent connection."""
+
+
+def send(data: Path, news: News) -> bool:
+    """Hands news to the board, and returns False if there is none to take it."""
+    return _refusal_of(data, news, PATIENCE) is not None
+
+
+def ask(data: Path, change: Change) -> str | None:
+    """Asks the board to make a change.
+
+    Returns "" once it is saved, the reason if it was refused, or None if no board answers.
+    """
+    return _refusal_of(data, change, SLOWEST_SYNC)
+
+
+def connect(data: Path) -> socket.socket | None:
+    """Opens a connection to the board, if one is running."""
+    for path in paths_to_try(data):
+        board = socket.socket(socket.AF_UNIX)
+        board.settimeout(PATIENCE)
+        if board.connect_ex(str(path)) == 0:
+            return board
+        board.close()
+    return None
+
+
+def _refusal_of(data: Path, message: News | Change, patience: float) -> str | None:
+    if board := connect(data):
+        with suppress(OSError, ValueError), board, board.makefile("rb") as replies:
+            board.settimeout(patience)
+            board.sendall(write_message(message))
+            return str(json.loads(replies.readline(LONGEST_LINE))["refusal"])
+    return None
