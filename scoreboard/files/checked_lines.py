@@ -12,6 +12,7 @@ UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticErro
 Fields = dict[str, Any]
 
 _CRC_LENGTH = len(" 1a2b3c4d")
+_decode = json.JSONDecoder().decode
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -23,7 +24,7 @@ class Line(NamedTuple):
 
     @property
     def fields(self) -> Fields:
-        fields: Fields = json.loads(self.body.decode())
+        fields: Fields = _decode(self.body.decode())
         return fields
 
 
@@ -33,7 +34,7 @@ def write_line(number: int, kind: str, fields: Fields) -> bytes:
 
 
 def read_line(raw: bytes) -> Line | None:
-    """The line, or `None` if it fails its CRC."""
+    """Returns the line, or `None` if it fails its CRC."""
     raw = raw.rstrip(b"\r\n")
     text = raw[:-_CRC_LENGTH]
     if not 0 < len(text) <= LONGEST_LINE or raw[-_CRC_LENGTH:] != b" %08x" % crc32(text):

@@ -24,11 +24,12 @@ LINE_END = re.compile(rb"\} [0-9a-f]{8}")
 
 _LARGEST_FIGURE = 10**9
 _STARTS_TRIED = 40
+_PLAYERS = dict(Player.__members__)
 _read_call = lru_cache(maxsize=256)(read_call)
 
 
 def salvage(raw: bytes) -> Iterator[tuple[int, int, Line]]:
-    """The good lines in a stretch whose line endings were destroyed, each with its start and end."""
+    """Yields the good lines in a stretch whose line endings were destroyed, each with its start and end."""
     done = 0
     for end in (found.end() for found in LINE_END.finditer(raw)):
         # The damage may itself look like digits, so every digit is tried as the start.
@@ -41,7 +42,7 @@ def salvage(raw: bytes) -> Iterator[tuple[int, int, Line]]:
 
 
 def is_header_number(number: int) -> bool:
-    """No line makes sense without the header, so it is repeated. One bad sector cannot destroy every copy."""
+    """Whether this line repeats the header, which is done so that one bad sector cannot lose the settings."""
     return number < 2 or (number >= FIRST_HEADER_REPEAT and number.bit_count() == 1)
 
 
@@ -71,32 +72,33 @@ def entry_fields(entry: Entry) -> Fields:
 
 
 def read_entry(line: Line) -> Entry:
-    """The entry in a call's line, or the start of the match in a header. Raises one of `UNREADABLE`."""
+    """Returns a call's entry, or for a header the start of the match. Raises one of `UNREADABLE`."""
     fields = line.fields
     position = _checked(read_position(fields["position"]))
-    read_date(fields)
+    if fields["date"] is not None:
+        datetime.fromisoformat(fields["date"])
     if line.kind == "header":
         return Entry(None, position, date=fields["date"])
-    last_frame, began_at, high_breaks, fouls = fields["tally"]
-    check_figures(*_pair(high_breaks), *_pair(fouls))
+    last_frame, began_at, (break_a, break_b), (fouls_a, fouls_b) = fields["tally"]
+    # Adding 0 refuses text, which `int` would take.
+    check_figures(break_a, break_b, fouls_a, fouls_b, int(began_at + 0), int(fields["t"] + 0))
     check_figures(fields["parent"], fields["undo"], last_frame, below=line.number)
-    check_figures(int(began_at + 0), int(fields["t"] + 0))
-    if not all(isinstance(text, str) for text in (fields.get("verdict", ""), fields["from"])):
-        raise TypeError
+    if not all(isinstance(text, str) for text in (fields["from"], fields.get("verdict", ""))):
+        raise TypeError("A source and a verdict are text")
     return Entry(
         _read_call(fields["call"]),
         position,
-        Player[fields["by"]] if "by" in fields else None,
+        _PLAYERS[fields["by"]] if "by" in fields else None,
         Route(fields["path"]) if "path" in fields else None,
         fields.get("verdict", ""),
         fields.get("rated", False),
         fields["from"],
-        read_citations(fields),
+        read_citations(fields) if "drops" in fields else (),
         fields.get("claimed", False),
         line.number,
         fields["parent"],
         fields["undo"],
-        Tally(last_frame, began_at, tuple(high_breaks), tuple(fouls)),
+        Tally(last_frame, began_at, (break_a, break_b), (fouls_a, fouls_b)),
         fields["t"],
         fields["date"],
     )
@@ -112,7 +114,7 @@ def read_date(fields: Fields) -> datetime | None:
 
 
 def read_times(line: Line) -> tuple[float, datetime | None]:
-    """Any line's `t` and `date`, or 0 and `None` if they cannot be read."""
+    """Returns any line's `t` and `date`, or 0 and `None` if they cannot be read."""
     try:
         fields = line.fields
         check_figures(int(fields["t"] + 0))
@@ -135,6 +137,7 @@ def read_question(fields: Fields) -> Fields:
 
 
 def check_figures(*figures: Any, below: int = _LARGEST_FIGURE) -> None:
+    """Raises `ValueError` unless each is a whole number from 0 up to the limit."""
     for figure in figures:
         if type(figure) is not int or not 0 <= figure < below:
             raise ValueError(figure)
@@ -145,23 +148,17 @@ def check_amendment_fields(fields: Fields) -> None:
     winners = {int(frame): Side[side] for frame, side in fields["winners"].items()}
     check_figures(*winners)
     are_names = all(isinstance(name, str) for name in names.values())
-    if not are_names or fields["counts"] not in (
-        None,
-        True,
-        False,
-    ):
+    if not are_names or fields["counts"] not in (None, True, False):
         raise TypeError
     read_date(fields)
 
 
-def _pair(figures: Any) -> tuple[int, int]:
-    first, second = figures
-    return first, second
-
-
 def _checked(position: Position) -> Position:
-    check_figures(*_pair(position.frames), *map(abs, _pair(position.scores)), *_pair(position.high_breaks))
-    check_figures(position.frame - 1, position.misses, *map(abs, _pair(position.earlier_points)))
+    """Raises one of `UNREADABLE` for a position that the screens or the reports could not show."""
+    (frames_a, frames_b), (break_a, break_b) = position.frames, position.high_breaks
+    (score_a, score_b), (earlier_a, earlier_b) = position.scores, position.earlier_points
+    check_figures(frames_a, frames_b, break_a, break_b, position.frame - 1, position.misses)
+    check_figures(abs(score_a), abs(score_b), abs(earlier_a), abs(earlier_b))
     if position.striker is not None and position.winner is None and not (position.reds or position.colours):
         raise ValueError("Nobody can be at the table with no ball on it")
     check_figures(position.reds, position.lie.reds if position.lie else 0, below=16)

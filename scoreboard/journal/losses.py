@@ -1,4 +1,4 @@
-"""What a damaged journal is missing, in words for a club member."""
+"""Says what a damaged journal is missing, in words for a club member."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -9,6 +9,8 @@ MOST_NAMED = 5
 
 
 class Loss(NamedTuple):
+    """A run of lines that is missing from a journal."""
+
     after: int
     """The entry that was on the board when the missing lines were written."""
     lines: int | None

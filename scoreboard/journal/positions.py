@@ -1,4 +1,4 @@
-"""A position as the journal stores it.
+"""Writes a position as the journal stores it, and reads it back.
 
 To store a new field of `Position`, add a row to `FIELDS`, with `since` set to the first journal format
 that has it. Writing, reading and checking all follow from that row.
@@ -15,19 +15,14 @@ from scoreboard.snooker.position import Lie
 _ALWAYS_WRITTEN = object()
 
 
-def _unchanged(value: Any) -> Any:
-    return value
-
-
 class Field(NamedTuple):
     attribute: str
     """The field's name in `Position`."""
-    read: Callable[[Any], Any] = _unchanged
-    write: Callable[[Any], Any] = _unchanged
+    read: Callable[[Any], Any] | None = None
+    write: Callable[[Any], Any] | None = None
+    """These two convert from and to JSON, for a value that JSON cannot hold as it is."""
     default: Any = _ALWAYS_WRITTEN
     """The value that is left out of a line, and so the value of any line that lacks the field."""
-    derive: Callable[[dict[str, Any]], Any] | None = None
-    """In place of a default, works the value out from an older line's JSON."""
     since: int = 1
 
 
@@ -49,8 +44,7 @@ def _read_words(tokens: list[str]) -> frozenset[Word]:
     return frozenset(map(Word, tokens))
 
 
-def _read_player(name: str) -> Player:
-    return Player[name]
+_read_player = dict(Player.__members__).__getitem__
 
 
 def _read_players(names: list[str]) -> tuple[Player, ...]:
@@ -96,28 +90,28 @@ FIELDS = {
     "drawn": Field("is_drawn", default=False, since=2),
 }
 """Each field by its name in the JSON."""
+DEFAULTS = {
+    field.attribute: field.default for field in FIELDS.values() if field.default is not _ALWAYS_WRITTEN
+}
 
 
 def position_fields(position: Position) -> dict[str, Any]:
-    """The position as JSON. Later fields go into an older journal too, so that its match can use them."""
+    """Returns the position as JSON. Later fields go into an older journal too, for its match to use."""
     return {
-        name: field.write(value)
+        name: field.write(value) if field.write else value
         for name, field in FIELDS.items()
         if (value := getattr(position, field.attribute)) != field.default
     }
 
 
 def read_position(stored: dict[str, Any]) -> Position:
-    values = {}
-    for name, field in FIELDS.items():
-        if name in stored:
-            values[field.attribute] = field.read(stored[name])
-        elif field.derive:
-            values[field.attribute] = field.derive(stored)
-        elif field.default is not _ALWAYS_WRITTEN:
-            values[field.attribute] = field.default
-        else:
-            raise KeyError(name)
+    """Passes over fields that this version does not know. Raises one of `UNREADABLE`."""
+    values = DEFAULTS.copy()
+    for name, value in stored.items():
+        if field := FIELDS.get(name):
+            values[field.attribute] = field.read(value) if field.read else value
+    if len(values) < len(FIELDS):
+        raise KeyError("The position lacks a field that every line has")
     return Position(**values)
 
 

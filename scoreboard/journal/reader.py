@@ -1,7 +1,12 @@
-"""One match's journal, as a reader finds it.
+"""Reads one match's journal.
 
-Reading runs no rules: every call's line holds its position. One pass over the file finds the lines
-and the head. After that only offsets stay in memory, and an entry is read when it is asked for.
+Reading runs no rules, because every call's line holds the position after it. `load` makes one pass over
+the file. It checks each line's CRC, notes where each call is, and follows the lines that move the head.
+It does not parse the calls: an entry is read from its offset when it is asked for.
+
+A line that fails its CRC is damage if a good line follows it. At the end of the file it may instead be
+a torn line, which a power cut leaves and nobody saw. Where a call is lost, the one before it is used
+in its place, so every good line still counts. docs/formats.md describes the lines.
 """
 
 import re
@@ -52,12 +57,12 @@ def journal_number(name: str) -> int | None:
 
 
 def journal_numbers(data: Path) -> list[int]:
-    """The numbers of the stored matches, newest first."""
+    """Returns the numbers of the stored matches, newest first."""
     return sorted(filter(None, map(journal_number, disk.names_in(data / MATCHES))), reverse=True)
 
 
 def newest_number(data: Path) -> int:
-    """The highest number of a stored match, or 0 if there is none."""
+    """Returns the highest number of a stored match, or 0 if there is none."""
     return newest_among(disk.names_in(data / MATCHES))
 
 
@@ -68,7 +73,7 @@ def newest_among(names: list[str]) -> int:
 
 
 def missing_numbers(data: Path) -> list[int]:
-    """The matches that were saved in this data folder, and whose journals have gone."""
+    """Returns the matches that were saved in this data folder, and whose journals have gone."""
     # The records are read first, because a running board saves a journal before its record.
     recorded = {number for number, saved in progress.recorded(data) if not saved.empty}
     return sorted(recorded.difference(journal_numbers(data)))
@@ -134,7 +139,7 @@ class Journal:
 
     @property
     def identity(self) -> bytes:
-        """The whole header, because an id is so short that two of a club's matches may share one."""
+        """What tells this match from others: the whole header, since two short ids may be the same."""
         assert self._header is not None
         return self._header.body
 
@@ -192,7 +197,7 @@ class Journal:
         return self
 
     def entry(self, number: int) -> Entry:
-        """That entry, or the nearest before it if its line is damaged."""
+        """Returns that entry, or the nearest before it if its line is damaged."""
         for candidate in range(min(number, len(self._sizes) - 1), 0, -1):
             size = self._sizes[candidate]
             if size and (entry := self._entry_in(self._read(self._offsets[candidate], size), candidate)):
@@ -201,7 +206,7 @@ class Journal:
         return read_entry(self._header)
 
     def played(self) -> list[Entry]:
-        """The entries that stand, from the start of the match to the head.
+        """Returns the entries that stand, from the start of the match to the head.
 
         Where a line is lost, an entry's `parent` is not the number of the entry before it.
         """
@@ -219,7 +224,7 @@ class Journal:
         return entries[::-1]
 
     def date_of(self, entry: Entry) -> datetime | None:
-        """The best known local time of the entry. A date that was set later in the same boot corrects it."""
+        """Returns the entry's local time. A date that was set later in the same boot corrects it."""
         number, line = entry.number, self._header if self._dates_set else None
         if line and number:
             line = read_line(self._read(self._offsets[number], self._sizes[number]))
@@ -262,7 +267,7 @@ class Journal:
             self.damage = sorted({*self.damage, *rows})
 
     def _recorded_progress(self) -> progress.Progress | None:
-        """Only a journal in a data folder has a record."""
+        """Returns how far the journal had got when it was last saved, if it is in a data folder."""
         number = journal_number(self.path.name)
         is_stored = self.path.parent.name == MATCHES
         return progress.of_match(self.path.parent.parent, number) if number and is_stored else None
@@ -308,7 +313,7 @@ class Journal:
         return True
 
     def _apply(self, line: Line) -> None:
-        """Kinds that this version does not know are skipped."""
+        """Updates the state of the match from one line. A kind that this version lacks is skipped."""
         if line.kind in ("call", "head", "undo", "redo", "reopen"):
             self.question = {}
         match line.kind:

@@ -57,20 +57,19 @@ class LaterPosition(Position):
     is_untouched: bool = True
     earned: tuple[int, int] = (0, 0)
     scorer: Player | None = None
-    stage: str = "play"
 
 
 @pytest.fixture
 def later_fields(monkeypatch):
-    """Four more fields, each stored by one row, which the rules change whenever a side scores."""
+    """Three more fields, each stored by one row, which the rules change whenever a side scores."""
     rows = {
         "untouched": Field("is_untouched", default=True),
         "earned": Field("earned", tuple, default=(0, 0)),
         "scorer": Field("scorer", Player, int, default=None),
-        "stage": Field("stage", derive=lambda stored: "over" if "winner" in stored else "play"),
     }
     for name, row in rows.items():
         monkeypatch.setitem(position_format.FIELDS, name, row._replace(since=LATER_FORMAT))
+        monkeypatch.setitem(position_format.DEFAULTS, row.attribute, row.default)
     monkeypatch.setattr("scoreboard.snooker.position.Position", LaterPosition)
     monkeypatch.setattr(position_format, "Position", LaterPosition)
     award = engine._award
@@ -98,8 +97,8 @@ def test_the_first_releases_journals_are_sound(data):
 
 def test_new_fields_leave_old_journals_sound(data, later_fields):
     assert list(check(data)) == []
-    first, *_, last = (entry.position for entry in journal(data, 1).played())
-    assert (first.stage, last.stage, last.is_untouched, last.scores) == ("play", "over", True, (60, 20))
+    last = journal(data, 1).played()[-1].position
+    assert (last.is_untouched, last.scores) == (True, (60, 20))
 
 
 def test_an_old_match_that_is_played_on_stays_sound_and_keeps_the_new_fields(data, later_fields):
