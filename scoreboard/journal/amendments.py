@@ -1,4 +1,4 @@
-"""Amendments to a stored match: the journal line that holds one, and whether one makes sense."""
+"""Reads and writes the amendments to a stored match, and checks that a new one makes sense."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ from scoreboard.files.checked_lines import Fields, Line
 from scoreboard.journal.lines import read_times
 from scoreboard.journal.reader import Journal
 from scoreboard.model.inputs import Amendment
+from scoreboard.model.scores import frame_ends
 from scoreboard.model.storage import AmendmentError, Entry
 from scoreboard.snooker import Player, Rules, Side, UnreadableError, Word
 from scoreboard.snooker.text import read_name
@@ -29,7 +30,7 @@ def read_amendment(fields: Fields) -> Amendment:
 
 
 def combined(amendments: Iterable[Amendment]) -> Amendment:
-    """All of them as one, in which a later one overrides an earlier."""
+    """Returns all of them as one, in which a later one overrides an earlier."""
     players: dict[Player, str] = {}
     winners: dict[int, Side] = {}
     counts = None
@@ -40,33 +41,30 @@ def combined(amendments: Iterable[Amendment]) -> Amendment:
     return Amendment(tuple(players.items()), tuple(winners.items()), counts)
 
 
-def standing(journal: Journal) -> list[tuple[str | None, Amendment]]:
-    """Each amendment with its date, less what the players have since settled at the table."""
-    ends = _frame_ends(journal) if journal.amendments else {}
-    return [(line.fields["date"], _standing_part(line, journal, ends)) for line in journal.amendments]
+def in_force(journal: Journal) -> list[tuple[str | None, Amendment]]:
+    """Returns each amendment with its date, less what the players have since settled at the table."""
+    ends = frame_ends(journal.entry(journal.head_number), journal.entry) if journal.amendments else []
+    return [(line.fields["date"], _part_in_force(line, journal, ends)) for line in journal.amendments]
 
 
-def all_standing(journal: Journal) -> Amendment:
-    return combined(amendment for _, amendment in standing(journal))
+def all_in_force(journal: Journal) -> Amendment:
+    return combined(amendment for _, amendment in in_force(journal))
 
 
-def _standing_part(line: Line, journal: Journal, ends: dict[int, Entry]) -> Amendment:
+def _part_in_force(line: Line, journal: Journal, ends: list[Entry]) -> Amendment:
     players, winners, counts = read_amendment(line.fields)
     # A restore may move an amendment to a later line, but it keeps its playing time.
     made_at, _ = read_times(line)
-    later = [frame for frame, end in ends.items() if end.number > line.number or end.elapsed > made_at]
+    finished_later = [
+        end.position.frame
+        for end in ends
+        if end.position.winner is not None and (end.number > line.number or end.elapsed > made_at)
+    ]
     return Amendment(
         tuple((player, name) for player, name in players if journal.renamed_at.get(player, 0) < line.number),
-        tuple((frame, side) for frame, side in winners if frame not in later),
+        tuple((frame, side) for frame, side in winners if frame not in finished_later),
         counts,
     )
-
-
-def _frame_ends(journal: Journal) -> dict[int, Entry]:
-    entries = [journal.entry(journal.head_number)]
-    while entries[-1].tally.last_frame:
-        entries.append(journal.entry(entries[-1].tally.last_frame))
-    return {entry.position.frame: entry for entry in entries if entry.position.winner is not None}
 
 
 def amended_rules(rules: Rules, amendment: Amendment) -> Rules:
@@ -105,6 +103,6 @@ def check_amendment(number: int, journal: Journal, amendment: Amendment) -> None
         if not 1 <= frame <= frames:
             raise AmendmentError(f"Frame {frame} of match {number} was never played")
     if amendment.counts:
-        names = amended_rules(journal.rules, combined([all_standing(journal), amendment])).names
+        names = amended_rules(journal.rules, combined([all_in_force(journal), amendment])).names
         if is_solo(names[::2], names[1::2]):
             raise AmendmentError(f"Match {number} has one player on both sides, so it cannot count")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scoreboard.club import calendar, calibration, house_file, roster
 from scoreboard.files import disk, progress
 from scoreboard.files.checked_lines import UNREADABLE
-from scoreboard.journal.amendments import all_standing
+from scoreboard.journal.amendments import all_in_force
 from scoreboard.journal.missing import MISSING_FILES, missing_files
 from scoreboard.journal.positions import positions_agree
 from scoreboard.journal.reader import (
@@ -91,7 +91,7 @@ def check(data: Path) -> Iterator[Finding]:
 
 
 def _counts(journal: Journal) -> bool:
-    amended = all_standing(journal)
+    amended = all_in_force(journal)
     return not journal.is_empty and amended.counts is not False
 
 

@@ -159,7 +159,7 @@ class MatchStore:
             with suppress(JournalError, OSError):
                 journal = self._journal_of(number)
                 if not journal.is_void and (frames := amendments.frames_played(journal)):
-                    amended = amendments.all_standing(journal)
+                    amended = amendments.all_in_force(journal)
                     rules = amendments.amended_rules(journal.rules, amended)
                     yield PastMatch(
                         number,

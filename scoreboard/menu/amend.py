@@ -1,4 +1,4 @@
-"""Putting one of the latest matches right: who played, who won a frame, and whether it counts."""
+"""Puts one of the latest matches right: who played, who won a frame, and whether it counts."""
 
 from functools import partial
 from itertools import islice
@@ -6,12 +6,13 @@ from itertools import islice
 from scoreboard.menu.choose_players import choose_player
 from scoreboard.menu.pages import PAGE, Item, one_of, run_item
 from scoreboard.model.inputs import Amend, Amendment
+from scoreboard.model.scores import FrameScore
 from scoreboard.model.storage import PastMatch
 from scoreboard.model.wording import score_line
 from scoreboard.referee import changes
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
-from scoreboard.referee.nights import FrameScore, finished_frames
+from scoreboard.referee.nights import score_of
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.wording import short_name, side_name
 from scoreboard.snooker import Player, Side
@@ -27,13 +28,8 @@ def put_right(ctx: Context) -> Dialog[None]:
     return run_item(ctx, "Which match?", items)
 
 
-def _frames(match: PastMatch) -> dict[int, FrameScore]:
-    finished = finished_frames(match.last, match.entry, dict(match.amendment.winners))
-    return {frame.frame: frame for frame in finished}
-
-
 def _summary(match: PastMatch) -> str:
-    a, b = (sum(frame.winner is side for frame in _frames(match).values()) for side in Side)
+    a, b = score_of(match).won
     return f"{side_name(match.rules, Side.A)} {a}-{b} {side_name(match.rules, Side.B)}"
 
 
@@ -57,14 +53,14 @@ def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
 
 
 def _frame_label(match: PastMatch, number: int, frame: FrameScore | None) -> str:
-    if frame is None:
+    if frame is None or frame.winner is None:
         return f"Frame {number}: unfinished"
     return f"Frame {number}: {side_name(match.rules, frame.winner)}, {score_line(*frame.scores)}"
 
 
 def _winner(ctx: Context, match: PastMatch) -> Dialog[Amendment]:
-    finished = _frames(match)
-    frames = [(one, _frame_label(match, one, finished.get(one))) for one in range(match.frames_played, 0, -1)]
+    played = {frame.frame: frame for frame in score_of(match).frames}
+    frames = [(one, _frame_label(match, one, played.get(one))) for one in range(match.frames_played, 0, -1)]
     frame = 1 if len(frames) == 1 else (yield from one_of(ctx, "Which frame?", frames))
     sides = [(side, side_name(match.rules, side)) for side in Side]
     return Amendment(winners=((frame, (yield from one_of(ctx, f"Who won frame {frame}?", sides))),))

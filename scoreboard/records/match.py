@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from scoreboard.journal.amendments import amended_rules, combined, standing
+from scoreboard.journal.amendments import amended_rules, combined, in_force
 from scoreboard.journal.reader import Journal
 from scoreboard.model.inputs import Amendment
 from scoreboard.model.storage import Entry
@@ -108,7 +108,7 @@ def read_match(number: int, journal: Journal) -> Match | None:
     began = next((place for place, entry in enumerate(entries) if is_stroke(entry.call)), 1)
     if not (frames := _frames(entries, began)):
         return None
-    amendments = standing(journal)
+    amendments = in_force(journal)
     amendment = combined(one for _, one in amendments)
     date, date_text = settle_date(dict(journal.rules.notes).get("Date", ""), _date(journal, entries[began:]))
     rules = amended_rules(journal.rules, amendment)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.files.checked_lines import UNREADABLE, write_line
-from scoreboard.journal.amendments import all_standing, frames_played
+from scoreboard.journal.amendments import all_in_force, frames_played
 from scoreboard.journal.lines import read_times
 from scoreboard.journal.reader import Journal, JournalError
 from scoreboard.snooker import Side
@@ -80,7 +80,7 @@ def outline(number: int, path: Path) -> Outline:
 def _result(journal: Journal) -> str:
     """Such as "Ada 1-0 Ben, at 12-7 in frame 2", with all that was amended."""
     rules, end = journal.rules, journal.entry(journal.head_number).position
-    amended = all_standing(journal)
+    amended = all_in_force(journal)
     parts = [f"{rules.side_name(Side.A)} {end.frames[0]}-{end.frames[1]} {rules.side_name(Side.B)}"]
     if end.match_over:
         parts.append("finished")
