@@ -23,7 +23,7 @@ class Beam:
         self._pin.irq(self._note_edge, Pin.IRQ_FALLING | Pin.IRQ_RISING, hard=True)
 
     def next_edge(self) -> tuple[Ticks, bool] | None:
-        """When the beam next changed, and whether it was then blocked."""
+        """Returns the next edge that is waiting: its time, and whether the beam was then blocked."""
         while self._tail != self._head:
             at, level = self._times[self._tail], self._levels[self._tail]
             self._tail = (self._tail + 1) % SLOTS
@@ -37,7 +37,7 @@ class Beam:
         return None
 
     def _note_edge(self, pin: Pin) -> None:
-        """A hard interrupt: it must not allocate."""
+        """Records an edge. This is a hard interrupt, so it must not allocate."""
         following = (self._head + 1) % SLOTS
         if following != self._tail:
             self._times[self._head] = time.ticks_ms()

@@ -16,7 +16,7 @@ PARTS = 16  # A reading is in sixteenths of a count.
 
 
 class Lamp:
-    """On all the time, but for a twentieth of a second in each check. A ball cuts a check short."""
+    """Keeps the lamp on, but for a twentieth of a second in each check. A ball cuts a check short."""
 
     def __init__(self, sensor: Sensor, now: Ticks) -> None:
         self.reading: list[tuple[int, ...]] = []
@@ -30,7 +30,7 @@ class Lamp:
         self._wait = 0
 
     def interrupt(self, now: Ticks) -> None:
-        """Something is in the beam."""
+        """Abandons any check and puts off the next, because something is in the beam."""
         if self._samples is not None:
             self._end_check()
         self._untrusted = []
@@ -42,7 +42,7 @@ class Lamp:
         self._wait = 0
 
     def take(self, now: Ticks, sample: tuple[int, ...]) -> bool:
-        """True if the sample was part of a check, and so is of no other use."""
+        """Uses the sample for a check if one is running, and returns True if it did."""
         samples = self._samples
         if samples is None:
             waited = ticks_diff(now, self._since)

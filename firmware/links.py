@@ -15,13 +15,13 @@ TURNAROUND_US = 500
 
 
 class Listener:
-    """Keeps only the last few bytes heard, so noise takes no memory."""
+    """Finds the lines in what is heard. It keeps only the last few bytes, so noise takes no memory."""
 
     def __init__(self) -> None:
         self._heard = b""
 
     def hear(self, data: bytes) -> bytes:
-        """The line just ended, if any. An earlier one is past answering: the bus has moved on."""
+        """Returns the line that has just ended, if any. The bus has moved on from any earlier one."""
         lines = (self._heard + data)[-LONGEST_POLL:].split(b"\n")
         self._heard = lines[-1]
         return lines[-2] if len(lines) > 1 and len(lines[-1]) <= STRAY_BYTES else b""

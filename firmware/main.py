@@ -12,7 +12,7 @@ REST_US = 300
 
 
 def stop_watchdog() -> None:
-    """MicroPython has no call for this, so clear ENABLE in the chip's own register."""
+    """Stops the watchdog. MicroPython has no call for this, so it clears the chip's own ENABLE bit."""
     control = 0x400D8000 if "RP2350" in os.uname().machine else 0x40058000
     machine.mem32[control] &= ~(1 << 30)
 

@@ -22,7 +22,7 @@ def read_address() -> int:
 
 
 def new_boot_id() -> int:
-    """Random, so that it needs no writes to flash and differs on a replacement Pico too. Never 0."""
+    """Draws an id that is never 0. Being random, it needs no flash and differs on a replacement Pico."""
     return 1 + int.from_bytes(os.urandom(4), "big") % 999_999_999
 
 

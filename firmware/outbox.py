@@ -24,7 +24,7 @@ class Outbox:
         self.reports: list[Report] = []
 
     def add(self, at: Ticks, samples: list[tuple[int, ...]], lighting: list[tuple[int, ...]]) -> None:
-        """A drop that finds no room still takes a number, and the gap tells the Pi."""
+        """Queues a drop. One that finds no room still takes a number, and the gap tells the Pi."""
         self.sequence += 1
         if len(self.reports) < CAPACITY:
             self.reports.append(Report(self.sequence, at, write_samples(samples), write_samples(lighting)))
@@ -34,7 +34,7 @@ class Outbox:
             self.reports.pop(0)
 
     def tick(self, now: Ticks) -> None:
-        """Ages stop at a day. Otherwise the clock would wrap, and an old drop would look new."""
+        """Caps each report's age at a day. Otherwise the clock would wrap, and an old drop would look new."""
         for report in self.reports:
             if time.ticks_diff(now, report.at) < OLDEST_MS:
                 break

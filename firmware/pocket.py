@@ -18,7 +18,7 @@ EMPTY_SAMPLES = 8  # Averaged, because the Pi subtracts this one reading from al
 
 
 class Empty:
-    """How the pocket looks with no ball in it."""
+    """Keeps track of how the pocket looks with no ball in it."""
 
     def __init__(self, now: Ticks) -> None:
         self.light: tuple[int, ...] | None = None
@@ -44,7 +44,7 @@ class Empty:
 
 
 class Passage:
-    """Something is in the beam."""
+    """Collects the samples of one thing's passage through the beam."""
 
     def __init__(self, at: Ticks) -> None:
         self.at = at

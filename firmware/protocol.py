@@ -4,7 +4,7 @@ from binascii import crc32
 
 
 def read_poll(line: bytes, address: int) -> tuple[int, int, int] | None:
-    """The tag, boot id and sequence number, if this line is an intact poll of this node."""
+    """Returns the tag, boot id and sequence number, if this line is an intact poll of this node."""
     if not line.startswith(b"P ") or line[-9:] != _check(line[:-9]):
         return None
     try:

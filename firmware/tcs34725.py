@@ -25,7 +25,7 @@ PATIENCE_MS = 500
 
 
 class Sensor:
-    """A chip that is missing, or stops sampling, is started again twice a second."""
+    """Reads the chip. One that is missing, or stops sampling, is started again twice a second."""
 
     def __init__(self) -> None:
         self.is_working = False
@@ -35,7 +35,7 @@ class Sensor:
         self._start()
 
     def read(self, now: Ticks) -> tuple[int, ...] | None:
-        """Clear, red, green and blue, if there is a fresh sample."""
+        """Returns the clear, red, green and blue counts, if there is a fresh sample."""
         try:
             if self._i2c and self._i2c.readfrom_mem(ADDRESS, COMMAND | STATUS, 1)[0] & AINT:
                 counts = self._i2c.readfrom_mem(ADDRESS, COMMAND | DATA, 8)
@@ -105,7 +105,7 @@ class Sensor:
 
 
 def _free_bus() -> None:
-    """A chip that was cut off in mid-byte holds SDA low until it has had the rest of its clocks."""
+    """Clocks the bus until it is free. A chip that was cut off in mid-byte holds SDA low until then."""
     clock = Pin(pins.SCL, Pin.OPEN_DRAIN, Pin.PULL_UP, value=1)
     for level in (0, 1) * 9:
         clock.value(level)

@@ -1,3 +1,7 @@
+"""The loop's promises: saved, then shown, and every input judged by its own time."""
+
+import errno
+import os
 import threading
 import time
 
@@ -5,7 +9,8 @@ from scoreboard.app.board import Board
 from scoreboard.config.settings import Board as BoardSettings
 from scoreboard.config.settings import Limits, Settings
 from scoreboard.loop import Inbox
-from scoreboard.model.inputs import Key, Press, Stop
+from scoreboard.model.inputs import Drop, Key, Press, Stop
+from scoreboard.snooker import Ball
 
 INTERNATIONAL = Settings(BoardSettings(game="international"))
 
@@ -44,3 +49,60 @@ def test_a_deadline_passes_with_no_input_and_the_watchdog_is_fed(tmp_path):
         inbox.put(Stop(time.monotonic()))
         thread.join()
     assert len(beats) >= 2
+
+
+class Witness:
+    """Stands in for a panel, a buzzer and a node, and notes what was synced when each was told."""
+
+    def __init__(self, monkeypatch, data):
+        self.told, self.synced, self.is_failing = [], 0, False
+        fsync = os.fsync
+
+        def watched_fsync(file):
+            if self.is_failing:
+                raise OSError(errno.EIO, "The card has failed")
+            fsync(file)
+            self.synced = sum(path.stat().st_size for path in (data / "matches").rglob("*") if path.is_file())
+
+        monkeypatch.setattr(os, "fsync", watched_fsync)
+
+    def show(self, view):
+        self.told.append(("shown", self.synced))
+
+    def play(self, sound):
+        self.told.append(("heard", self.synced))
+
+    def acknowledge(self):
+        self.told.append(("acknowledged", self.synced))
+
+
+def test_an_entry_is_saved_then_shown_and_heard(tmp_path, monkeypatch):
+    witness = Witness(monkeypatch, tmp_path)
+    with Board(INTERNATIONAL, tmp_path, 0, [witness], [witness]) as board:
+        for at, key in [(10, Key.RED), (20, Key.BLACK), (30, Key.RED)]:
+            before, witness.told = witness.synced, []
+            board.loop.handle(Press(at, key))
+            assert witness.synced > before
+            assert witness.told[-2:] == [("shown", witness.synced), ("heard", witness.synced)]
+
+
+def test_a_drop_is_saved_then_acknowledged(tmp_path, monkeypatch):
+    witness = Witness(monkeypatch, tmp_path)
+    with Board(INTERNATIONAL, tmp_path, 0) as board:
+        before = witness.synced
+        board.loop.handle(Drop(10, 1, Ball.RED, acknowledge=witness.acknowledge))
+        assert witness.synced > before
+        assert witness.told == [("acknowledged", witness.synced)]
+
+
+def test_what_cannot_be_saved_is_shown_with_a_warning_until_it_is(tmp_path, monkeypatch):
+    witness = Witness(monkeypatch, tmp_path)
+    with Board(INTERNATIONAL, tmp_path, 0) as board:
+        witness.is_failing = True
+        board.loop.handle(Press(10, Key.RED))
+        assert (board.loop.view.scores, board.loop.view.faults) == ((1, 0), ("NOT SAVING",))
+        witness.is_failing = False
+        board.loop.wait_until(12)
+        assert board.loop.view.faults == ()
+    with Board(INTERNATIONAL, tmp_path, 20) as board:
+        assert board.loop.view.scores == (1, 0)

@@ -1,18 +1,18 @@
-"""The pockets in a terminal, on the board's own loop: the guided calibration, and a view of raw drops."""
+"""Runs the guided calibration of the pockets in a terminal, or shows their raw drops."""
 
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from scoreboard.club import calibration
 from scoreboard.config.settings import Pockets
 from scoreboard.devices.pockets.bus import Bus
-from scoreboard.loop import Inbox, Loop
-from scoreboard.model.inputs import POCKETS, Drop, Fault, Input, Key, Notice, Post, Press, Stop
-from scoreboard.model.view import Question, View
+from scoreboard.loop import Inbox
+from scoreboard.model.inputs import POCKETS, Drop, Fault, Key, Notice, Post, Press, Stop
+from scoreboard.model.view import Question
 from scoreboard.referee.drops import LATE_REPORT
 from scoreboard.referee.sensing.calibration import BallRolls, Guide
 from scoreboard.referee.sensing.colours import calibrate, name_ball
@@ -21,64 +21,32 @@ TYPED = {str(key.value): key for key in Key if key.ball} | {"b": Key.UNDO, "q": 
 HINT = "Type a number, b to go back or q to finish, and then Enter."
 
 
-class _Console:
-    """Stands where the referee does. It prints the bus's news, and passes keys and drops to `take`."""
-
-    deadline = None
-
-    def __init__(self, take: Callable[[Press | Drop], None]) -> None:
-        self._take = take
-        self._faults: dict[str, str] = {}
-
-    def run(self, pockets: Pockets, inbox: Inbox) -> None:
-        with closing(Bus(pockets, inbox.put, {})):
-            Loop(self, lambda: True, (), (), time.monotonic()).run(inbox)
-
-    def step(self, event: Input) -> None:
-        if isinstance(event, Fault):
-            print(event.text or f"Cleared: {self._faults[event.part]}", flush=True)
-            self._faults[event.part] = event.text
-        elif isinstance(event, Notice) and event.is_bad:
-            print(event.text, flush=True)
-        elif isinstance(event, Press | Drop):
-            self._take(event)
-
-    def tick(self, now: float) -> None:
-        """Nothing here is timed."""
-
-    def view(self) -> View:
-        return View()
-
-
 def guide(pockets: Pockets, data: Path, known: dict[int, BallRolls]) -> None:
-    """Saves each pocket as soon as it is taught, beside the `known` ones."""
+    """Leads the calibration, and saves each pocket beside the `known` ones as soon as it is taught."""
     steps, inbox = Guide(pockets.nodes), Inbox()
-
-    def take(event: Press | Drop) -> None:
-        if steps.is_done or (isinstance(event, Drop) and event.age > LATE_REPORT):
-            return
+    print(HINT)
+    _print_question(steps.question)
+    threading.Thread(target=_read_typing, args=(inbox.put,), daemon=True).start()
+    for event in _keys_and_drops(pockets, inbox):
+        if isinstance(event, Drop) and event.age > LATE_REPORT:
+            continue
         before = steps.taught
         if not steps.take(event) and isinstance(event, Press):
             print(f"That means nothing now. {HINT}")
         if steps.taught != before:
             calibration.save(data, known | steps.taught)
         if steps.is_done:
-            inbox.put(Stop(event.at))
-        else:
-            _print_question(steps.question)
-
-    print(HINT)
-    _print_question(steps.question)
-    threading.Thread(target=_read_typing, args=(inbox.put,), daemon=True).start()
-    _Console(take).run(pockets, inbox)
+            break
+        _print_question(steps.question)
     names = ", ".join(POCKETS[pocket].lower() for pocket in sorted(steps.taught))
     print(f"Calibrated and saved: {names}." if names else "Nothing was changed.")
 
 
 def watch(pockets: Pockets, known: dict[int, BallRolls]) -> None:
+    """Prints each drop's readings, and the ball that they suggest, until it is interrupted."""
     calibrations = {pocket: calibrate(taught) for pocket, taught in known.items()}
-
-    def take(drop: Press | Drop) -> None:
+    print("Roll a ball through a pocket. Ctrl-C stops.", flush=True)
+    for drop in _keys_and_drops(pockets, Inbox()):
         assert isinstance(drop, Drop) and drop.report
         samples = drop.report.samples
         verdict = "not calibrated"
@@ -91,8 +59,21 @@ def watch(pockets: Pockets, known: dict[int, BallRolls]) -> None:
             print("ball  " if index else "empty ", *(f"{count:6}" for count in sample))
         sys.stdout.flush()
 
-    print("Roll a ball through a pocket. Ctrl-C stops.", flush=True)
-    _Console(take).run(pockets, Inbox())
+
+def _keys_and_drops(pockets: Pockets, inbox: Inbox) -> Iterator[Press | Drop]:
+    """Polls the nodes and yields each key and drop, until a `Stop`. Faults and bad news are printed."""
+    faults: dict[str, str] = {}
+    with closing(Bus(pockets, inbox.put, {})):
+        while not isinstance(event := inbox.get(), Stop):
+            if isinstance(event, Fault):
+                print(event.text or f"Cleared: {faults[event.part]}", flush=True)
+                faults[event.part] = event.text
+            elif isinstance(event, Notice) and event.is_bad:
+                print(event.text, flush=True)
+            elif isinstance(event, Press | Drop):
+                yield event
+            if isinstance(event, Drop) and event.acknowledge:
+                event.acknowledge()
 
 
 def _read_typing(post: Post) -> None:

@@ -1,4 +1,4 @@
-"""What stops a command or the service."""
+"""The errors that stop a command or the service."""
 
 
 class CommandError(Exception):
@@ -6,4 +6,4 @@ class CommandError(Exception):
 
 
 class SettingsError(CommandError):
-    """Only a change to the config file can mend it."""
+    """Reports a mistake that only a change to the config file can mend."""

@@ -1,13 +1,10 @@
-"""Who may use the pages: the paired phones and the owner's PIN, in a private part of the data folder.
+"""Stores who may use the pages: the paired phones and the owner's PIN, in a private part of the data folder.
 
 Each phone is a file, named by the hash of its cookie. So the web process can add one while the board
 removes another, with no lock, and nothing here would let a reader in. The download takes none of it.
 """
 
-import hashlib
-import hmac
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,9 +14,8 @@ from scoreboard.files import disk
 FOLDER = "phones"
 FORMAT = 1
 MOST_PHONES = 200
-PIN_LENGTHS = range(6, 65)
+PIN_FILE = "pin.json"
 
-_PIN_FILE = "pin.json"
 _SUFFIX = ".phone"
 _LARGEST = 1000
 
@@ -27,47 +23,26 @@ _LARGEST = 1000
 class Phone(NamedTuple):
     id: str
     kind: str
-    """Such as "iPhone"."""
+    """What it is, such as "iPhone"."""
     address: str
     """Where it was when it was paired."""
     date: str
-    """Empty if the board did not know it."""
+    """When it was paired, or "" if the board did not know the date."""
     pin_salt: str | None
     """The salt of the PIN that it gave, if any. A new PIN has a new salt, which ends its rights as owner."""
 
 
-def set_owner_pin(data: Path, pin: str) -> None:
-    """Raises `ValueError`, with the reason, for a PIN that is too short or too long. Root may call it."""
-    pin = pin.strip()
-    if len(pin) not in PIN_LENGTHS:
-        raise ValueError(f"A PIN has {PIN_LENGTHS[0]} to {PIN_LENGTHS[-1]} digits or letters")
-    salt = os.urandom(16).hex()
-    with disk.as_owner_of(data):
-        _write(data, _PIN_FILE, {"salt": salt, "hash": _hash_pin(pin, salt)})
-
-
 def pin_salt(data: Path) -> str:
-    """Empty if no PIN has been set."""
-    return str(_read(data, _PIN_FILE).get("salt", ""))
-
-
-def is_pin(data: Path, pin: str) -> bool:
-    """This is slow on purpose."""
-    stored = _read(data, _PIN_FILE)
-    given = _hash_pin(pin.strip(), str(stored.get("salt")))
-    return hmac.compare_digest(given.encode(), str(stored.get("hash")).encode())
+    """Gives the salt of the owner's PIN, or "" if no PIN has been set."""
+    return str(read_file(data, PIN_FILE).get("salt", ""))
 
 
 def is_owner(data: Path, phone: Phone) -> bool:
     return phone.pin_salt == pin_salt(data)
 
 
-def id_of(cookie: str) -> str:
-    return hashlib.sha256(cookie.encode(errors="replace")).hexdigest()
-
-
 def find(data: Path, phone_id: str) -> Phone | None:
-    stored = _read(data, phone_id + _SUFFIX)
+    stored = read_file(data, phone_id + _SUFFIX)
     return Phone(phone_id, *map(stored.get, Phone._fields[1:])) if stored else None  # type: ignore[arg-type]
 
 
@@ -76,17 +51,17 @@ def ids(data: Path) -> list[str]:
 
 
 def phones(data: Path) -> list[Phone]:
-    """The latest first."""
+    """Lists the paired phones, the latest first."""
     found = filter(None, (find(data, phone_id) for phone_id in ids(data)))
     return sorted(found, key=lambda phone: phone.date, reverse=True)
 
 
 def add(data: Path, phone: Phone) -> None:
-    """With no room, the earliest phone that is not the owner's makes way."""
+    """Stores a phone. If there is no room, the earliest phone that is not the owner's makes way."""
     if len(ids(data)) >= MOST_PHONES:
         earliest_last = sorted(phones(data), key=lambda other: not is_owner(data, other))
         revoke(data, [other.id for other in earliest_last[MOST_PHONES - 1 :]])
-    _write(data, phone.id + _SUFFIX, dict(zip(Phone._fields[1:], phone[1:], strict=True)))
+    write_file(data, phone.id + _SUFFIX, dict(zip(Phone._fields[1:], phone[1:], strict=True)))
 
 
 def revoke(data: Path, phone_ids: list[str]) -> None:
@@ -96,12 +71,8 @@ def revoke(data: Path, phone_ids: list[str]) -> None:
         disk.sync(data / FOLDER)
 
 
-def _hash_pin(pin: str, salt: str) -> str:
-    return hashlib.scrypt(pin.encode(errors="replace"), salt=salt.encode(), n=1 << 13, r=8, p=2).hex()
-
-
-def _read(data: Path, name: str) -> dict[str, object]:
-    """Empty if the file is missing or damaged, which lets nobody in."""
+def read_file(data: Path, name: str) -> dict[str, object]:
+    """Reads a file of the private folder. One that is missing or damaged is empty, and lets nobody in."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         stored: dict[str, object] = json.loads(disk.read_at(data / FOLDER / name, 0, _LARGEST))
         if stored["format"] == FORMAT:
@@ -109,7 +80,7 @@ def _read(data: Path, name: str) -> dict[str, object]:
     return {}
 
 
-def _write(data: Path, name: str, fields: dict[str, object]) -> None:
+def write_file(data: Path, name: str, fields: dict[str, object]) -> None:
     folder = data / FOLDER
     disk.make_folder(folder)
     folder.chmod(0o700)

@@ -5,13 +5,15 @@ nothing waits for it and nothing piles up.
 """
 
 import errno
-import secrets
+import os
 import threading
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from itertools import islice
 from math import inf
 from pathlib import Path
+from random import SystemRandom
 from typing import Any
 
 from scoreboard.app import paired_phones, taps
@@ -61,8 +63,10 @@ class PhoneDesk:
         # The pages are running, so their extra is installed.
         import segno
 
+        # This is the source that `secrets` uses, without the 4 MB of OpenSSL that it would load.
+        code = f"{SystemRandom().randrange(1_000_000):06}"
         # The link's secret is too long to guess, so it still works when guessing has spoilt the digits.
-        code, link = f"{secrets.randbelow(1_000_000):06}", secrets.token_urlsafe(9)
+        link = urlsafe_b64encode(os.urandom(9)).decode()
         self._invitation = {"code": code, "link": link, "until": time.monotonic() + CODE_SECONDS}
         qr = segno.make_qr(f"http://{self._address}/p/{link}", error="L")
         return Invitation(code, self._address, tuple("".join(map(str, row)) for row in qr.matrix))

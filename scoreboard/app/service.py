@@ -1,4 +1,4 @@
-"""The board and its hardware, from start to stop.
+"""Runs the board on its hardware, from start to stop.
 
 Started by hand, a board that cannot play says why and exits. As a service it has nobody to read that,
 so it stays up, shows the reason on whichever panels open, and tries again.
@@ -24,7 +24,7 @@ from scoreboard.devices.hardware import open_displays, open_hardware
 from scoreboard.devices.pins import has_lost_edges, open_pins
 from scoreboard.devices.pockets import open_pockets
 from scoreboard.devices.systemd import Systemd
-from scoreboard.loop import Inbox
+from scoreboard.loop import GARBAGE, Inbox
 from scoreboard.model.inputs import Fault, Stop
 from scoreboard.model.view import message
 from scoreboard.screens import open_screen
@@ -35,7 +35,7 @@ LOOK = 0.5
 """Seconds between looks at the config file, while the board cannot play."""
 FIRST_RETRY = 2.0
 SLOWEST_RETRY = 120.0
-"""Trying again blanks the panels for a moment, and starts a scrolling message over."""
+"""Retries slow down to this, because each blanks the panels and starts a scrolling message over."""
 WARNING_TIME = 3.0
 """Seconds for which the screen says that the keys have failed, before the process ends."""
 
@@ -48,7 +48,7 @@ log = logging.getLogger(__name__)
 
 class Service:
     def __init__(self, config: Path | None, data: Path | None) -> None:
-        """With no `config` or `data`, the installed config and its data folder are used."""
+        """Uses the installed config and its data folder, unless `config` or `data` is given."""
         self._config = config
         self._data = data
         self._systemd = Systemd()
@@ -57,7 +57,7 @@ class Service:
         self._gives_up_at = inf
 
     def stop(self) -> None:
-        """Any thread or signal handler may call it."""
+        """Ends `run`. Any thread or signal handler may call it."""
         self._is_stopping = True
         self._inbox.put(Stop(time.monotonic()))
 
@@ -93,7 +93,7 @@ class Service:
         self._systemd.stopping()
 
     def _heartbeat(self) -> None:
-        """A board that cannot hear its keys says so and ends, and systemd starts it afresh."""
+        """Feeds the watchdog. A board that cannot hear its keys says so and ends, and systemd restarts it."""
         now = time.monotonic()
         if not has_lost_edges():
             self._systemd.feed_watchdog()
@@ -111,8 +111,10 @@ class Service:
         displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present, pins)
         board = open_live_board(held, settings, data, post, displays, buzzers, has_pages=settings.web.enabled)
         held.callback(open_pockets(settings.pockets, post, pins.factory, board.matches.marks).close)
-        # What has been loaded is never garbage, and searching it for some would stall a key press.
+        # A collection takes as long as a key press. So it passes over all that has been loaded, and is left
+        # to the loop's idle moments unless there are none for a long while.
         gc.freeze()
+        gc.set_threshold(20 * GARBAGE)
         return board
 
     def _settings(self) -> Settings:

@@ -1,4 +1,4 @@
-"""Where a run of the board finds its settings and its data folder."""
+"""Finds and reads the settings for a run of the board."""
 
 import os
 from pathlib import Path
@@ -14,7 +14,7 @@ def find_config(given: Path | None) -> Path | None:
 
 
 def read_settings(given: Path | None) -> Settings:
-    """The settings in the given file, or else in the installed one, or else the defaults."""
+    """Reads the given config file, or else the installed one. With neither, it gives the defaults."""
     if (path := find_config(given)) is None:
         return Settings()
     try:

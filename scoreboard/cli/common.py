@@ -25,7 +25,7 @@ def data_of(arguments: argparse.Namespace, settings: Settings) -> Path:
 
 
 def existing_data_of(arguments: argparse.Namespace, settings: Settings) -> Path:
-    """For a command that only reads, and so must not take a mistyped folder for an empty board."""
+    """Finds the data folder and insists that it exists, so that a typing slip is not an empty board."""
     data = data_of(arguments, settings)
     if not data.is_dir():
         raise CommandError(f"There is no data folder at {data}: give the board's with --data")
@@ -33,11 +33,11 @@ def existing_data_of(arguments: argparse.Namespace, settings: Settings) -> Path:
 
 
 def read_typed_file(path: Path) -> bytes:
-    """A sheet, script or roster. Reading stops just past the largest size allowed, which `decode` refuses."""
+    """Reads a sheet, script or roster. It stops just past the largest size, which `decode` refuses."""
     with path.open("rb") as file:
         return file.read(LARGEST_FILE + 1)
 
 
 def refusal(error: SnookerError) -> dict[str, str | int | None]:
-    """A refused sheet or script, as --json prints it."""
+    """Describes a refused sheet or script, as --json prints it."""
     return {"error": error.reason, "line": error.line, "token": error.token}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from scoreboard.app import paired_phones
 from scoreboard.app.errors import CommandError
+from scoreboard.app.owner_pin import set_owner_pin
 from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
 from scoreboard.system.install.steps import install, uninstall
@@ -28,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    pages = False if arguments.no_web else True if arguments.web or arguments.hotspot is not None else None
+    wants_pages = arguments.web or arguments.hotspot is not None
+    # With no flag for the pages, they stay as the config has them.
+    pages = wants_pages if wants_pages or arguments.no_web else None
     if arguments.uninstall and (arguments.config or arguments.wheels):
         raise CommandError("--uninstall takes neither --config nor --wheels.")
     if arguments.uninstall and pages is not None:
@@ -53,5 +56,5 @@ def main(arguments: argparse.Namespace) -> int:
 def _give_first_pin(data: Path) -> None:
     if not paired_phones.pin_salt(data):
         pin = f"{secrets.randbelow(10**8):08}"
-        paired_phones.set_owner_pin(data, pin)
+        set_owner_pin(data, pin)
         print(f"The owner's PIN is {pin}. Write it down. To change it: sudo scoreboard web --set-pin")

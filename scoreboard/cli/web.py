@@ -5,7 +5,7 @@ import getpass
 import sys
 
 from scoreboard.app.errors import CommandError
-from scoreboard.app.paired_phones import set_owner_pin
+from scoreboard.app.owner_pin import set_owner_pin
 from scoreboard.app.setup import find_config
 from scoreboard.cli.common import existing_data_of, settings_of
 from scoreboard.cli.flags import add_data

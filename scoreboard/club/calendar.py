@@ -29,7 +29,7 @@ class Keyed(NamedTuple):
 
 
 def load(data: Path) -> Keyed | None:
-    """The date that was last keyed, in whatever boot. A damaged file raises `ValueError`."""
+    """Reads the date that was last keyed, in whatever boot. A damaged file raises `ValueError`."""
     try:
         stored = checked_json.load(data / FILE)
         began = datetime.fromisoformat(stored["date"]).timestamp() - float(stored["at"])
@@ -42,7 +42,7 @@ def load(data: Path) -> Keyed | None:
 
 
 class Calendar:
-    """`root` is where the kernel's and systemd's files are found."""
+    """Tells the date, and takes a keyed one. `root` is where the kernel's and systemd's files are found."""
 
     def __init__(self, data: Path, root: Path = Path("/")) -> None:
         self._data = data
@@ -57,7 +57,7 @@ class Calendar:
                 self._keyed = keyed
 
     def source(self) -> str:
-        """Where the date comes from. This changes whenever the date is set, and is empty if it is unknown."""
+        """Names the date's source, or gives "" if it is unknown. The name changes whenever it is set."""
         if self._is_pi and not self._is_synchronised:
             self._is_synchronised = (self._root / "run/systemd/timesync/synchronized").exists()
         if self._is_synchronised:
@@ -68,7 +68,7 @@ class Calendar:
         return "clock" if self._is_vouched_for else ""
 
     def date(self, now: float) -> datetime | None:
-        """The local date and time at the monotonic time `now`."""
+        """Gives the local date and time at the monotonic time `now`, if they are known."""
         source = self.source()
         if self._keyed and source != NETWORK:
             return datetime.fromtimestamp(round(self._keyed.began + now, 3))
@@ -76,7 +76,7 @@ class Calendar:
         return date if source and date.year >= EARLIEST_YEAR else None
 
     def clock(self, now: float) -> tuple[str, float]:
-        """This boot's short name and its seconds so far, for a date that is set later to count back from."""
+        """Gives this boot's short name and its seconds so far, from which a later date can count back."""
         return self._boot_id[:8], round(now, 1)
 
     def set_date(self, date: datetime, now: float) -> None:
@@ -94,7 +94,7 @@ class Calendar:
             return ""
 
     def _has_clock_module(self) -> bool:
-        """Whether there is one that agrees with the system's clock."""
+        """Says whether a clock module is fitted and agrees with the system's clock."""
         for module in self._root.glob("sys/class/rtc/rtc*/since_epoch"):
             with suppress(OSError, ValueError):
                 if abs(int(module.read_text()) - time.time()) < CLOCK_TOLERANCE:

@@ -18,7 +18,7 @@ LARGEST_COUNT = 0xFFFF
 
 
 def load(data: Path) -> dict[int, dict[Ball, list[Roll]]]:
-    """Each pocket's rolls of each ball. A file that cannot be used raises `ValueError`."""
+    """Reads each pocket's rolls of each ball. A file that cannot be used raises `ValueError`."""
     path = data / FILE
     try:
         stored = checked_json.load(path)

@@ -13,7 +13,7 @@ from scoreboard.model.view import Sound
 
 class Note(NamedTuple):
     hertz: int
-    """0 for a rest."""
+    """The pitch, or 0 for a rest."""
     seconds: float
 
 
@@ -37,7 +37,7 @@ class Buzzer:
         self._worker.start()
 
     def play(self, sound: Sound) -> None:
-        """Returns at once. Of the sounds that come while one plays, only the newest follows it."""
+        """Queues a sound. Of those that come while one is playing, only the newest follows it."""
         self._sounds.put(sound)
 
     def close(self) -> None:
@@ -67,7 +67,7 @@ class Buzzer:
 
 
 def open_buzzer(buzzer: settings.Buzzer, post: Post, factory: Callable[[], PinFactory]) -> Buzzer | None:
-    """Raises DeviceError with the fix."""
+    """Opens the buzzer if the config has one, or raises DeviceError with the fix."""
     if buzzer.type == "none":
         return None
     return Buzzer(open_output("Buzzer", buzzer.pin, factory()), buzzer.type == "passive", post)

@@ -21,7 +21,7 @@ SPIKE = 0.00025
 SETTLE = 0.02
 """How long a key must be up before it can be pressed again."""
 SCAN = 0.005
-"""Between scans of the matrix, while a key is down."""
+"""Seconds between scans of the matrix, while a key is down."""
 
 
 def open_keys(keys: Keys, post: Post, factory: Callable[[], PinFactory]) -> contextlib.ExitStack | None:
@@ -61,7 +61,7 @@ class _Button:
 
 
 class _Matrix:
-    """At rest every row is low, and the thread sleeps until a column falls.
+    """Scans the matrix. At rest every row is low, and the thread sleeps until a column falls.
 
     A row is either low or let go, and never driven high, so two keys cannot short two outputs.
     """

@@ -25,7 +25,7 @@ BUSES = (0x03, 0x05)
 
 
 def find_numpads(numpad: settings.Numpad) -> list[str]:
-    """The names of those that are plugged in. Raises DeviceError with the fix if there is none."""
+    """Names the numpads that are plugged in. It raises DeviceError with the fix if there is none."""
     codes = KeyMap(numpad).codes
     from evdev import list_devices
 
@@ -131,5 +131,5 @@ class Numpad:
 
 
 def open_numpad(numpad: settings.Numpad, post: Post) -> Numpad | None:
-    """Raises DeviceError with the fix. That none is plugged in is only a fault on the screen."""
+    """Starts reading numpads, or raises DeviceError with the fix. An unplugged one is only a fault."""
     return Numpad(KeyMap(numpad), post) if numpad.enabled else None

@@ -1,5 +1,6 @@
 """Which board key each key of a numpad is, however the pad chooses to send it."""
 
+import difflib
 from typing import NamedTuple
 
 from scoreboard.config.settings import Numpad
@@ -23,7 +24,7 @@ STANDARD_MAP: dict[str, Key] = {
     "KEY_KPRIGHTPAREN": Key.B,
 }
 WHILE_NUMLOCK_IS_HELD = {4: Key.A, 5: Key.BREAK, 8: Key.CLOCK, 6: Key.B}
-"""For a pad with no spare keys. The arrows on 4 and 6 point to the two scores."""
+"""The fifth row, for a pad with no spare keys. The arrows on 4 and 6 point to the two scores."""
 HOLD = 0.1
 """The least seconds from NumLock to a digit. Some pads send NumLock themselves, just before each digit."""
 
@@ -60,10 +61,10 @@ class Meaning(NamedTuple):
 
 
 class KeyMap:
-    """The standard map with the config's laid over it."""
+    """Maps a pad's codes to board keys: the standard map, with the config's laid over it."""
 
     def __init__(self, numpad: Numpad) -> None:
-        """Raises DeviceError with the fix."""
+        """Builds the map, or raises DeviceError with the fix."""
         try:
             from evdev.ecodes import ecodes
         except ImportError:
@@ -87,8 +88,6 @@ class KeyMap:
 
 
 def _no_such_key(name: str, known: list[str]) -> str:
-    import difflib
-
     near = difflib.get_close_matches(name, known, 1)
     guess = f"Did you mean {near[0]}? " if near else ""
     return (
@@ -98,7 +97,7 @@ def _no_such_key(name: str, known: list[str]) -> str:
 
 
 class KeyReader:
-    """One pad's key events, as board keys. It remembers whether Alt, Shift or NumLock is held."""
+    """Turns one pad's key events into board keys. It remembers whether Alt, Shift or NumLock is held."""
 
     def __init__(self, key_map: KeyMap) -> None:
         self._map = key_map
@@ -108,7 +107,7 @@ class KeyReader:
         self._numlock_since: float | None = None
 
     def read(self, code: int, value: int, at: float) -> Meaning | None:
-        """`at` is the kernel's time, which keeps events apart even if they are read in a bunch."""
+        """Takes one event. `at` is the kernel's time, which keeps apart events that are read in a bunch."""
         if value not in (UP, DOWN):
             return None
         name, is_down = self._map.names.get(code, ""), value == DOWN

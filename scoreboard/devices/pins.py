@@ -21,7 +21,7 @@ WAKING_TIME = 0.001
 
 
 class CommandLine:
-    """An SPI panel's DC pin. Panels may share one, so each holds `lock` for a whole transfer."""
+    """Drives an SPI panel's DC pin. Panels may share one, so each holds `lock` for a whole transfer."""
 
     def __init__(self, output: Any) -> None:
         self.lock = threading.Lock()
@@ -35,7 +35,7 @@ class CommandLine:
 
 
 class ResetLine:
-    """A panel's reset pin, which is low from when it is claimed. The board starts up meanwhile."""
+    """Drives a panel's reset pin, which is low from when it is claimed. The board starts up meanwhile."""
 
     def __init__(self, output: Any) -> None:
         self._lock = threading.Lock()
@@ -90,7 +90,7 @@ class Pins:
 
 
 def open_pins(held: contextlib.ExitStack, panels: Sequence[Panel]) -> Pins:
-    """Starts the OLEDs' resets, which pass while the program loads. Opening a panel reports a failure."""
+    """Opens the pins and starts the OLEDs' resets. A failure is reported when the panel is opened."""
     pins = held.enter_context(contextlib.closing(Pins()))
     for panel in panels:
         if is_oled(panel) and panel.reset is not None:
@@ -100,14 +100,14 @@ def open_pins(held: contextlib.ExitStack, panels: Sequence[Panel]) -> Pins:
 
 
 def open_output(part: str, number: int, factory: PinFactory) -> Any:
-    """A gpiozero device that starts low, or DeviceError with the fix."""
+    """Claims a pin as an output that starts low, or raises DeviceError with the fix."""
     from gpiozero import OutputDevice
 
     return _open(OutputDevice, part, number, factory)
 
 
 def open_input(held: contextlib.ExitStack, part: str, number: int, factory: PinFactory) -> Any:
-    """A gpiozero pin that is pulled up until `held` closes, or DeviceError with the fix."""
+    """Claims a pin as an input, pulled up until `held` closes, or raises DeviceError with the fix."""
     from gpiozero import InputDevice
 
     pin = held.enter_context(_open(InputDevice, part, number, factory, pull_up=True)).pin
@@ -117,7 +117,7 @@ def open_input(held: contextlib.ExitStack, part: str, number: int, factory: PinF
 
 
 def has_lost_edges() -> bool:
-    """Whether the one thread on which lgpio reports every key and beam has died.
+    """Says whether the one thread on which lgpio reports every key and beam has died.
 
     Only a new process gets another.
     """

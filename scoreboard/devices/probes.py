@@ -1,4 +1,4 @@
-"""One look at each input, for the doctor. Each raises DeviceError with the fix if it cannot look."""
+"""Looks once at each input, for the doctor. A look that fails raises DeviceError with the fix."""
 
 import contextlib
 import time
@@ -31,7 +31,7 @@ def held_keys(keys: Keys, factory: PinFactory) -> list[Key]:
 
 
 def beam_healths(pockets: Pockets, factory: PinFactory) -> dict[int, str]:
-    """Each is "ok" or "blocked"."""
+    """Says whether each pocket's beam is "ok" or "blocked"."""
     with _pulled_up("Beams", pockets.pins, factory) as pins:
         return {
             pocket: "blocked" if bool(pin.state) == (pockets.blocked == "high") else "ok"
@@ -40,7 +40,7 @@ def beam_healths(pockets: Pockets, factory: PinFactory) -> dict[int, str]:
 
 
 def node_healths(pockets: Pockets) -> dict[int, str]:
-    """Each is what the node says of itself, "unlit" or "silent". Drops that a node holds stay with it."""
+    """Asks each node how it is, which may also be "unlit" or "silent". Its drops stay with it."""
     healths = dict.fromkeys(pockets.nodes, "silent")
     with open_port(pockets.port) as port:
         replies = Replies()

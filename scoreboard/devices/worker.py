@@ -1,4 +1,4 @@
-"""A device's thread. If its work dies, the screen says so and the work starts again."""
+"""Runs a device's work on a thread. If the work dies, the screen says so and it starts again."""
 
 import logging
 import threading

@@ -11,7 +11,7 @@ LARGEST = 16_000_000
 
 
 def load(path: Path) -> Any:
-    """Raises `ValueError` if the file is damaged. One from before there were CRCs is taken as it is."""
+    """Reads a file, or raises `ValueError` if it is damaged. One that has no CRC is taken as it is."""
     stored = json.loads(disk.read_whole(path, LARGEST))
     if isinstance(stored, dict) and "crc" in stored and stored.pop("crc") != _crc(stored):
         raise ValueError(f"{path.name} fails its CRC")

@@ -1,4 +1,4 @@
-"""Writes that survive a power cut. All but `write_unsynced` return only once their work is synced."""
+"""Writes files so that they survive a power cut. All but `write_unsynced` sync before they return."""
 
 import fcntl
 import os
@@ -16,17 +16,13 @@ class BusyError(Exception):
     """Another process holds the data folder's lock."""
 
 
-class _Opened:
-    """A file descriptor, for a `with`. A key waits for three of these, and `contextmanager` is slower."""
-
-    def __init__(self, path: Path, flags: int) -> None:
-        self._file = os.open(path, flags, 0o644)
-
-    def __enter__(self) -> int:
-        return self._file
-
-    def __exit__(self, *_: object) -> None:
-        os.close(self._file)
+@contextmanager
+def _opened(path: Path, flags: int) -> Iterator[int]:
+    file = os.open(path, flags, 0o644)
+    try:
+        yield file
+    finally:
+        os.close(file)
 
 
 def _write(file: int, offset: int, data: bytes) -> None:
@@ -38,7 +34,7 @@ def _write(file: int, offset: int, data: bytes) -> None:
 
 def write_at(path: Path, offset: int, data: bytes, truncate: bool = False) -> None:
     """Writes into an existing file. `truncate` first drops all from the offset on."""
-    with _Opened(path, os.O_WRONLY) as file:
+    with _opened(path, os.O_WRONLY) as file:
         if truncate:
             os.ftruncate(file, offset)
         _write(file, offset, data)
@@ -46,15 +42,15 @@ def write_at(path: Path, offset: int, data: bytes, truncate: bool = False) -> No
 
 
 def write_unsynced(path: Path, offset: int, data: bytes) -> None:
-    """For what a power cut may safely lose. The file is created if need be."""
-    with _Opened(path, os.O_WRONLY | os.O_CREAT) as file:
+    """Writes what a power cut may safely lose. The file is created if need be."""
+    with _opened(path, os.O_WRONLY | os.O_CREAT) as file:
         _write(file, offset, data)
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """Afterwards the file is all new. After a cut on the way, it is all old or all new."""
+    """Replaces a file's content. After a power cut on the way, it is all old or all new."""
     draft = path.with_name(f".{path.name}.new")
-    with _Opened(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
+    with _opened(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
         _write(file, 0, data)
         os.fsync(file)
     os.replace(draft, path)
@@ -63,7 +59,7 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def sync(path: Path) -> None:
     """Syncs a file, or a folder's list of names."""
-    with _Opened(path, os.O_RDONLY) as file:
+    with _opened(path, os.O_RDONLY) as file:
         os.fsync(file)
 
 
@@ -86,12 +82,12 @@ def names_in(folder: Path) -> list[str]:
 
 
 def read_at(path: Path, offset: int, size: int) -> bytes:
-    with _Opened(path, os.O_RDONLY) as file:
+    with _opened(path, os.O_RDONLY) as file:
         return os.pread(file, size, offset)
 
 
 def read_whole(path: Path, largest: int) -> bytes:
-    """Raises `ValueError` if the file is larger than that."""
+    """Reads a whole file, or raises `ValueError` if it has more than `largest` bytes."""
     content = bytearray()
     while chunk := read_at(path, len(content), CHUNK):
         content += chunk
@@ -101,7 +97,7 @@ def read_whole(path: Path, largest: int) -> bytes:
 
 
 def read_lines(path: Path, mark: re.Pattern[bytes]) -> Iterator[bytes]:
-    """The file's lines with their endings, in memory that does not grow with the file.
+    """Yields the file's lines with their endings, in memory that does not grow with the file.
 
     A line of more than twice `LONGEST_LINE` comes in pieces, and its last piece is at least that long.
     Garbage can be millions of short lines, so a run of lines with no `mark` in it may come as one.

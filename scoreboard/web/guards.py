@@ -50,7 +50,7 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
 
 
 def _check_names(request: web.Request) -> None:
-    """Another site can point its own name at the board, or have a visitor's browser send a form to it."""
+    """Refuses a foreign `Host` or `Origin`, by which another site could reach the board from a browser."""
     host = request.headers.get("Host", "")
     if not _is_our_host(host, request.app[SITE].settings.web):
         raise web.HTTPMisdirectedRequest(
@@ -71,7 +71,10 @@ def _is_our_host(host: str, settings: Web) -> bool:
 
 
 def _check_rights(request: web.Request) -> web.Response | None:
-    """A path that is not named here needs a paired phone. A browser is sent to the form that it needs."""
+    """Refuses a request that lacks the rights, or redirects a browser to the form that gives them.
+
+    A path that is not named here needs a paired phone.
+    """
     site, path = request.app[SITE], request.path
     private = site.settings.web.private
     if (
@@ -92,7 +95,7 @@ def _check_rights(request: web.Request) -> web.Response | None:
 
 
 async def _read_body(request: web.Request) -> None:
-    """Every body is read here, so no page waits on a slow client or meets a malformed form."""
+    """Reads the body within its limits, so that no page waits on a slow client or meets a bad form."""
     if not request.body_exists:
         return
     is_upload = request.path == UPLOAD

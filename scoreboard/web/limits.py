@@ -29,7 +29,7 @@ _BUSY = (
 
 
 class Rate:
-    """At most `most` for each name, in the `seconds` that follow its first."""
+    """Allows each name `most` goes, in the `seconds` that follow its first."""
 
     _MOST_NAMES = 5000
 
@@ -54,7 +54,7 @@ class Rate:
 
 
 class Places:
-    """How many streams may be open at once: for each name, and in all."""
+    """Limits the streams that are open at once: for each name, and in all."""
 
     def __init__(self, each: int, in_all: int) -> None:
         self._each = each
@@ -62,7 +62,7 @@ class Places:
         self._names: dict[asyncio.Transport, str] = {}
 
     def take(self, name: str, transport: asyncio.Transport) -> None:
-        """The place is free again as soon as the connection closes."""
+        """Takes a place until the connection closes, or refuses the request if there is none."""
         self._names = {other: known for other, known in self._names.items() if not other.is_closing()}
         if len(self._names) >= self._in_all or list(self._names.values()).count(name) >= self._each:
             raise web.HTTPServiceUnavailable(text="Too many are watching. Try again in a moment")

@@ -11,7 +11,7 @@ EVERYWHERE = "0.0.0.0"
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Also checks that the pages can be served, so that a mistake is reported before anything starts."""
+    """Opens the pages' port. It first checks for their libraries, so that a mistake is reported at once."""
     if not all(map(find_spec, ("aiohttp", "ifaddr", "segno"))):
         raise CommandError(
             "The pages need the extra called web. In the project's folder: pip install '.[web]'"
@@ -25,7 +25,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def address_for_phones(listener: socket.socket) -> str:
-    """Such as "192.168.1.20:8080". Empty if the board is on no network. Wi-Fi comes before a cable."""
+    """Gives an address such as "192.168.1.20:8080", or "" with no network. Wi-Fi comes before a cable."""
     host, port = listener.getsockname()
     if host == EVERYWHERE:
         from ifaddr import get_adapters

@@ -19,10 +19,10 @@ from scoreboard.config.settings import Settings
 from scoreboard.web import guards, limits, owner
 from scoreboard.web.link import Link
 from scoreboard.web.network import address_for_phones
-from scoreboard.web.pairing import Pairing
 from scoreboard.web.records import Records
 from scoreboard.web.remote import Remote
 from scoreboard.web.roster_pages import RosterPages
+from scoreboard.web.sign_in import SignIn
 from scoreboard.web.site import SITE, Site
 from scoreboard.web.watching import Watching
 
@@ -63,7 +63,7 @@ def _application(site: Site, cache: Path) -> web.Application:
     app = web.Application(middlewares=[guards.guard], client_max_size=limits.LARGEST_UPLOAD)
     app[SITE] = site
     app.on_response_prepare.append(guards.add_headers)
-    for part in (Watching(), Pairing(), Remote(), RosterPages(), Records(cache)):
+    for part in (Watching(), SignIn(), Remote(), RosterPages(), Records(cache)):
         app.add_routes(part.routes())
     app.add_routes(owner.routes)
     app.router.add_static("/static/", PACKAGE / "web/static")
@@ -95,5 +95,5 @@ async def _serving(listener: socket.socket, app: web.Application) -> AsyncIterat
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """A malformed request gets its refusal, and must not fill the log on the board's card."""
+    """Keeps malformed requests out of the log, which they could otherwise use to fill the card."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))

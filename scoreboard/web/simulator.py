@@ -16,7 +16,7 @@ from scoreboard.web.network import EVERYWHERE, address_for_phones
 def start_pages(
     held: ExitStack, listener: socket.socket, settings: Settings, data: Path, config: Path | None
 ) -> None:
-    """Prints a link that pairs a browser as the owner's. Only whoever ran the command sees it."""
+    """Starts the web process, and prints a private link that pairs a browser as the owner's."""
     secret = secrets.token_urlsafe(12)
     host, port = listener.getsockname()
     here = f"http://{'127.0.0.1' if host == EVERYWHERE else host}:{port}"

@@ -1,5 +1,6 @@
 """What every page shares: the settings, the link to the board, the templates, and who is asking."""
 
+import hashlib
 import time
 from dataclasses import dataclass
 from datetime import datetime
@@ -44,27 +45,32 @@ class Site:
 SITE = web.AppKey("site", Site)
 
 
+def id_of(cookie: str) -> str:
+    """Gives the id under which a phone is stored, from which its cookie cannot be worked out."""
+    return hashlib.sha256(cookie.encode(errors="replace")).hexdigest()
+
+
 def phone_of(request: web.Request) -> paired_phones.Phone | None:
-    """It is looked up afresh each time, so that unpairing takes effect at once."""
+    """Finds the paired phone that is asking. It is read each time, so that unpairing acts at once."""
     site = request.app[SITE]
     cookie = request.cookies.get(site.cookie_name)
-    return paired_phones.find(site.data, paired_phones.id_of(cookie)) if cookie else None
+    return paired_phones.find(site.data, id_of(cookie)) if cookie else None
 
 
 def phone_id(request: web.Request) -> str:
-    """For a page that the guards keep for paired phones."""
-    return paired_phones.id_of(request.cookies[request.app[SITE].cookie_name])
+    """Gives the asking phone's id, on a page that the guards keep for paired phones."""
+    return id_of(request.cookies[request.app[SITE].cookie_name])
 
 
 async def form_of(request: web.Request) -> dict[str, str]:
-    """The form's text fields."""
+    """Reads the form's text fields."""
     return {name: value.strip() for name, value in (await request.post()).items() if isinstance(value, str)}
 
 
 def page(
     request: web.Request, template: str, *, problem: str = "", status: int = 0, **values: Any
 ) -> web.Response:
-    """A form that comes back with a `problem` has the status 400, unless another is given."""
+    """Renders a page. One that has a `problem` gets the status 400, unless another is given."""
     site = request.app[SITE]
     table = table_name(site.data, site.settings)
     text = render(template, table=table, path=request.path, query=request.query, problem=problem, **values)

@@ -25,7 +25,7 @@ _COMMENT = b":\n\n"
 
 
 def for_watchers(state: State) -> State:
-    """With no trace of the menu or the pairing code."""
+    """Gives the state that anyone may see, with no trace of the menu or the code for phones."""
     view, position = state["view"] | {"qr": []}, state["position"]
     if state["is_menu_open"]:
         view, position = view | {"question": None}, position | {"asking": None}
@@ -66,7 +66,7 @@ class Watching:
 
     async def _stream(self, request: web.Request) -> web.StreamResponse:
         site, kind = request.app[SITE], request.match_info.get("page", "position")
-        needs_pairing = kind == "remote" or site.settings.web.private == "everything"
+        is_private = kind == "remote" or site.settings.web.private == "everything"
         phone, transport = phone_of(request), request.transport
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         if transport is None:
@@ -81,14 +81,13 @@ class Watching:
             await response.prepare(request)
             sent = b""
             while not transport.is_closing():
-                if needs_pairing and not phone_of(request):
+                if is_private and not phone_of(request):
                     await response.write(b"event: unpaired\ndata:\n\n")
                     break
                 if not transport.get_write_buffer_size():
                     event = self._event(kind, site.link.state)
-                    await response.write(
-                        event if event != sent else _COMMENT if kind == "position" else _ALIVE
-                    )
+                    no_news = _COMMENT if kind == "position" else _ALIVE
+                    await response.write(no_news if event == sent else event)
                     sent = event
                 await site.link.news()
         return response

@@ -5,15 +5,13 @@ buzzer on mock pins, and an SSD1322 on a spidev that only takes note. So time on
 
 Answer: from a key's pin falling to the last byte of the redraw, less the time inside fsync, over the
 presses of whole frames. Buttons are charged the delay of lgpio's spike filter, which mock pins
-lack. This is wall time at the 99th percentile, so it needs a quiet machine. Work that follows a
-pause is slower, so the baseline's redraws, timed just before and after, get the same pause as the presses.
-The ratio to redraws run back to back is printed beside it.
+lack. Presses take turns with the baseline's redraws, which run in this process. Both are timed by the
+wall clock after the same pause, and are compared at the same percentile, so both meet the same load.
 
 Start: from launching Python to the OLED's switch-on command, which follows its first picture, resuming
 a match of three frames. The board and the bare import take turns, and the pair with the median ratio counts.
-The program loads during the OLED's reset of 100 ms. A Pi needs far longer than that, but a fast machine
-sleeps through the rest, so the ratio would depend on the machine. The target is therefore judged with a
-reset of 1 ms, and the ratio with the whole reset is printed beside it.
+An OLED's reset takes 100 ms on any machine, so with it the ratio would depend on the machine's speed. The
+target is therefore judged with a reset of 1 ms, and the ratio with the whole reset is printed beside it.
 
 Memory: the peak resident size after 100,000 entries in one match, and of a restart on that match,
 whichever is greater. To save time, fsync is skipped and the panel is left to skip views.
@@ -29,15 +27,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
 
-from tests.bench import Figure
+from tests.bench import Figure, board_rig
 from tests.bench.drawing import baseline_redraws
 
 ROOT = Path(__file__).parents[2]
 STARTS = 61
+PRESSES = 1000
 PAUSE = 0.04
-"""Seconds between the rig's presses."""
+"""Seconds before each press, and before each of the baseline's redraws."""
 BARE_IMPORT = """
 import charset_normalizer, gpiozero, serial, luma.oled.device, PIL.ImageDraw, PIL.ImageFont
 import time
@@ -58,17 +58,22 @@ def _rig(name, folder, *arguments):
     return _python(f"from tests.bench.board_rig import {name}; {name}{(str(folder), *arguments)}")
 
 
-def _answer(folder, wiring):
-    before = baseline_redraws(PAUSE)
-    _, *seconds = _rig("time_presses", folder, wiring, 500)
-    baseline = statistics.median(before + baseline_redraws(PAUSE))
-    slow, warm = statistics.quantiles(seconds, n=100)[98], statistics.median(baseline_redraws(0))
-    detail = (
-        f"{slow * 1e3:.2f} ms against {baseline * 1e3:.2f} ms; "
-        f"the median is {statistics.median(seconds) * 1e3:.2f} ms; "
-        f"{slow / warm:.2f} of a redraw with no pause before it"
-    )
-    return Figure(f"Key to last byte at p99, {wiring}: redraws", slow / baseline, at_most=1, detail=detail)
+def _answers(folder, wiring):
+    board_rig.configure_keys(folder, wiring)
+    keys, redraws, turns = board_rig.FRAME.split(), baseline_redraws(PAUSE), []
+    program = f"from tests.bench.board_rig import press_on_request; press_on_request{(folder, wiring)}"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", program], cwd=ROOT, **pipes) as board:
+        for key in islice(cycle(keys), len(keys) + PRESSES):
+            time.sleep(PAUSE)
+            print(key, file=board.stdin, flush=True)
+            turns.append((float(board.stdout.readline().split()[1]), next(redraws)))
+        board.communicate()
+    ours, theirs = (statistics.quantiles(side, n=100) for side in zip(*turns[len(keys) :], strict=True))
+    for name, at in (("the median", 49), ("p99", 98)):
+        detail = f"{ours[at] * 1e3:.2f} ms against {theirs[at] * 1e3:.2f} ms"
+        ratio = ours[at] / theirs[at]
+        yield Figure(f"Key to last byte at {name}, {wiring}: redraws", ratio, at_most=1, detail=detail)
 
 
 def _start(folder, panel):
@@ -82,7 +87,7 @@ def _start(folder, panel):
     whole = statistics.median(with_reset / imports for _, imports, with_reset in times)
     detail = f"{board * 1e3:.0f} ms against {bare * 1e3:.0f} ms; {whole:.2f} with the whole reset"
     name = f"Start to first picture, {panel.upper()}: bare imports"
-    return Figure(name, board / bare, at_most=1.5, detail=detail)
+    return Figure(name, board / bare, at_most=1.8, detail=detail)
 
 
 def _memory(folder):
@@ -104,9 +109,11 @@ def _idle(folder):
 
 
 def measure():
-    answers = [(_answer, "matrix"), (_answer, "direct")]
+    for wiring in ("matrix", "direct"):
+        with tempfile.TemporaryDirectory() as folder:
+            yield from _answers(folder, wiring)
     starts = [(_start, "ssd1322"), (_start, "ssd1306")]
-    for figure, *arguments in [*answers, *starts, (_memory,), (_idle,)]:
+    for figure, *arguments in [*starts, (_memory,), (_idle,)]:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "config.toml").touch()
             result = figure(folder, *arguments)

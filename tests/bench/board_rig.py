@@ -140,29 +140,53 @@ def time_syncs():
     return syncs
 
 
-def time_presses(folder, wiring, count):
+def _presser(wiring):
+    """Gives the keypad's pins, and a function that presses a key and returns when, and the answer's time."""
     from scoreboard.devices.keys import SPIKE
     from tests.devices.keypad import DirectKeypad, MatrixKeypad
 
     keypad = MatrixKeypad() if wiring == "matrix" else DirectKeypad()
-    _configure(folder, f'[keys]\nwiring = "{wiring}"\n[limits]\ndouble_press = 0\nsame_stroke = 0\nhabit = 0')
     syncs = time_syncs()
 
-    def press(key):
+    def press(key, hold=0.02):
         syncs.clear()
         pressed_at = time.monotonic()
         keypad.down(key)
-        time.sleep(0.02)
+        time.sleep(hold)
         while not pressed_at < SpiDev.last_sent_at < time.monotonic() - 0.01:
             assert time.monotonic() < pressed_at + 10, f"{key} drew nothing"
             time.sleep(0.01)
         seconds = SpiDev.last_sent_at - pressed_at - sum(syncs)
         keypad.up(key)
         keypad.settle()
-        return seconds + (SPIKE if wiring == "direct" else 0)
+        return pressed_at, seconds + (SPIKE if wiring == "direct" else 0)
 
+    return keypad.factory, press
+
+
+def configure_keys(folder, wiring):
+    _configure(folder, f'[keys]\nwiring = "{wiring}"\n[limits]\ndouble_press = 0\nsame_stroke = 0\nhabit = 0')
+
+
+def time_presses(folder, wiring, count):
+    configure_keys(folder, wiring)
+    factory, press = _presser(wiring)
     warm_up = len(FRAME.split())
-    _run(folder, lambda: [press(key) for key in _keys(warm_up + count)][warm_up:], keypad.factory)
+    _run(folder, lambda: [press(key)[1] for key in _keys(warm_up + count)][warm_up:], factory)
+
+
+def press_on_request(folder, wiring="matrix", hold=0.02):
+    """For each key that is named on its input, prints when it was pressed and how long the panel took."""
+    from scoreboard.model.inputs import Key
+
+    factory, press = _presser(wiring)
+
+    def act():
+        for line in sys.stdin:
+            print(*press(Key[line.strip()], hold), flush=True)
+        return ()
+
+    _run(folder, act, factory)
 
 
 def idle(folder):

@@ -14,9 +14,9 @@ import sys
 import tempfile
 import warnings
 from functools import cache
-from itertools import compress, pairwise
+from itertools import compress, count, pairwise
 from pathlib import Path
-from time import process_time, sleep
+from time import monotonic, process_time, sleep
 from typing import NamedTuple
 from unittest import mock
 
@@ -27,7 +27,6 @@ from luma.oled import device as luma
 from PIL import ImageFont
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.panels.display import update
 from scoreboard.devices.panels.framebuffer import Framebuffer
 from scoreboard.devices.panels.oled import OLEDS
 from scoreboard.devices.panels.pixels import packer
@@ -110,7 +109,7 @@ class Race:
         """For each view, the board's cost and then each baseline's."""
         pictures, board = [], []
         for view in views:
-            board.append(self._cost(update, self.driver, self.screen, view, 0.0))
+            board.append(self._cost(self.driver.show, self.screen, view, 0.0))
             pictures.append(self.screen.cells)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             baselines = [
@@ -178,21 +177,18 @@ def _hdmi():
 
 
 def baseline_redraws(pause):
-    """The CPU seconds of each of the usual luma way's redraws on the SSD1322, with a pause before each."""
+    """Redraws an SSD1322 the usual luma way, after a pause each time, and yields each redraw's wall time."""
     device, screen = luma.ssd1322(CountingBus()), open_screen("ssd1322")
     device.persist = True
-    seconds = []
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        for seed in range(3):
-            for view in frame_of_play(seed):
-                screen.draw(view, 0.0)
-                if pause:
-                    sleep(pause)
-                start = process_time()
+    for seed in count():
+        for view in frame_of_play(seed):
+            screen.draw(view, 0.0)
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                sleep(pause)
+                start = monotonic()
                 draw_the_usual_way(device, screen.cells)
-                if seed:
-                    seconds.append(process_time() - start)
-    return seconds
+                seconds = monotonic() - start
+            yield seconds
 
 
 def _cpu(name, updates, at_least, against=1):

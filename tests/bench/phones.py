@@ -1,6 +1,6 @@
 """The pages beside a real board: what 50 watchers cost a key, how soon they see it, and the memory.
 
-The board is phones_rig.py's, with a key matrix and an SSD1322, and `scoreboard web` is a second process.
+The board is board_rig.py's, with a key matrix and an SSD1322, and `scoreboard web` is a second process.
 The watchers are sockets on loopback in this one, reading the live page's stream. Frames with 50 of them
 and frames with none take turns on the same board, so that both meet the same load. Time inside fsync is
 left out of key to panel, and counted in key to last phone.
@@ -32,7 +32,8 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 
 class BenchClub(Club):
     def start_board(self):
-        program = f"from tests.bench import phones_rig as rig; rig.press_on_request('{self.data.parent}')"
+        arguments = (str(self.data.parent), "matrix", 0.04)
+        program = f"from tests.bench import board_rig; board_rig.press_on_request{arguments}"
         pipe = subprocess.PIPE
         self.board = subprocess.Popen(
             [sys.executable, "-c", program], cwd=ROOT, stdin=pipe, stdout=pipe, text=True

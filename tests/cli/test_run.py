@@ -30,7 +30,7 @@ def bare_computer(monkeypatch):
     for name in ("NOTIFY_SOCKET", "GPIOZERO_PIN_FACTORY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setitem(sys.modules, "lgpio", None)
-    monkeypatch.setattr("scoreboard.devices.numpad.open_numpad", lambda *_: None)
+    monkeypatch.setattr("scoreboard.devices.hardware.open_numpad", lambda *_: None)
     monkeypatch.setattr("scoreboard.app.service.LOOK", 0.01)
 
 

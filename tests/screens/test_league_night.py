@@ -4,7 +4,6 @@ import pytest
 from PIL import ImageChops
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.panels.display import update
 from scoreboard.devices.panels.max7219 import Max7219
 from scoreboard.devices.panels.oled import OLEDS
 from scoreboard.screens import open_screen
@@ -41,10 +40,10 @@ def test_a_clock_is_on_every_page_in_play_and_during_a_question(panel, name):
 def test_a_tick_costs_the_bus_only_a_few_bytes(panel, most, name):
     bus, screen = CountingBus(), open_screen(panel)
     driver = (OLEDS.get(panel) or Max7219)(bus, Panel(panel))
-    update(driver, screen, after(screens()[name], 0), 0.0)
+    driver.show(screen, after(screens()[name], 0), 0.0)
     for seconds in range(1, 61):
         bus.sent = 0
-        update(driver, screen, after(screens()[name], seconds), 0.0)
+        driver.show(screen, after(screens()[name], seconds), 0.0)
         assert 0 < bus.sent <= most
 
 

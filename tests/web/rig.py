@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from scoreboard.app.paired_phones import set_owner_pin
+from scoreboard.app.owner_pin import set_owner_pin
 
 ROOT = Path(__file__).parents[2]
 PIN = "471108"

@@ -1,24 +1,26 @@
 """The panels: a driver for each controller, and the thread that keeps one up to date."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from scoreboard.config.settings import Panel
+from scoreboard.devices.panels.bus import open_bus
+from scoreboard.devices.panels.framebuffer import Framebuffer
+from scoreboard.devices.panels.max7219 import Max7219
+from scoreboard.devices.panels.oled import OLEDS
 from scoreboard.devices.pins import Pins
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-Box = tuple[int, int, int, int]
-"""Left, top, right and bottom, as in Pillow."""
+from scoreboard.model.view import View
+from scoreboard.screens import Screen
 
 
 class Driver(Protocol):
     @property
     def size(self) -> tuple[int, int]: ...
 
-    def send(self, image: "Image", boxes: Sequence[Box]) -> None:
-        """Shows the image, which differs from the last only inside the boxes. The first is sent whole."""
+    def show(self, screen: Screen, view: View, now: float) -> None:
+        """Has the screen draw the view, and sends the panel what has changed."""
+
+    def refresh(self) -> None:
+        """Restores a picture that the panel may have lost unnoticed."""
 
     def close(self) -> None: ...
 
@@ -26,18 +28,6 @@ class Driver(Protocol):
 def open_panel(panel: Panel, pins: Pins) -> Driver:
     """Opens and initialises a panel, or raises DeviceError with the fix."""
     if panel.type == "hdmi":
-        from scoreboard.devices.panels.framebuffer import Framebuffer
-
         return Framebuffer(panel.device)
-
-    from scoreboard.devices.panels.bus import open_bus
-
-    bus = open_bus(panel, pins)
-    if panel.type == "max7219":
-        from scoreboard.devices.panels.max7219 import Max7219
-
-        return Max7219(bus, panel)
-
-    from scoreboard.devices.panels.oled import OLEDS
-
-    return OLEDS[panel.type](bus, panel)
+    driver = Max7219 if panel.type == "max7219" else OLEDS[panel.type]
+    return driver(open_bus(panel, pins), panel)

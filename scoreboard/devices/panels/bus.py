@@ -13,7 +13,7 @@ from scoreboard.devices.pins import CommandLine, Pins, ResetLine
 
 OLED_HZ = 8_000_000
 SH1106_HZ = 4_000_000
-"""Its data sheet asks for a clock cycle of 250 ns."""
+"""The SH1106's data sheet asks for a clock cycle of 250 ns."""
 MATRIX_HZ = 1_000_000
 """Sixteen chips on long wires glitch at luma's 8 MHz, and a whole frame is only 256 bytes."""
 
@@ -31,7 +31,7 @@ class Bus(Protocol):
 
 
 class _FourWireSpi:
-    """SPI with a DC pin. luma would drive that through RPi.GPIO, and could not share it."""
+    """Adds a DC pin to SPI. luma would drive that pin through RPi.GPIO, and could not share it."""
 
     def __init__(self, bus: Bus, line: CommandLine, reset: ResetLine | None) -> None:
         self._bus = bus
@@ -112,10 +112,10 @@ def _open_i2c(panel: Panel) -> Bus:
 
 
 class StartUp:
-    """What a luma device sends to set its controller up, short of drawing and switching on.
+    """Records what a luma device sends to set its controller up, short of drawing and switching on.
 
-    Recorded once and played at will, because every luma device leaves an exit hook behind it and
-    clears the panel pixel by pixel.
+    It is recorded once and played at will, because every luma device leaves an exit hook behind it
+    and clears the panel pixel by pixel.
     """
 
     def __init__(self, device: Any, **options: int) -> None:

@@ -3,39 +3,30 @@
 import contextlib
 import threading
 import time
-from typing import Any
 
 from scoreboard.config.settings import Panel
 from scoreboard.devices.panels import Driver, open_panel
+from scoreboard.devices.panels.max7219 import Max7219
+from scoreboard.devices.panels.oled import Oled
 from scoreboard.devices.pins import Pins
 from scoreboard.devices.worker import Worker
 from scoreboard.model.inputs import Post
 from scoreboard.model.view import View
-from scoreboard.screens import Screen, open_screen
+from scoreboard.screens import open_screen
 
 REFRESH = 3.0
-"""Seconds between calls of a driver's `refresh`, if it has one."""
+"""Seconds between calls of a driver's `refresh`."""
 PAUSE = 0.25
 """Seconds that a refresh waits after a new view, so that it holds up none of a quick run of them."""
 DIMMEST = 1
 """Per cent: an idle OLED's brightness, while it shows the lesson."""
 
 
-def update(driver: Any, screen: Screen, view: View, now: float) -> None:
-    """Shows the view, by the quickest way that the driver has."""
-    if hasattr(driver, "send_columns"):
-        driver.send_columns(screen.columns(view, now))
-    elif hasattr(driver, "send_tiles"):
-        driver.send_tiles(screen.tiles(view, now, driver.needs_whole))
-    else:
-        driver.send(screen.image, screen.draw(view, now))
-
-
 class Display:
     def __init__(
         self, name: str, panel: Panel, font: str, pins: Pins, post: Post, driver: Driver | None = None
     ) -> None:
-        """Without an open `driver`, it keeps trying to open one, and is a fault on the other panels."""
+        """Starts the thread. Without a `driver` it keeps trying to open one, and posts a fault meanwhile."""
         self._panel = panel
         self._font = font
         self._pins = pins
@@ -70,9 +61,7 @@ class Display:
 
     def _keep_drawn(self, driver: Driver, worker: Worker) -> None:
         screen = open_screen(self._panel.type, driver.size, self._font)
-        sleep = getattr(driver, "sleep", None)
-        refresh = getattr(driver, "refresh", None)
-        set_brightness = getattr(driver, "set_brightness", None)
+        oled = driver if isinstance(driver, Oled) else None
         refreshes_at = time.monotonic() + REFRESH
         shown, was_resting = None, False
         while True:
@@ -81,24 +70,26 @@ class Display:
                 return
             view, now = self._view, time.monotonic()
             deadlines = []
-            is_resting = bool(view and view.is_asleep and sleep)
+            is_resting = bool(view and view.is_asleep and oled)
             is_dark = is_resting and not (view and view.lesson)
-            if sleep and (is_dark or is_resting != was_resting):
+            if oled and (is_dark or is_resting != was_resting):
                 # The next picture sets the panel up afresh, which heals one that lost its power.
-                sleep()
+                oled.sleep()
             was_resting = is_resting
             if view and not is_dark:
-                if set_brightness:
-                    set_brightness(DIMMEST if is_resting else view.brightness or self._panel.brightness)
+                if isinstance(driver, Oled | Max7219):
+                    driver.set_brightness(
+                        DIMMEST if is_resting else view.brightness or self._panel.brightness
+                    )
                 if view != shown:
                     shown, refreshes_at = view, max(refreshes_at, now + PAUSE)
-                if refresh and not is_resting and now >= refreshes_at:
-                    refresh()
+                if not is_resting and now >= refreshes_at:
+                    driver.refresh()
                     refreshes_at = now + REFRESH
-                update(driver, screen, view, now)
+                driver.show(screen, view, now)
                 worker.is_well()
                 if screen.wakes_at is not None:
                     deadlines.append(screen.wakes_at)
-                if refresh and not is_resting:
+                if not is_resting:
                     deadlines.append(refreshes_at)
             self._changed.wait(min(deadlines) - time.monotonic() if deadlines else None)

@@ -10,14 +10,13 @@ import os
 import stat
 import struct
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from PIL.Image import Image
-
 from scoreboard.devices.errors import DeviceError
-from scoreboard.devices.panels import Box
 from scoreboard.devices.panels.pixels import Field, PixelFormat, packer
+from scoreboard.model.view import View
+from scoreboard.screens import Screen
 from scoreboard.screens.painters import Tile
 
 GET_VARIABLE_INFO = 0x4600
@@ -34,7 +33,7 @@ HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
 
 STRIP = 1 << 17
-"""Pixels packed or written at a time: few enough to stay in the cache, and to let the other threads in."""
+"""Pixels written at a time: few enough to stay in the cache, and to let the other threads in."""
 KEPT_BYTES = 8 << 20
 """The room for packed tiles. Digits, name plates and prompts come round again and again."""
 
@@ -79,7 +78,7 @@ class Framebuffer:
                 f"HDMI: {path} is not a framebuffer of 16 or 32 bits ({error}). Check `device` in the config."
             ) from None
         self.size = self._geometry.size
-        self.needs_whole = True
+        self._needs_whole = True
         """The monitor has had no picture yet, or the console has drawn over it."""
         self._has_picture = False
         self._has_console = False
@@ -91,75 +90,20 @@ class Framebuffer:
         self._kept: OrderedDict[Tile, Rows] = OrderedDict()
         self._kept_bytes = 0
 
-    def send_tiles(self, tiles: Sequence[tuple[int, int, Tile]]) -> None:
-        """Shows each tile at its left and top. With `needs_whole`, they must cover the screen."""
-        self._show((left, top, self._rows_of(tile)) for left, top, tile in tiles)
+    def show(self, screen: Screen, view: View, now: float) -> None:
+        self.send_tiles(screen.tiles(view, now, self._needs_whole))
 
-    def send(self, image: Image, boxes: Sequence[Box]) -> None:
-        self._show(self._strips(image, [(0, 0, *self.size)] if self.needs_whole else boxes))
-
-    def refresh(self) -> None:
-        """Looks for what an idle board would never notice.
-
-        It raises if the framebuffer has gone or changed its mode. It sets `needs_whole` once a switch of
-        terminal has wiped the picture and the board's terminal is back, so that a login is left in peace.
-        """
-        if read_geometry(self._file) != self._geometry:
-            raise DeviceError("HDMI: the monitor's mode has changed.")
-        before, active = self._last_terminal, _active_terminal()
-        self._last_terminal = active
-        if active == BOARDS_TERMINAL or before != active == self._first_terminal:
-            # The backdrop is not quite black, so the top row tells the picture from a cleared console.
-            top_row = os.pread(self._file, self._row_bytes, self._geometry.start)
-            self.needs_whole |= top_row != self._copy[: self._row_bytes]
-
-    def close(self) -> None:
-        """Leaves the monitor black, so that a stopped board does not pass for a live one."""
-        (_, height), stride, _, start = self._geometry
-        with contextlib.suppress(OSError):
-            if self._has_picture:
-                for y in range(height):
-                    os.pwrite(self._file, bytes(stride - start % stride), start + y * stride)
-        os.close(self._file)
-        if self._has_console:
-            _tell_console(SHOW_CURSOR)
-
-    def _strips(self, image: Image, boxes: Sequence[Box]) -> Iterator[tuple[int, int, Rows]]:
-        width, height = self.size
-        for left, top, right, bottom in boxes:
-            left, right, bottom = max(left, 0), min(right, width), min(bottom, height)
-            if left < right:
-                rows = max(STRIP // (right - left), 1)
-                for y in range(max(top, 0), bottom, rows):
-                    yield left, y, self._pack_rows(image.crop((left, y, right, min(y + rows, bottom))))
-
-    def _rows_of(self, tile: Tile) -> Rows:
-        width, height = tile.size
-        if not tile.cells and tile.size != (1, 1):
-            [pixel] = self._rows_of(tile._replace(size=(1, 1)))
-            return [pixel * width] * height
-        if tile in self._kept:
-            self._kept.move_to_end(tile)
-            return self._kept[tile]
-        self._kept[tile] = rows = self._pack_rows(tile.draw())
-        self._kept_bytes += sum(map(len, rows))
-        while self._kept_bytes > KEPT_BYTES:
-            self._kept_bytes -= sum(map(len, self._kept.popitem(last=False)[1]))
-        return rows
-
-    def _pack_rows(self, image: Image) -> Rows:
-        packed, length = self._pack(image), image.width * self._pixel_bytes
-        return [packed[start : start + length] for start in range(0, len(packed), length)]
-
-    def _show(self, parts: Iterable[tuple[int, int, Rows]]) -> None:
+    def send_tiles(self, tiles: Iterable[tuple[int, int, Tile]]) -> None:
+        """Draws each tile at its left and top, and writes the rows that they touch."""
         if not self._has_picture:
             self._has_picture = True
             self._has_console = stat.S_ISCHR(os.fstat(self._file).st_mode)
             if self._has_console:
                 _tell_console(HIDE_CURSOR)
-        self.needs_whole = False
+        self._needs_whole = False
         copy, step, bands = self._copy, self._row_bytes, []
-        for left, top, rows in parts:
+        for left, top, tile in tiles:
+            rows = self._rows_of(tile)
             place, length = top * step + left * self._pixel_bytes, len(rows[0])
             for row in rows:
                 copy[place : place + length] = row
@@ -173,6 +117,47 @@ class Framebuffer:
             end = max(end, bottom)
         self._write(start, end)
 
+    def refresh(self) -> None:
+        """Looks for what an idle board would never notice.
+
+        It raises if the framebuffer has gone or changed its mode. If a switch of terminal has wiped
+        the picture, it is drawn again once the board's terminal is back, so a login is left in peace.
+        """
+        if read_geometry(self._file) != self._geometry:
+            raise DeviceError("HDMI: the monitor's mode has changed.")
+        before, active = self._last_terminal, _active_terminal()
+        self._last_terminal = active
+        if active == BOARDS_TERMINAL or before != active == self._first_terminal:
+            # The backdrop is not quite black, so the top row tells the picture from a cleared console.
+            top_row = os.pread(self._file, self._row_bytes, self._geometry.start)
+            self._needs_whole |= top_row != self._copy[: self._row_bytes]
+
+    def close(self) -> None:
+        """Leaves the monitor black, so that a stopped board does not pass for a live one."""
+        (_, height), stride, _, start = self._geometry
+        with contextlib.suppress(OSError):
+            if self._has_picture:
+                for y in range(height):
+                    os.pwrite(self._file, bytes(stride - start % stride), start + y * stride)
+        os.close(self._file)
+        if self._has_console:
+            _tell_console(SHOW_CURSOR)
+
+    def _rows_of(self, tile: Tile) -> Rows:
+        width, height = tile.size
+        if not tile.cells and tile.size != (1, 1):
+            [pixel] = self._rows_of(tile._replace(size=(1, 1)))
+            return [pixel * width] * height
+        if tile in self._kept:
+            self._kept.move_to_end(tile)
+            return self._kept[tile]
+        packed, length = self._pack(tile.draw()), width * self._pixel_bytes
+        self._kept[tile] = rows = [packed[at : at + length] for at in range(0, len(packed), length)]
+        self._kept_bytes += sum(map(len, rows))
+        while self._kept_bytes > KEPT_BYTES:
+            self._kept_bytes -= sum(map(len, self._kept.popitem(last=False)[1]))
+        return rows
+
     def _write(self, top: int, bottom: int) -> None:
         _, stride, _, start = self._geometry
         step = self._row_bytes
@@ -183,7 +168,7 @@ class Framebuffer:
 
 
 def _active_terminal() -> str:
-    """A kernel without terminals shows nothing but the board."""
+    """Names the terminal that is on the monitor. A kernel without terminals shows only the board."""
     try:
         with open(ACTIVE_TERMINAL) as file:
             return file.read().strip()
@@ -192,7 +177,7 @@ def _active_terminal() -> str:
 
 
 def _tell_console(escapes: bytes) -> None:
-    """For a board started by hand. The service may not, and its installer sees to the console."""
+    """Writes to the console, for a board that was started by hand. The service has a unit that does this."""
     with contextlib.suppress(OSError):
         console = os.open(CONSOLE, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
         try:

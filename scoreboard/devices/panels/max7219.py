@@ -10,8 +10,10 @@ from luma.led_matrix.device import max7219
 from PIL.Image import Image, Transpose
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.panels import Box
 from scoreboard.devices.panels.bus import Bus, start_up_of
+from scoreboard.model.view import View
+from scoreboard.screens import Screen
+from scoreboard.screens.cells import Box
 
 CHIPS = 16
 FIRST_DIGIT = 0x01
@@ -40,7 +42,11 @@ class Max7219:
             for n in lines
         ]
 
+    def show(self, screen: Screen, view: View, now: float) -> None:
+        self.send(screen.image, screen.draw(view, now))
+
     def send(self, image: Image, boxes: Sequence[Box]) -> None:
+        """Sends the image, which differs from the last only inside the boxes. The first is sent whole."""
         if self._digits and not boxes:
             return
         turned = image.transpose(Transpose.TRANSPOSE) if self._by_columns else image

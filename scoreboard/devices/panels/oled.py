@@ -4,18 +4,20 @@ from binascii import unhexlify
 from collections.abc import Iterator, Sequence
 
 from luma.oled import device as luma
-from PIL.Image import Image, Transpose
+from PIL.Image import Image
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.panels import Box
 from scoreboard.devices.panels.bus import Bus, start_up_of
+from scoreboard.model.view import View
+from scoreboard.screens import Screen
+from scoreboard.screens.cells import Box
 
 DISPLAY_OFF = 0xAE
 DISPLAY_ON = 0xAF
 
 
 class Oled:
-    """It stays dark until it has a picture, so that stale memory is never seen."""
+    """Does what all the OLEDs share. One stays dark until it has a picture, so stale memory is never seen."""
 
     size = (128, 64)
     _BLANKS = DISPLAY_OFF
@@ -27,7 +29,7 @@ class Oled:
         self._brightness = panel.brightness
         self._is_on = False
 
-    def send(self, image: Image, boxes: Sequence[Box]) -> None:
+    def show(self, screen: Screen, view: View, now: float) -> None:
         raise NotImplementedError
 
     def set_brightness(self, per_cent: int) -> None:
@@ -57,7 +59,7 @@ class Oled:
             self._bus.cleanup()
 
     def _start(self, set_up: Bus) -> None:
-        """Waking starts afresh too, which heals a panel that lost its power unnoticed."""
+        """Sets the panel up and sends the whole picture. Waking does this too, in case power was lost."""
         start_up_of(getattr(luma, self._panel.type)).play(set_up)
         self._set_contrast(self._brightness * 255 // 100)
         self._send_whole()
@@ -72,7 +74,7 @@ class Oled:
 
 
 class _Steady:
-    """A bus that drops what would be seen of luma's set-up: its blanking, and the contrast that ends it."""
+    """Wraps a bus, and drops what would be seen of luma's set-up: its blanking, and its contrast."""
 
     def __init__(self, bus: Bus, blanks: int) -> None:
         self._bus = bus
@@ -100,12 +102,12 @@ _GAP = bytes(7)
 
 
 class Sh1106(Oled):
-    """Eight pages of 128 bytes. A byte is a column of eight pixels, with the top one in bit 0."""
+    """Drives a chip with eight pages of 128 bytes. A byte is a column of pixels, the top one in bit 0."""
 
     _held = 0
 
-    def send(self, image: Image, boxes: Sequence[Box]) -> None:
-        self.send_columns(image.transpose(Transpose.TRANSPOSE).tobytes("raw", "1;R"))
+    def show(self, screen: Screen, view: View, now: float) -> None:
+        self.send_columns(screen.columns(view, now))
 
     def send_columns(self, columns: bytes) -> None:
         """Shows a picture that has eight bytes for each column, from the top."""
@@ -135,7 +137,7 @@ class Sh1106(Oled):
 
 
 class Ssd1306(Sh1106):
-    """The same pages, written through a window. The SSD1309 is driven alike."""
+    """Drives an SSD1306 or SSD1309, which has the SH1106's pages but writes them through a window."""
 
     def _send_whole(self) -> None:
         self._page = -1
@@ -158,13 +160,17 @@ _FIRST_COLUMN = 28
 
 
 class Ssd1322(Oled):
-    """64 rows of 128 bytes, two pixels to a byte. The chip's columns are two bytes wide."""
+    """Drives a chip with 64 rows of 128 bytes, two pixels to a byte. Its columns are two bytes wide."""
 
     size = (256, 64)
     _BLANKS = 0xA4
     _held = b""
 
+    def show(self, screen: Screen, view: View, now: float) -> None:
+        self.send(screen.image, screen.draw(view, now))
+
     def send(self, image: Image, boxes: Sequence[Box]) -> None:
+        """Sends the image, which differs from the last only inside the boxes. The first is sent whole."""
         if self._is_on and not boxes:
             return
         digits = image.tobytes().translate(_GREY_AS_HEX)

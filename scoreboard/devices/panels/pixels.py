@@ -1,4 +1,4 @@
-"""An RGB image to a framebuffer's pixels, with no loop in Python. Pixels are little-endian."""
+"""Packs an RGB image into a framebuffer's little-endian pixels, with no loop in Python."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -25,7 +25,7 @@ class PixelFormat(NamedTuple):
 
 
 def packer(pixel: PixelFormat) -> Pack:
-    """Raises ValueError for a format that has no true colour."""
+    """Makes the function that packs this format, or raises ValueError if it has no true colour."""
     fields = (pixel.red, pixel.green, pixel.blue)
     starts = {field.offset for field in fields}
     if len(starts) == 3 and all(0 < f.length <= 8 and f.offset + f.length <= pixel.bits for f in fields):

@@ -32,11 +32,11 @@ class Beam:
 
     @property
     def stuck_at(self) -> float:
-        """When it will count as blocked, if nothing changes."""
+        """Gives the time at which the beam will count as blocked, if nothing changes."""
         return self._blocked_at + BLOCKED if self._armed_at == inf else inf
 
     def block(self, at: float) -> bool:
-        """Whether this is a new ball."""
+        """Notes that the beam is broken, and says whether a new ball did it."""
         is_new = at >= self._armed_at
         if is_new:
             self._blocked_at, self._last_length = at, 0.0
@@ -44,7 +44,10 @@ class Beam:
         return is_new
 
     def clear(self, at: float) -> bool:
-        """Whether a second ball has just passed. Touching balls take about as long, and chatter does not."""
+        """Notes that the beam is clear, and says whether a second ball has just passed.
+
+        Balls that touch take about as long as each other to pass, and chatter does not.
+        """
         was_stuck = at >= self.stuck_at
         self._armed_at = at + (FREED if was_stuck else SHORTEST_GAP)
         if was_stuck or (length := at - self._edge_at) < SHORTEST_BALL:
@@ -61,7 +64,7 @@ class _Edge(NamedTuple):
 
 
 class _Receiver:
-    """One beam's pin. Its edges are timed by the kernel, because a busy Python hears them in a bunch."""
+    """Watches one beam's pin. The kernel times its edges, because a busy Python hears them in a bunch."""
 
     def __init__(
         self, pocket: int, pin: Any, blocked_level: bool, edges: "queue.SimpleQueue[_Edge | None]"

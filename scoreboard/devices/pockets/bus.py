@@ -19,7 +19,7 @@ ADAPTERS = "/dev/serial/by-id/*"
 PATIENCE = 0.1
 """Seconds for an answer: the longest takes 0.04 on the wire, and an adapter may hold it for 0.016."""
 REST = 0.02
-"""Between polls. A node may drive the bus for one turn of its loop after its answer, so this is longer."""
+"""Seconds between polls. It outlasts the turn of its loop for which a node may go on driving the bus."""
 REOPEN = 0.5
 MISSING = "Pocket adapter missing"
 REFUSALS = {

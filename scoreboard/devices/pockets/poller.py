@@ -35,14 +35,14 @@ class Node:
         self.is_new = True
         self.health = "ok"
         self.tag: int | None = None
-        """Of the poll that awaits its answer."""
+        """The tag of the poll that awaits its answer."""
         self.polled_at = -inf
         self.unanswered = 0
         self.unanswered_since = 0.0
         self.unlit_since = inf
 
     def health_in(self, reply: Reply, now: float) -> str:
-        """What the node says of itself, or "unlit" if all else is well but its lamp gives no light."""
+        """Gives the health that the node reports, or "unlit" if all is well but for a dead lamp."""
         if reply.lighting:
             self.unlit_since = min(self.unlit_since, now) if reply.lighting.is_lamp_dead else inf
         return "unlit" if reply.health == "ok" and now - self.unlit_since >= UNLIT_SECONDS else reply.health
@@ -65,11 +65,11 @@ class Poller:
 
     @property
     def is_waiting(self) -> bool:
-        """Whether the last poll is still unanswered."""
+        """Says whether the last poll is still unanswered."""
         return self._turns[-1].tag is not None
 
     def poll(self, now: float) -> bytes:
-        """The next line to send, or nothing if no node is due."""
+        """Gives the next line to send, or nothing if no node is due."""
         due = (
             node for node in self._turns if node.health != "silent" or now - node.polled_at >= SILENT_RETRY
         )

@@ -23,10 +23,10 @@ class Reply(NamedTuple):
     sequence: int
     health: str
     age: float | None = None
-    """In seconds, or `None` if the node has no drop to report."""
+    """The drop's age in seconds, or `None` if the node has no drop to report."""
     samples: tuple[Sample, ...] = ()
     lighting: Lighting | None = None
-    """From the line before the reply. Older firmware sends none."""
+    """The lamp check from the line before the reply, if the node sent one."""
 
 
 def poll_line(node: int, tag: int, boot: int, sequence: int) -> bytes:
@@ -35,7 +35,7 @@ def poll_line(node: int, tag: int, boot: int, sequence: int) -> bytes:
 
 
 def read_reply(line: bytes) -> Reply | None:
-    """`None` for anything but an intact reply."""
+    """Reads a node's reply, and gives `None` for any line that is not an intact one."""
     if not (match := _match(_REPLY, line)):
         return None
     kind, node, tag, boot, sequence, health, age, samples = match.groups()

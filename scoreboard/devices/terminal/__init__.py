@@ -31,7 +31,7 @@ SOUND_SHOWN = 1.0
 
 
 class Terminal:
-    """A context manager, to be entered on the main thread."""
+    """Takes over the terminal for the length of a `with`, which must be on the main thread."""
 
     def __init__(self, panel: PanelType | None, font: str, post: Post) -> None:
         if not (os.isatty(INPUT) and os.isatty(OUTPUT)):
@@ -151,7 +151,7 @@ class Terminal:
                 self._post(Stop(time.monotonic()))
 
     def _draw(self) -> float | None:
-        """Returns how long it may be until the next draw."""
+        """Draws the newest view, and returns the seconds that may pass before the next draw."""
         if self._view is None:
             return None
         if (size := _size()) != self._size:

@@ -1,4 +1,4 @@
-"""What is typed at the simulator, as inputs."""
+"""Turns what is typed at the simulator into inputs."""
 
 import codecs
 import itertools
@@ -24,7 +24,7 @@ LETTERS = {
 }
 BALLS = {str(key.value): key for key in Key if key.ball}
 DIGITS = {**BALLS, "8": Key.FREE, "9": Key.AGAIN, "0": Key.REPLACE}
-"""As on the board's own labels."""
+"""The key that carries each digit on the board's own labels."""
 KEYS = {**DIGITS, **LETTERS, **dict.fromkeys(" \r\n", Key.NEXT), **dict.fromkeys("\x7f\b", Key.UNDO)}
 
 DROPS: dict[str, Ball | None] = {

@@ -37,7 +37,7 @@ _NOT_BOARD_KEYS = (
 
 
 def legend(columns: int, lines: int, panel_lines: int) -> list[str]:
-    """It says what the keys mean if there is room. A very small terminal gets only their names."""
+    """Lists the keys, with their meanings if there is room. A very small terminal gets only their names."""
     how_to_score = [line for sentence in _HOW_TO_SCORE for line in _wrap(sentence.split(), " ", columns)]
     explained = how_to_score + _list_keys(_OTHER_KEYS, _MEANINGS, columns)
     if panel_lines + len(explained) <= lines:

@@ -16,13 +16,13 @@ WIDE_OLED_COLUMNS = 130
 MONITOR = (1280, 720)
 CAPTION_LINES = 3
 OLED_LINES = 18
-"""An OLED in braille, with its frame."""
+"""The height of an OLED that is drawn in braille, with its frame."""
 LED_RED = (255, 0, 0)
 
 
 class Page:
     def __init__(self, panel: PanelType | None, font: str, columns: int, lines: int) -> None:
-        """Raises ValueError for a bad font."""
+        """Chooses a panel that fits the terminal. A bad font raises ValueError."""
         self._columns, self._lines = columns, lines
         self._title: str = panel or "ssd1322"
         if panel in (None, "ssd1322"):
@@ -35,7 +35,7 @@ class Page:
         self._legend = legend(columns, lines, OLED_LINES)
 
     def draw(self, view: View, now: float, sound: Sound | None) -> tuple[list[str], float | None]:
-        """The lines, and when the same view is to be drawn again."""
+        """Returns the page's lines, and the time at which to draw the same view again."""
         self._screen.draw(view, now)
         image = self._screen.image
         if self._is_matrix:

@@ -15,7 +15,7 @@ _CUBE = (0, 95, 135, 175, 215, 255)
 
 
 def braille(image: Image.Image) -> list[str]:
-    """Two by four pixels to a character."""
+    """Draws the image with two by four pixels to a character."""
     width, levels = image.width, image.convert("L").tobytes()
     lines = []
     for top in range(0, len(levels), 4 * width):
@@ -25,7 +25,7 @@ def braille(image: Image.Image) -> list[str]:
 
 
 def _braille_cell(dots: tuple[int, ...]) -> tuple[str, int, int]:
-    """A character has two colours: the brighter pixels are its dots, and a dim band is its background."""
+    """Chooses a character and its two colours: bright pixels are dots, and a dim band is background."""
     paper, ink = min(dots), max(dots)
     if paper >= DIM:
         paper = 0
@@ -36,7 +36,7 @@ def _braille_cell(dots: tuple[int, ...]) -> tuple[str, int, int]:
 
 
 def half_blocks(image: Image.Image) -> list[str]:
-    """One by two pixels to a character, each in its own colour."""
+    """Draws the image with one by two pixels to a character, each in its own colour."""
     width, levels = image.width, image.convert("RGB").tobytes()
     colours = list(map(_nearest, levels[0::3], levels[1::3], levels[2::3]))
     rows = [colours[start : start + width] for start in range(0, len(colours), width)]

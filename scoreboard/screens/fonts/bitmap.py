@@ -1,21 +1,18 @@
 """Bitmap type from BDF files, a glyph at a time.
 
-Pillow's own BDF reader stops at Latin-1, and FreeType is slow to load and to set a line. The files
+Pillow's own BDF reader stops at Latin-1, and FreeType is slow to set a line. The files
 here are regular: every glyph is as high as its font, and one blank column parts it from the next.
 """
 
 import os
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
 
-from PIL import Image
+from PIL import Image, ImageDraw
+from PIL.ImageFont import FreeTypeFont
 
 from scoreboard.screens.cells import Cell, Ink
 from scoreboard.screens.fonts import FOLDER, LEFT
 from scoreboard.screens.fonts.fallback import Fallback, runs
-
-if TYPE_CHECKING:
-    from PIL.ImageFont import FreeTypeFont
 
 _HEX_AS_GREY = bytes.maketrans(b"0123456789ABCDEF", bytes(range(0, 256, 17)))
 _BIT_AS_GREY = bytes.maketrans(b"01", b"\x00\xff")
@@ -23,7 +20,7 @@ _BIT_AS_GREY = bytes.maketrans(b"01", b"\x00\xff")
 
 class BitmapFont:
     def __init__(self, name: str, fallback: Fallback | None = None) -> None:
-        """`name` holds the height in pixels, as in "text-8"."""
+        """Opens a bundled font. `name` holds the height in pixels, as in "text-8"."""
         self.path = os.path.join(FOLDER, f"{name}.bdf")
         self.height = int(name.split("-")[1])
         self._fallback = fallback
@@ -33,7 +30,7 @@ class BitmapFont:
         self.place = lru_cache(512)(self._place)
 
     def __call__(self, text: str) -> Image.Image:
-        """A font is its cells' stencil."""
+        """Draws the text as a mask, so that a font can serve as a cell's stencil."""
         return self._mask(text)
 
     def width(self, text: str) -> int:
@@ -51,11 +48,11 @@ class BitmapFont:
         return mask
 
     def columns(self, text: str) -> bytes:
-        """The text's pixels column by column, so that setting a line is joining bytes."""
+        """Gives the text's pixels column by column, so that setting a line is joining bytes."""
         return bytes(self.height).join(self.glyphs(text)[1])
 
     def _look_up(self, text: str) -> tuple[int, list[bytes]]:
-        """The text's width, and each glyph's pixels. One blank column belongs between two glyphs."""
+        """Gives the text's width and each glyph's pixels. One blank column belongs between two glyphs."""
         known = self._glyphs
         glyphs = [known[letter] for letter in text if letter in known or self._load(letter)]
         if len(glyphs) < len(text):
@@ -88,13 +85,11 @@ class BitmapFont:
         return True
 
     @cached_property
-    def _foreign_font(self) -> "FreeTypeFont":
+    def _foreign_font(self) -> FreeTypeFont:
         assert self._fallback
         return self._fallback.at(self.height)
 
     def _foreign(self, run: str) -> bytes:
-        from PIL import ImageDraw
-
         font = self._foreign_font
         left, top, right, bottom = map(int, font.getbbox(run, "1", anchor="ls"))
         # Keep the baseline where the letters allow it, and squeeze them only if they are too tall.

@@ -2,10 +2,8 @@
 
 import unicodedata
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from PIL.ImageFont import FreeTypeFont
+from PIL.ImageFont import FreeTypeFont
 
 MISSING = "\ufffd"
 
@@ -26,9 +24,7 @@ class Fallback:
         except OSError:
             raise ValueError(f"The font {path} is not a scalable TrueType or OpenType font") from None
 
-    def at(self, size: int) -> "FreeTypeFont":
-        from PIL.ImageFont import FreeTypeFont
-
+    def at(self, size: int) -> FreeTypeFont:
         return FreeTypeFont(self._path, size)
 
 

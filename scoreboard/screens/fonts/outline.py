@@ -24,7 +24,7 @@ class _Glyph(NamedTuple):
 
 class OutlineFont:
     def __init__(self, weight: str, size: int, fallback: Fallback | None, is_figures: bool = False) -> None:
-        """Figures need no room for accents or tails, so their cells are tight."""
+        """Opens the font at one size. Figures need no room for accents or tails, so their cells are tight."""
         self.face = _face(weight, size)
         self._fallback = fallback.at(size) if fallback else None
         above, below = (0.03, 0.03) if is_figures else (0.3, 0.27)
@@ -48,7 +48,7 @@ class OutlineFont:
         return Cell(left, top, left + width, top + self.height, ink, self, (text,))
 
     def _set(self, text: str) -> tuple[int, list[tuple[int, _Glyph]]]:
-        """The line's width, and each glyph with its left edge."""
+        """Sets a line, and returns its width and each glyph with its left edge."""
         glyphs: list[_Glyph] = []
         for run, is_bundled in (
             [(text, True)]
@@ -94,6 +94,6 @@ def _face(weight: str, size: int) -> FreeTypeFont:
 
 @lru_cache(1024)
 def _has(letter: str) -> bool:
-    """Pillow cannot list a font's letters, so compare with the box drawn for one that no font has."""
+    """Says whether Roboto has a letter. Pillow cannot list them, so it is compared with a missing one."""
     face = _face("Regular", 24)
     return letter.isprintable() and bytes(face.getmask(letter)) != bytes(face.getmask("\uffff"))

@@ -14,7 +14,7 @@ from scoreboard.system.install.machine import Machine
 
 
 def examine(machine: Machine, config: Path | None, data: Path | None) -> Report:
-    """With no `config` the defaults apply, and with no `data` the config's folder."""
+    """Runs every check. With no `config` the defaults apply, and with no `data` the config's folder."""
     settings, finding = _read_config(config)
     yield "Config", finding
     is_valid = finding.verdict == "ok"

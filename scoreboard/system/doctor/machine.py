@@ -28,7 +28,7 @@ class User(NamedTuple):
     groups: frozenset[int]
 
     def may_write(self, path: Path) -> bool:
-        """By its mode, because the doctor is usually root and the board is not."""
+        """Says whether this user may write there. It goes by the mode, as the doctor is usually root."""
         found = path.stat()
         shift = 6 if found.st_uid == self.uid else 3 if found.st_gid in self.groups else 0
         # A JSON file is replaced whole, so one that a command under sudo has left need only be readable.
@@ -41,7 +41,7 @@ def is_installed(machine: Machine) -> bool:
 
 
 def board_user(machine: Machine) -> User | None:
-    """The service's user, or this one where the board is not installed. None if it does not exist."""
+    """Finds the service's user, or gives this one if the board is not installed. None means it is missing."""
     if not is_installed(machine):
         name = (machine.ask("id", "-un") or str(os.geteuid())).strip()
         return User(name, os.geteuid(), frozenset([os.getegid(), *os.getgroups()]))
@@ -50,19 +50,18 @@ def board_user(machine: Machine) -> User | None:
 
 
 def service_state(machine: Machine) -> str:
-    """Such as "active", or "" where there is no service to ask about."""
+    """Asks systemd for the service's state, such as "active". It is "" if the board is not installed."""
     return _property(machine, "ActiveState") if is_installed(machine) else ""
 
 
-def _property(machine: Machine, name: str) -> str:
-    return (machine.ask("systemctl", "show", f"--property={name}", "--value", paths.SERVICE) or "").strip()
+def _property(machine: Machine, name: str, unit: str = paths.SERVICE) -> str:
+    return (machine.ask("systemctl", "show", f"--property={name}", "--value", unit) or "").strip()
 
 
 def check_web(machine: Machine, port: int) -> Iterator[Finding]:
     if not is_installed(machine):
         return
-    state = machine.ask("systemctl", "show", "--property=ActiveState", "--value", paths.WEB_SERVICE)
-    if (state or "").strip() == "active":
+    if _property(machine, "ActiveState", paths.WEB_SERVICE) == "active":
         yield Finding("ok", f"the pages are running, on port {port}")
     else:
         fix = "Run `sudo scoreboard install --web`. `journalctl -u scoreboard-web` has the log."
@@ -127,7 +126,7 @@ def check_power(machine: Machine) -> Iterator[Finding]:
 
 
 def check_access(machine: Machine, user: User, devices: list[Path]) -> Iterator[Finding]:
-    """Devices that are missing are left to their parts' checks."""
+    """Checks that the board's user can open each device. A missing one is left to its part's check."""
     present = [machine.at(device) for device in devices if machine.at(device).exists()]
     barred = {_group_of(device): device for device in present if not user.may_write(device)}
     for group, device in barred.items():
@@ -148,7 +147,7 @@ def _group_of(path: Path) -> str:
 
 
 def check_service(machine: Machine, state: str, installed_data: Path | None) -> Iterator[Finding]:
-    """`installed_data` is the folder that the installed config names, if that is the one being checked."""
+    """Checks the service. `installed_data` is given if the installed config's folder is being checked."""
     if not is_installed(machine):
         yield Finding("note", "not installed, so nothing starts at boot", "See docs/installing.md.")
         return

@@ -47,7 +47,7 @@ TROUBLES = {
 
 
 def device_files(machine: Machine, settings: Settings) -> list[Path]:
-    """What the board opens."""
+    """Lists the device files that the board opens."""
     files = [_file_of(panel) for panel in settings.panels]
     if _needs_gpio(settings):
         files += paths.GPIO_CHIPS
@@ -60,7 +60,7 @@ def device_files(machine: Machine, settings: Settings) -> list[Path]:
 
 
 def look_at_parts(machine: Machine, settings: Settings) -> Report:
-    """All that can be told while a running board holds the parts."""
+    """Checks that each part is present, which is all that can be told while a running board holds it."""
     for part, panel in _named_panels(settings):
         fix = "Plug the monitor in." if panel.type == "hdmi" else "Run `sudo scoreboard install`, and reboot."
         yield from about(part, _check_present(machine, [_file_of(panel)], fix))
@@ -177,8 +177,7 @@ def _check_buzzer(settings: Buzzer, pins: Pins) -> Iterator[Finding]:
 
 def _check_panel(part: str, panel: Panel, pins: Pins) -> Iterator[Finding]:
     with contextlib.closing(open_panel(panel, pins)) as driver:
-        screen = open_screen(panel.type, driver.size)
-        driver.send(screen.image, screen.draw(message("Doctor", part), 0))
+        driver.show(open_screen(panel.type, driver.size), message("Doctor", part), 0)
         fix = ""
         if (bus := bus_of(panel)) and bus[0] == "spi":
             cause = "its 5 V supply and fuses" if panel.type == "max7219" else "that it is set to 4-wire SPI"

@@ -13,7 +13,7 @@ ADDRESS = "10.42.0.1"
 LONGEST_NAME = 32
 """Bytes in a network's name."""
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-"""Those that nobody mistakes for each other."""
+"""A password's letters, which nobody mistakes for each other."""
 
 
 def check(machine: Machine, country: str) -> None:
@@ -59,7 +59,7 @@ method=disabled
 
 
 def set_up(machine: Machine, country: str, table: str, port: int) -> None:
-    """It starts at the next boot, because starting it now would cut off an install over Wi-Fi."""
+    """Sets up the hotspot for the next boot, as starting it at once would cut off an install over Wi-Fi."""
     network = table.encode()[:LONGEST_NAME].decode(errors="ignore")
     known = None if machine.is_dry else re.search(rb"(?m)^psk=(.+)$", machine.read(PROFILE) or b"")
     password = known[1].decode() if known else "".join(secrets.choice(_LETTERS) for _ in range(12))
@@ -72,7 +72,3 @@ def set_up(machine: Machine, country: str, table: str, port: int) -> None:
     if not machine.is_dry:
         machine.say(f'Hotspot: after a reboot, join "{network}" with the password {password}')
         machine.say(f"    and open http://{ADDRESS}:{port}. The Pi then leaves any other Wi-Fi network")
-
-
-def remove(machine: Machine) -> None:
-    machine.remove(PROFILE)

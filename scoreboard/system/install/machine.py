@@ -40,7 +40,7 @@ def run_command(words: list[str]) -> tuple[int, str]:
 
 
 class Machine:
-    """Paths are given as the installed board sees them, and are looked for under `root`."""
+    """Reads and changes files, and runs commands. A path is as the board sees it, and lies under `root`."""
 
     def __init__(self, is_dry: bool, root: Path = Path("/"), runner: Runner = run_command) -> None:
         self.is_dry = is_dry

@@ -20,7 +20,7 @@ BLOCK = re.compile(rf"^{OPENING}\r?\n.*?^{CLOSING}\r?$\n?".encode(), re.DOTALL |
 
 
 def set_up(machine: Machine, settings: Settings) -> bool:
-    """Gives whether the buses have changed since the Pi booted."""
+    """Sets up the buses and the watchdog, and says whether the Pi must reboot for the buses."""
     lines = boot_lines(settings)
     machine.say(f"Buses in {paths.BOOT_CONFIG}: {', '.join(lines) or 'none needed'}")
     buses = {bus for panel in settings.panels if (bus := bus_of(panel))}

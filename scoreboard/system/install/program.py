@@ -12,7 +12,7 @@ from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
 
 PYTHON = Path("/usr/bin/python3")
-"""The one that apt's packages are built for."""
+"""The Python that apt's packages are built for."""
 PIP_WHEELS = Path("/usr/share/python-wheels")
 RUNNING_FROM = Path(__file__).resolve().parents[3]
 IMPORTS = (
@@ -28,7 +28,7 @@ APT_LOCKS = ("/lists/lock", "/archives/lock")
 
 
 def provide_decoder(machine: Machine, wheels: Path | None) -> None:
-    """Reading the config takes one library, which the system's bare Python may lack."""
+    """Provides the one library that reading the config takes, if the system's bare Python lacks it."""
     if importlib.util.find_spec("charset_normalizer"):
         return
     if wheels:
@@ -47,7 +47,7 @@ def provide_decoder(machine: Machine, wheels: Path | None) -> None:
 
 
 def find_source(machine: Machine, wheels: Path | None) -> Path | None:
-    """A wheel or a checkout. None if this is the installed program, which then stays as it is."""
+    """Finds the wheel or checkout to install. It gives None if this is the installed program, which stays."""
     if RUNNING_FROM.is_relative_to(machine.at(paths.PROGRAM).resolve()):
         if wheels:
             # The units and rules that the installer writes must be those of the version it installs.
@@ -84,7 +84,7 @@ def install_packages(machine: Machine, settings: Settings, is_offline: bool) -> 
 
 
 def _apt(machine: Machine, *words: str) -> None:
-    """On a new card, apt's own daily job may be running."""
+    """Runs apt, and waits for its locks, which its own daily job may hold on a new card."""
     for waited in range(0, APT_PATIENCE + 1, APT_RETRY):
         try:
             machine.run("apt-get", "--yes", "-o", f"DPkg::Lock::Timeout={APT_PATIENCE}", *words)
@@ -133,7 +133,7 @@ def remove_others(machine: Machine, *kept: Path | None) -> None:
 
 
 def _fingerprint(machine: Machine, source: Path) -> str:
-    """Changes with the program, and with the version of Python."""
+    """Names an environment by a hash of the program and of Python's version."""
     files = [source] if source.is_file() else [source / "pyproject.toml", *source.glob("scoreboard/**/*")]
     digest = hashlib.sha256(machine.at(PYTHON).resolve().name.encode())
     for file in sorted(files):

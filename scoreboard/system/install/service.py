@@ -48,11 +48,15 @@ def remove(machine: Machine) -> None:
         if has_systemd(machine):
             machine.run("systemctl", "stop", paths.SERVICE, CONSOLE_JOB, paths.STICK_JOB.replace("@", "@*"))
         machine.run("systemctl", "disable", paths.SERVICE)
-    for path in (*FILES, DROP_IN, paths.COMMAND):
+    remove_files(machine, DROP_IN, *FILES, paths.COMMAND)
+
+
+def remove_files(machine: Machine, own_drop_in: Path, *others: Path) -> None:
+    """Removes a unit's files, and tells systemd. Any drop-in that the owner wrote is a setting, and stays."""
+    for path in (own_drop_in, *others):
         machine.remove(path)
-    # Drop-ins of the owner's own are settings, and stay.
-    if not any(machine.at(DROP_IN.parent).glob("*")):
-        machine.remove(DROP_IN.parent)
+    if not any(machine.at(own_drop_in.parent).glob("*")):
+        machine.remove(own_drop_in.parent)
     _reload(machine)
 
 
@@ -65,7 +69,7 @@ def _put_in_place(machine: Machine, home: Path, files: dict[Path, bytes | None])
 
 
 def has_systemd(machine: Machine) -> bool:
-    """False while an image is being prepared in a chroot."""
+    """Says whether systemd is running. It is not while an image is being prepared in a chroot."""
     return machine.at(Path("/run/systemd/system")).is_dir()
 
 
@@ -79,7 +83,7 @@ def _reload(machine: Machine) -> None:
 
 
 def _main_process(machine: Machine) -> str | None:
-    """The process that is playing, if there is one."""
+    """Gives the id of the process that is playing, if there is one."""
     answer = machine.ask("systemctl", "show", "--property=ActiveState,StatusText,MainPID", paths.SERVICE)
     facts = dict(line.partition("=")[::2] for line in (answer or "").splitlines())
     is_playing = (facts.get("ActiveState"), facts.get("StatusText")) == ("active", paths.PLAYING)

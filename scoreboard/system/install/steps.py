@@ -20,7 +20,10 @@ def install(
     pages: bool | None = None,
     country: str | None = None,
 ) -> Settings:
-    """`pages` turns the pages for phones on or off, and `None` leaves them. `country` asks for a hotspot."""
+    """Installs or upgrades the board, and returns the settings in force.
+
+    `pages` turns the pages for phones on or off, and `None` leaves them. `country` asks for a hotspot.
+    """
     _check_machine(machine)
     if country is not None:
         hotspot.check(machine, country)
@@ -51,7 +54,7 @@ def install(
         web.start(machine, data, settings.web.port)
     else:
         web.remove(machine)
-        hotspot.remove(machine)
+        machine.remove(hotspot.PROFILE)
     if country is not None:
         hotspot.set_up(machine, country, settings.board.name, settings.web.port)
     # Until it is restarted, the old version still reads its own files.
@@ -70,7 +73,7 @@ def uninstall(machine: Machine) -> None:
     _check_root_is_writable(machine)
     machine.say("Removing the service, the udev rules, the bus settings and the program")
     web.remove(machine)
-    hotspot.remove(machine)
+    machine.remove(hotspot.PROFILE)
     service.remove(machine)
     pi.undo(machine)
     machine.remove(paths.PROGRAM)
@@ -124,7 +127,7 @@ def _how_to_replace(config: Path) -> str:
 
 
 def _check_data(machine: Machine, data: Path) -> None:
-    """The folder is about to be given to the board's user, so it must be nobody else's."""
+    """Refuses a data folder that would not last or is someone else's, as the board's user will own it."""
     if not data.is_absolute() or ".." in data.parts:
         raise InstallError(f"[board] data: Give the full path, such as {Settings().board.data}")
     if any(data.is_relative_to(folder) for folder in FORGETFUL_FOLDERS):

@@ -21,7 +21,7 @@ _ENABLED = re.compile(r"(?im)^([ \t]*enabled[ \t]*=[ \t]*)[^\s#]+")
 
 
 def with_pages(config: bytes, is_on: bool) -> bytes:
-    """The config with `enabled` set under `[web]`, and every other line as it was."""
+    """Sets `enabled` under `[web]` in a config, and leaves every other line as it was."""
     text, value = decode(config).rstrip("\n") + "\n", "true" if is_on else "false"
     if not (heading := _HEADING.search(text)):
         return f"{text}\n[web]\nenabled = {value}\n".encode()
@@ -56,16 +56,11 @@ def remove(machine: Machine) -> None:
     if service.has_systemd(machine):
         machine.run("systemctl", "stop", paths.WEB_SERVICE)
     machine.run("systemctl", "disable", paths.WEB_SERVICE)
-    for path in (UNIT, DROP_IN, CACHE):
-        machine.remove(path)
-    if not any(machine.at(DROP_IN.parent).glob("*")):
-        machine.remove(DROP_IN.parent)
-    if service.has_systemd(machine):
-        machine.run("systemctl", "daemon-reload")
+    service.remove_files(machine, DROP_IN, UNIT, CACHE)
 
 
 def set_in_config(machine: Machine, is_on: bool) -> None:
-    """If the config is laid out so that the edit spoils it, it is put back."""
+    """Turns the pages on or off in the config. If the edit spoils the file, it is put back."""
     machine.say(f"Config: turning the pages {'on' if is_on else 'off'}")
     if machine.is_dry or (old := machine.read(paths.CONFIG)) is None:
         return

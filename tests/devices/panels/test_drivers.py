@@ -24,6 +24,13 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 ANGLES = (0, 90, -90, 180)
 
 
+def send(driver, image, boxes):
+    if hasattr(driver, "send_columns"):
+        driver.send_columns(image.transpose(Image.Transpose.TRANSPOSE).tobytes("raw", "1;R"))
+    else:
+        driver.send(image, boxes)
+
+
 def noise(rng, mode, size):
     return Image.frombytes(mode, size, rng.randbytes(size[0] * size[1]))
 
@@ -51,7 +58,7 @@ def check_random_run(panel, driver, chip, updates):
     image = first_picture(rng, panel, driver)
     for _ in range(updates):
         boxes = scribble(rng, image)
-        driver.send(image, boxes)
+        send(driver, image, boxes)
         assert shows(chip, image.rotate(180) if panel.upside_down else image)
 
 
@@ -93,7 +100,7 @@ def test_an_oleds_start_up_and_whole_frame_are_stock_lumas(name, upside_down):
     panel = Panel(name, brightness=100, upside_down=upside_down)
     driver = OLEDS[name](ours, panel)
     image = first_picture(random.Random(1), panel, driver)
-    driver.send(image, [])
+    send(driver, image, [])
 
     class Stock(getattr(luma_oled, name)):
         def clear(self):
@@ -132,13 +139,13 @@ def test_only_what_changed_is_sent(name, most):
     driver = OLEDS.get(name, Max7219)(chip, Panel(name))
     image = Image.new("L" if name == "ssd1322" else "1", driver.size)
     whole = [(0, 0, *image.size)]
-    driver.send(image, whole)
+    send(driver, image, whole)
     before = chip.received
-    driver.send(image, whole)
+    send(driver, image, whole)
     assert chip.received == before
     image.putpixel((0, 0), 255)
     image.putpixel((image.width - 1, image.height - 1), 255)
-    driver.send(image, whole)
+    send(driver, image, whole)
     assert shows(chip, image)
     assert chip.received - before == most
 
@@ -148,7 +155,7 @@ def test_a_refresh_never_darkens_an_oled_or_changes_its_brightness_or_picture(na
     chip, panel, seen = CHIPS[name](), Panel(name, brightness=20), set()
     driver = OLEDS[name](chip, panel)
     image = first_picture(random.Random(1), panel, driver)
-    driver.send(image, [])
+    send(driver, image, [])
     contrast = 0xC1 if name == "ssd1322" else 0x81
     take_command, set_up = chip.take_command, set(chip.registers)
 

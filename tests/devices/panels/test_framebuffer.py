@@ -11,6 +11,8 @@ from scoreboard.devices.panels import framebuffer
 from scoreboard.devices.panels.framebuffer import Framebuffer
 from scoreboard.devices.panels.pixels import Field, PixelFormat, packer
 from scoreboard.screens import open_screen
+from scoreboard.screens.cells import Cell
+from scoreboard.screens.painters import Tile
 from tests.devices.wires import RGB565, Monitor
 from tests.screens.views import frame_of_play
 
@@ -37,6 +39,10 @@ def monitor(monkeypatch, tmp_path):
     return Monitor(monkeypatch, tmp_path / "fb0")
 
 
+def tile_of(image):
+    return Tile("RGB", image.size, 0, (Cell(0, 0, *image.size, None, lambda: image.convert("RGBA"), ()),))
+
+
 def noise(rng, size):
     return Image.frombytes("RGB", size, rng.randbytes(3 * size[0] * size[1]))
 
@@ -49,11 +55,13 @@ def test_the_memory_holds_exactly_the_image(monkeypatch, monitor, name, padding,
     monitor.plug((37, 20), pixel, padding, pan)
     driver = Framebuffer(str(monitor.path))
     image = noise(rng, driver.size)
+    driver.send_tiles([(0, 0, tile_of(image))])
     for _ in range(20):
-        left, right = sorted(rng.sample(range(-3, 41), 2))
-        top, bottom = sorted(rng.sample(range(-3, 24), 2))
-        image.paste(noise(rng, (right - left, bottom - top)), (left, top))
-        driver.send(image, [(left, top, right, bottom)])
+        left, right = sorted(rng.sample(range(38), 2))
+        top, bottom = sorted(rng.sample(range(21), 2))
+        patch = noise(rng, (right - left, bottom - top))
+        image.paste(patch, (left, top))
+        driver.send_tiles([(left, top, tile_of(patch))])
         memory = monitor.pixels()
         words = [int.from_bytes(memory[at : at + step], "little") for at in range(0, len(memory), step)]
         for (offset, length), band in zip(pixel[1:], image.convert("RGBA").split(), strict=True):
@@ -68,7 +76,7 @@ def test_a_whole_frame_is_stock_lumas(monitor):
     monitor.plug((64, 36))
     image = noise(random.Random(1), (64, 36))
     driver = Framebuffer(str(monitor.path))
-    driver.send(image, [])
+    driver.send_tiles([(0, 0, tile_of(image))])
     assert monitor.pixels() == bytes(linux_framebuffer._linux_framebuffer__toRGB565(None, image))
     driver.close()
     assert not any(monitor.pixels())
@@ -81,18 +89,18 @@ def test_kept_tiles_make_the_same_picture_and_stay_within_their_room(monkeypatch
     driver = Framebuffer(str(monitor.path))
     tiled, drawn = open_screen("hdmi", driver.size), open_screen("hdmi", driver.size)
     for view in frame_of_play(1):
-        driver.send_tiles(tiled.tiles(view, 0.0, driver.needs_whole))
+        driver.show(tiled, view, 0.0)
         drawn.draw(view, 0.0)
         assert monitor.pixels() == packer(RGB565)(drawn.image)
         assert sum(len(row) for rows in driver._kept.values() for row in rows) <= room
     driver.close()
 
 
-def test_only_the_boxes_are_written(monitor):
+def test_only_the_tiles_are_written(monitor):
     monitor.plug((8, 8))
     driver = Framebuffer(str(monitor.path))
-    driver.send(Image.new("RGB", (8, 8)), [])
-    driver.send(Image.new("RGB", (8, 8), "white"), [(1, 1, 4, 3)])
+    driver.send_tiles([(0, 0, tile_of(Image.new("RGB", (8, 8))))])
+    driver.send_tiles([(1, 1, tile_of(Image.new("RGB", (3, 2), "white")))])
     assert monitor.pixels().count(0xFF) == 3 * 2 * 2
     driver.close()
 
@@ -103,7 +111,7 @@ def test_the_consoles_cursor_is_hidden_and_brought_back(monkeypatch, monitor):
     monkeypatch.setattr(framebuffer.stat, "S_ISCHR", lambda mode: True)
     monitor.plug((8, 8))
     driver = Framebuffer(str(monitor.path))
-    driver.send(Image.new("RGB", (8, 8)), [])
+    driver.send_tiles([(0, 0, tile_of(Image.new("RGB", (8, 8))))])
     assert b"\x1b[?25l" in os.read(ours, 100)
     driver.close()
     assert b"\x1b[?25h" in os.read(ours, 100)

@@ -1,4 +1,4 @@
-"""Exchanging the board's code, or the owner's PIN, for a cookie.
+"""Gives a phone a cookie in exchange for the board's code, or the owner's PIN.
 
 Wrong guesses are counted for each address and in all. Neither count can shut out someone who stands at
 the board: the QR code always works, and a paired phone has guesses of its own at the PIN.
@@ -12,8 +12,9 @@ import time
 from aiohttp import web
 
 from scoreboard.app import paired_phones
+from scoreboard.app.owner_pin import is_pin
 from scoreboard.web.limits import Rate
-from scoreboard.web.site import SITE, form_of, page, phone_of, redirect
+from scoreboard.web.site import SITE, form_of, id_of, page, phone_of, redirect
 
 GUESSES = 5
 GUESSES_IN_ALL = 30
@@ -26,7 +27,7 @@ _NO_CODE = "That code has run out. Ask the board for a new one"
 _ANYONE = ""
 
 
-class Pairing:
+class SignIn:
     def __init__(self) -> None:
         self._codes = Rate(GUESSES, GUESS_SECONDS)
         self._all_codes = Rate(GUESSES_IN_ALL, GUESS_SECONDS)
@@ -88,7 +89,7 @@ class Pairing:
         self._pins.add(guesser)
         self._all_pins.add(_ANYONE)
         async with self._checking:
-            is_right = await asyncio.to_thread(paired_phones.is_pin, data, pin)
+            is_right = await asyncio.to_thread(is_pin, data, pin)
         if not is_right:
             return await self._pin_form(request, "That is not the PIN", 403)
         self._pins.add(guesser, -1)
@@ -106,13 +107,13 @@ def _is_same(given: str, secret: str) -> bool:
 
 
 async def _pair(request: web.Request, then: str, is_owner: bool = False) -> web.Response:
-    """The new cookie takes the place of any that the phone had."""
+    """Stores the phone and sends it on with a new cookie, which replaces any that it had."""
     site, old, cookie = request.app[SITE], phone_of(request), secrets.token_urlsafe(24)
     if old and not is_owner:
         return redirect(then)
     agent, date = request.headers.get("User-Agent", ""), site.date()
     phone = paired_phones.Phone(
-        paired_phones.id_of(cookie),
+        id_of(cookie),
         next((kind for kind in _KINDS if kind in agent), "Phone"),
         request.remote or "",
         f"{date:%Y-%m-%d %H:%M}" if date else "",

@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from scoreboard.app import paired_phones
+from scoreboard.app.owner_pin import is_pin, set_owner_pin
 from scoreboard.cli import main
-from scoreboard.web.pairing import GUESSES, GUESSES_IN_ALL, _invitation
+from scoreboard.web.sign_in import GUESSES, GUESSES_IN_ALL, _invitation
+from scoreboard.web.site import id_of
 from tests.web.rig import PIN, Client, Club
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -104,7 +106,7 @@ def test_guessing_is_limited_and_shuts_out_nobody_who_is_at_the_board(club):
 
 def test_the_owner_unpairs_a_phone_and_a_new_pin_ends_his_own_rights(club, monkeypatch):
     owner, phone = club.owner(), club.phone()
-    owner.post("/owner/phones", unpair=paired_phones.id_of(phone.cookie.partition("=")[2]))
+    owner.post("/owner/phones", unpair=id_of(phone.cookie.partition("=")[2]))
     assert phone.tap("RED").status == 401
     monkeypatch.setattr("sys.stdin", io.StringIO("new secret\n"))
     assert main(["web", "--set-pin", f"--config={club.config}", f"--data={club.data}"]) == 0
@@ -125,18 +127,18 @@ def test_the_owner_can_keep_pages_for_paired_phones(tmp_path, private, live):
 
 def test_a_missing_or_damaged_pin_lets_nobody_in(tmp_path):
     with pytest.raises(ValueError, match="6 to 64"):
-        paired_phones.set_owner_pin(tmp_path, "1234")
-    assert not any(paired_phones.is_pin(tmp_path, pin) for pin in ("", "None", "1234"))
-    paired_phones.set_owner_pin(tmp_path, PIN)
+        set_owner_pin(tmp_path, "1234")
+    assert not any(is_pin(tmp_path, pin) for pin in ("", "None", "1234"))
+    set_owner_pin(tmp_path, PIN)
     (tmp_path / "phones/pin.json").write_text("[")
-    assert not paired_phones.is_pin(tmp_path, PIN)
+    assert not is_pin(tmp_path, PIN)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="Only root can write as another user")
 def test_a_pin_that_root_sets_belongs_to_the_boards_user():
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:
         os.chown(folder, 4242, 4243)
-        paired_phones.set_owner_pin(Path(folder), PIN)
+        set_owner_pin(Path(folder), PIN)
         assert [(path.stat().st_uid, path.stat().st_gid) for path in Path(folder).rglob("*")] == [
             (4242, 4243)
         ] * 2
@@ -152,5 +154,5 @@ def test_the_earliest_phone_makes_way_but_never_the_owners(tmp_path, monkeypatch
 
 def test_format_1_opens(tmp_path):
     shutil.copytree(FIXTURES / "phones-1", tmp_path / "phones")
-    assert paired_phones.is_pin(tmp_path, PIN)
-    assert paired_phones.is_owner(tmp_path, paired_phones.find(tmp_path, paired_phones.id_of("cookie")))
+    assert is_pin(tmp_path, PIN)
+    assert paired_phones.is_owner(tmp_path, paired_phones.find(tmp_path, id_of("cookie")))
