@@ -89,8 +89,9 @@ def test_an_entry_is_saved_then_shown_and_heard(tmp_path, monkeypatch):
 def test_a_drop_is_saved_then_acknowledged(tmp_path, monkeypatch):
     witness = Witness(monkeypatch, tmp_path)
     with Board(INTERNATIONAL, tmp_path, 0) as board:
+        board.loop.handle(Press(1, Key.RED))
         before = witness.synced
-        board.loop.handle(Drop(10, 1, Ball.RED, acknowledge=witness.acknowledge))
+        board.loop.handle(Drop(30, 1, Ball.BLACK, acknowledge=witness.acknowledge))
         assert witness.synced > before
         assert witness.told == [("acknowledged", witness.synced)]
 

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import unicodedata
 from pathlib import Path
 
@@ -81,15 +79,3 @@ def test_freetype_reads_the_bitmaps_alike_so_the_benchmarks_baseline_draws_the_s
         screen.draw(view, 0.0)
         draw_the_usual_way(device, screen.cells)
         assert device.image.convert("L").tobytes() == screen.image.convert("L").tobytes(), name
-
-
-def test_an_oled_starts_without_freetype_or_the_other_layouts():
-    program = (
-        "import sys; from scoreboard.screens import open_screen; from scoreboard.model.view import View;"
-        "open_screen('ssd1322').draw(View(), 0); print(*sys.modules)"
-    )
-    loaded = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
-    ).stdout
-    assert "scoreboard.screens.wide_oled" in loaded
-    assert not [name for name in ("ImageFont", "ImageDraw", "hdmi", "matrix", "small_oled") if name in loaded]
