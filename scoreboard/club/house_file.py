@@ -1,32 +1,17 @@
-"""The house settings, as the data folder keeps them."""
+"""Loads and saves the house settings in the data folder."""
 
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, get_args
 
 from scoreboard.config.settings import Settings
 from scoreboard.files import checked_json, disk
-from scoreboard.model.house import House
-from scoreboard.snooker.rules import GAMES, MissRule
-from scoreboard.snooker.tags import HIGHEST_MISS_LIMIT, HIGHEST_START
-from scoreboard.snooker.text import read_name
+from scoreboard.model.house import House, house_of
 
 FILE = "house.json"
 FORMAT = 1
 
-_VALUES: dict[str, Any] = {
-    "game": GAMES,
-    "miss": get_args(MissRule),
-    "miss_limit": range(HIGHEST_MISS_LIMIT + 1),
-    "handicaps": ("net", "both"),
-    "handicap_cap": range(HIGHEST_START + 1),
-    "brightness": range(1, 101),
-    "sound": (True, False),
-}
-
 
 def load(data: Path) -> House:
-    """The defaults if nothing has been set. A file that cannot be used raises `ValueError`."""
+    """Returns the settings, or the defaults if there is no file. A damaged one raises `ValueError`."""
     try:
         stored = checked_json.load(data / FILE)
         if stored["format"] == FORMAT:
@@ -43,18 +28,14 @@ def save(data: Path, house: House) -> None:
     checked_json.save(data / FILE, {"format": FORMAT, "house": house._asdict()})
 
 
-def house_of(fields: dict[str, Any]) -> House:
-    """Settings from JSON or a form. Unknown names are passed over, and a bad value raises `ValueError`."""
-    given = {name: value for name, value in fields.items() if name in House._fields and value is not None}
-    for name, value in given.items():
-        is_name = name == "name" and isinstance(value, str) and value and value == read_name(value)
-        if not is_name and (not isinstance(value, str | int) or value not in _VALUES.get(name, ())):
-            raise ValueError(f"The {name.replace('_', ' ')} cannot be {str(value)[:20]!r}")
-    return House(**given)
+def load_or_defaults(data: Path) -> House:
+    """Returns the settings, or the defaults if the file cannot be used. The board reports that itself."""
+    try:
+        return load(data)
+    except (ValueError, OSError):
+        return House()
 
 
 def table_name(data: Path, settings: Settings) -> str:
-    """The name from the menu, or else the config's."""
-    with suppress(ValueError, OSError):
-        return load(data).name or settings.board.name
-    return settings.board.name
+    """Returns the table's name from the house settings, or else from the config."""
+    return load_or_defaults(data).name or settings.board.name

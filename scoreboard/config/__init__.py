@@ -1,1 +1,1 @@
-"""One TOML file to frozen settings."""
+"""Reads the TOML config file into frozen settings."""

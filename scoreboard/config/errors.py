@@ -1,6 +1,7 @@
 """What is wrong with a config file, worded to fit a small panel."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class ConfigError(Exception):
@@ -8,10 +9,8 @@ class ConfigError(Exception):
 
 
 def suggest(word: str, known: Iterable[str], show: str = "{}") -> str:
-    """The fix for a word that is not known: the nearest one, or else the whole list."""
-    import difflib
-
+    """Suggests the nearest known word, or else lists them all."""
     names = {name.lower(): show.format(name) for name in known}
-    if nearest := difflib.get_close_matches(word.lower(), names, n=1):
+    if nearest := get_close_matches(word.lower(), names, n=1):
         return f"Did you mean {names[nearest[0]]}?"
     return f"Use one of {', '.join(names.values())}"

@@ -1,14 +1,14 @@
-"""The config file to `Settings`: strictly to play, or as far as it goes to show what is wrong with it."""
+"""Turns the config's tables into `Settings`: strictly to play, or as far as they go to show a mistake."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from scoreboard.config.errors import ConfigError, suggest
+from scoreboard.config.file import read_tables, readable_tables
 from scoreboard.config.pins import check_panels, check_wiring, panel_name, without_taken_resets
-from scoreboard.config.settings import Board, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings, Web
-from scoreboard.config.syntax import parse, read_text, readable_tables
-from scoreboard.config.values import READERS
+from scoreboard.config.settings import Buzzer, Keys, Panel, Pockets, Settings
+from scoreboard.config.values import Reader
 from scoreboard.snooker.text import printable
 
 __all__ = ["DEFAULT_CONFIG", "ConfigError", "load", "salvage"]
@@ -16,15 +16,14 @@ __all__ = ["DEFAULT_CONFIG", "ConfigError", "load", "salvage"]
 DEFAULT_CONFIG = Path(__file__).with_name("default.toml")
 MOST_PANELS = 8
 
-RECORDS: dict[str, Callable[..., Any]] = {
-    "board": Board,
-    "keys": Keys,
-    "numpad": Numpad,
-    "buzzer": Buzzer,
-    "panel": Panel,
-    "pockets": Pockets,
-    "limits": Limits,
-    "web": Web,
+RECORDS: dict[str, Any] = dict(
+    ("panel", Panel) if name == "panels" else (name, record)
+    for name, record in Settings.__annotations__.items()
+)
+"""The record for each table, by its heading."""
+READERS: dict[str, dict[str, Reader]] = {
+    name: {key: get_args(row)[1] for key, row in record.__annotations__.items()}
+    for name, record in RECORDS.items()
 }
 
 # Keys that do nothing under their table's default. Whoever sets one alone has forgotten the other.
@@ -55,10 +54,10 @@ _MEANT = {
 
 
 def load(path: Path) -> Settings:
-    """Raises `ConfigError` at the first mistake."""
+    """Reads the settings from a file, and raises `ConfigError` at the first mistake."""
     try:
         mistakes: list[str] = []
-        settings = _read_settings(parse(read_text(path)).items(), mistakes)
+        settings = _read_settings(read_tables(path).items(), mistakes)
         if mistakes:
             raise ConfigError(mistakes[0])
         return _wired(settings)
@@ -67,9 +66,9 @@ def load(path: Path) -> Settings:
 
 
 def salvage(path: Path) -> Settings:
-    """Whatever is valid in the file, with defaults for the rest. Where pins clash, the panels win."""
+    """Reads whatever is valid in the file, with defaults for the rest. Where pins clash, the panels win."""
     try:
-        wanted = _read_settings(readable_tables(read_text(path)), [])
+        wanted = _read_settings(readable_tables(path), [])
     except ConfigError:
         return Settings()
     kept = wanted._replace(keys=Keys(wiring="none"), buzzer=Buzzer(type="none"), pockets=Pockets(), panels=())
@@ -98,7 +97,7 @@ def _if_wired(settings: Settings, otherwise: Settings) -> Settings:
 
 
 def _read_settings(tables: Iterable[tuple[str, object]], mistakes: list[str]) -> Settings:
-    """Leaves out what is wrong, and adds a line about it to `mistakes`."""
+    """Builds the settings. What is wrong is left out, and described in `mistakes`."""
     records: dict[str, Any] = {}
     panels: list[Panel] | None = None
     for typed, table in tables:

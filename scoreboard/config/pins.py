@@ -1,4 +1,4 @@
-"""Which GPIOs a config takes, and whether two parts want the same one."""
+"""Works out which GPIOs a config takes, and refuses two parts that want the same one."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Claim(NamedTuple):
 
 
 def bus_of(panel: Panel) -> tuple[str, int] | None:
-    """Such as ("spi", 0). A monitor has none."""
+    """Returns the bus and its number, such as ("spi", 0). A monitor has none."""
     if panel.type == "hdmi":
         return None
     bus = "spi" if panel.type == "max7219" else panel.bus
@@ -39,15 +39,15 @@ def panel_name(number: int, count: int) -> str:
 
 
 def claims(settings: Settings) -> list[Claim]:
-    """Buses come first, so that a clash is laid at the part that can move."""
+    """Lists the pins in use. Buses come first, so that a clash is blamed on the part that can move."""
     buses = dict.fromkeys(claim for panel in settings.panels for claim in _bus_claims(panel))
     return [*buses, *_part_claims(settings)]
 
 
 def without_taken_resets(settings: Settings) -> Settings:
-    """An I2C panel leaves its reset pin to any other part that has it.
+    """Drops an I2C panel's reset pin if another part has that pin.
 
-    The first release ignored that line, so installed configs may give the same pin to both.
+    Most I2C modules work without one, and installed configs give the same pin to both.
     """
     taken = {pin for pin, owner in claims(settings) if not owner.endswith(" reset")}
     panels = [

@@ -1,16 +1,25 @@
-"""What each key may hold. A reader returns the setting, or raises `ConfigError` with the fix."""
+"""Readers for the config's values. Each returns the setting, or raises `ConfigError` with the fix."""
 
 import re
 from collections.abc import Callable, Sequence
-from typing import get_args
+from ipaddress import IPv4Address
 
 from scoreboard.config.errors import ConfigError, suggest
-from scoreboard.config.settings import Limits, PanelType
-from scoreboard.model.inputs import POCKETS, Key
+from scoreboard.model.house import HOUSE_SETTINGS
+from scoreboard.model.inputs import Key
 from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.snooker.text import plain_dashes, printable
+from scoreboard.snooker.values import Choice, Number
 
 Reader = Callable[[object], object]
+
+
+def like_house(key: str) -> Reader:
+    """Makes the reader for a key that the house can set too, so that both take the same values."""
+    kind = HOUSE_SETTINGS[key].kind
+    if isinstance(kind, Number):
+        return whole(range(kind.least, kind.most + 1), f"{kind.least} to {kind.most}")
+    return one_of(*kind.words) if isinstance(kind, Choice) else _name
 
 
 def _shown(value: object) -> str:
@@ -27,7 +36,7 @@ def _as_number(value: object) -> float | None:
     return value if isinstance(value, int | float) and not isinstance(value, bool) else None
 
 
-def _whole(allowed: range | tuple[int, ...], fix: str) -> Callable[[object], int]:
+def whole(allowed: range | tuple[int, ...], fix: str) -> Callable[[object], int]:
     def read(value: object) -> int:
         number = _as_number(value)
         if number is None or number not in allowed:
@@ -37,7 +46,7 @@ def _whole(allowed: range | tuple[int, ...], fix: str) -> Callable[[object], int
     return read
 
 
-def _seconds(least: float, most: float) -> Reader:
+def seconds(least: float, most: float) -> Reader:
     def read(value: object) -> float:
         number = _as_number(value)
         if number is None or not least <= number <= most:
@@ -47,7 +56,7 @@ def _seconds(least: float, most: float) -> Reader:
     return read
 
 
-def _word(*words: str) -> Callable[[object], str]:
+def one_of(*words: str) -> Callable[[object], str]:
     def read(value: object) -> str:
         for word in words:
             if str(value).strip().lower() == word.lower():
@@ -58,7 +67,7 @@ def _word(*words: str) -> Callable[[object], str]:
     return read
 
 
-def _several(item: Callable[[object], int], counts: Sequence[int]) -> Reader:
+def several(item: Callable[[object], int], counts: Sequence[int]) -> Reader:
     def read(value: object) -> tuple[int, ...]:
         if not isinstance(value, list) or len(value) not in counts:
             count = f"{counts[0]} to {counts[-1]}" if len(counts) > 2 else " or ".join(map(str, counts))
@@ -72,7 +81,7 @@ def _several(item: Callable[[object], int], counts: Sequence[int]) -> Reader:
     return read
 
 
-def _truth(value: object) -> bool:
+def truth(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise ConfigError(f"Use true or false, not {_shown(value)}")
@@ -86,7 +95,7 @@ def _name(value: object) -> str:
     return name
 
 
-def _path(*, may_be_empty: bool) -> Callable[[object], str]:
+def path(*, may_be_empty: bool) -> Callable[[object], str]:
     def read(value: object) -> str:
         if not isinstance(value, str) or re.search(r"[\x00-\x1f]", value):
             raise ConfigError('Give a path in "quotes", with / between folders')
@@ -99,25 +108,25 @@ def _path(*, may_be_empty: bool) -> Callable[[object], str]:
     return read
 
 
-def _port(value: object) -> str:
-    port = _path(may_be_empty=True)(value)
+def serial_port(value: object) -> str:
+    port = path(may_be_empty=True)(value)
     if not port or "/" in port:
         return port
     return f"/dev/{port}" if port.startswith("tty") else f"/dev/serial/by-id/{port}"
 
 
-def _address(value: object) -> int:
+def i2c_address(value: object) -> int:
     number = _as_number(value)
     # Modules are printed with the address shifted left, and i2cdetect prints it with no 0x.
     if number in (0x78, 0x7A):
         raise ConfigError(f"A module marked 0x{int(number):X} is at 0x{int(number) // 2:X}. Use that")
-    return _whole(range(0x08, 0x78), "an I2C address such as 0x3C")(value)
+    return whole(range(0x08, 0x78), "an I2C address such as 0x3C")(value)
 
 
-def _key_map(value: object) -> tuple[tuple[str, str], ...]:
+def key_map(value: object) -> tuple[tuple[str, str], ...]:
     if not isinstance(value, dict):
         raise ConfigError('Write [numpad.map], then lines like KEY_KP0 = "UNDO"')
-    read_key = _word(*Key.__members__, "none")
+    read_key = one_of(*Key.__members__, "none")
     pairs: dict[str, str] = {}
     for typed, key in value.items():
         name = typed.strip().upper()
@@ -132,77 +141,21 @@ def _key_map(value: object) -> tuple[tuple[str, str], ...]:
     return tuple(pairs.items())
 
 
-def _pin(value: object) -> int:
+def gpio(value: object) -> int:
     if _as_number(value) in (0, 1):
         raise ConfigError(f"GPIO {value} is kept for the ID EEPROM. Use 2 to 27")
-    return _whole(range(2, 28), "a GPIO (BCM) number from 2 to 27")(value)
+    return whole(range(2, 28), "a GPIO (BCM) number from 2 to 27")(value)
 
 
-def _network_address(value: object) -> str:
-    from ipaddress import IPv4Address
-
+def network_address(value: object) -> str:
     try:
         return str(IPv4Address(str(value).strip()))
     except ValueError:
         raise ConfigError(f'Use an address such as "192.168.1.20", not {_shown(value)}') from None
 
 
-def _hostname(value: object) -> str:
+def host_name(value: object) -> str:
     name = value.strip().lower() if isinstance(value, str) else None
     if name is None or not re.fullmatch(r"[a-z0-9.-]{0,253}", name):
         raise ConfigError(f'Use a name such as "table1.club.lan", not {_shown(value)}')
     return name
-
-
-READERS: dict[str, dict[str, Reader]] = {
-    "board": {
-        "name": _name,
-        "game": _word("american", "international"),
-        "data": _path(may_be_empty=False),
-        "font": _path(may_be_empty=True),
-    },
-    "keys": {
-        "wiring": _word("matrix", "direct", "none"),
-        "rows": _several(_pin, [4, 5]),
-        "columns": _several(_pin, [4]),
-        "pins": _several(_pin, [16, 20]),
-    },
-    "numpad": {"enabled": _truth, "map": _key_map},
-    "buzzer": {"type": _word("active", "passive", "none"), "pin": _pin},
-    "panel": {
-        "type": _word(*get_args(PanelType)),
-        "bus": _word("spi", "i2c"),
-        "port": _whole(range(32), "a bus number such as 0 or 1"),
-        "chip_select": _whole(range(3), "0, 1 or 2"),
-        "dc": _pin,
-        "reset": _pin,
-        "address": _address,
-        "brightness": _whole(range(1, 101), "1 to 100"),
-        "upside_down": _truth,
-        "block_orientation": _whole((0, 90, -90, 180), "0, 90, -90 or 180"),
-        "blocks_reversed": _truth,
-        "device": _path(may_be_empty=False),
-    },
-    "pockets": {
-        "type": _word("none", "beams", "nodes"),
-        "pins": _several(_pin, [len(POCKETS)]),
-        "blocked": _word("low", "high"),
-        "port": _port,
-        "nodes": _several(_whole(tuple(POCKETS), "pocket numbers from 1 to 6"), range(1, len(POCKETS) + 1)),
-    },
-    "limits": {
-        **dict.fromkeys(Limits._fields, _seconds(0, 60)),
-        "double_press": _seconds(0, 1),
-        # At zero, a question would close and the board would sleep before anyone could answer.
-        "value": _seconds(1, 3600),
-        "menu": _seconds(1, 3600),
-        "idle": _seconds(1, 86400),
-    },
-    "web": {
-        "enabled": _truth,
-        "address": _network_address,
-        "port": _whole(range(1, 65536), "a port from 1 to 65535"),
-        "hostname": _hostname,
-        "private": _word("nothing", "records", "everything"),
-    },
-}

@@ -13,7 +13,8 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from scoreboard.club import house_file, roster
+from scoreboard.club import roster
+from scoreboard.model.house import house_of
 from scoreboard.model.inputs import Change, Key, Notice, Rename, RosterOffer, SetHouse, SetRoster
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import printable, read_name
@@ -133,7 +134,7 @@ def _checked(message: Message) -> Message:
                 raise ValueError("The roster is empty")
             return message._replace(remarks=_short(message.remarks))
         case SetHouse():
-            return message._replace(house=house_file.house_of(message.house._asdict()))
+            return message._replace(house=house_of(message.house._asdict()))
         case Rename():
             try:
                 return message._replace(names=tuple(map(read_name, message.names)))

@@ -1,4 +1,4 @@
-"""Who is playing: from the roster or spelt out, before a match or during it."""
+"""Asks who is playing: from the roster or spelt out, before a match or during it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +8,8 @@ from itertools import islice
 from math import ceil
 from unicodedata import normalize
 
-from scoreboard.menu.pages import PAGE, number, one_of, pick, run_item, spell
+from scoreboard.menu.pages import PAGE, one_of, pick, run_item, spell
+from scoreboard.menu.values import ask_number
 from scoreboard.model.member import Member
 from scoreboard.model.names import shared_letters
 from scoreboard.referee.context import Context
@@ -17,18 +18,19 @@ from scoreboard.referee.handicaps import roster_of
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.wording import short_name
 from scoreboard.snooker import Player, Rules
+from scoreboard.snooker.match_settings import RATING, put
 from scoreboard.snooker.miss import THRESHOLDS
 from scoreboard.snooker.rules import DEFAULT_RATING
-from scoreboard.snooker.tags import HIGHEST_RATING, put
 
 LATELY = 8
 """The players of this many matches are offered first."""
 RANGE_LETTERS = 3
 BAND_MIDDLE = 100
+"""A player who picks a band of ratings is rated this far above its start."""
 
 
 def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
-    """The settings with somebody else in that seat, at his own rating."""
+    """Asks who takes that seat, and returns the settings with his name and rating."""
     title = f"Player {player.name}"
     taken = {name.casefold() for other, name in enumerate(rules.names) if other != player}
     roster = {member.name.casefold(): member for member in roster_of(ctx)}
@@ -79,7 +81,7 @@ def _find(ctx: Context, title: str, members: Sequence[Member]) -> Dialog[Member]
 
 
 def _start_of(members: Sequence[Member], index: int) -> str:
-    """As much of a name as tells it from those beside it."""
+    """Returns the first letters of a name, enough to tell it from its neighbours in the list."""
     name = members[index].name
     beside = [*members[max(0, index - 1) : index], *members[index + 1 : index + 2]]
     letters = max(shared_letters(name, other.name) + 1 for other in beside)
@@ -125,5 +127,5 @@ def rate(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
     title = f"{short_name(rules, player)}'s rating"
     rating = yield from one_of(ctx, title, bands)
     if not rating:
-        rating = yield from number(ctx, title, rules.ratings[player], 0, HIGHEST_RATING, (1, 10, 100))
+        rating = yield from ask_number(ctx, title, RATING, rules.ratings[player])
     return replace(rules, ratings=put(rules.ratings, player, rating))

@@ -1,10 +1,11 @@
-"""What the club sets up once in a while: the date, the roster, phones and the pockets' calibration."""
+"""Dialogs that a club seldom needs: the date, the roster, phones and the pockets' calibration."""
 
 from calendar import monthrange
 from datetime import datetime
 
 from scoreboard.menu.pages import number, pick
 from scoreboard.model.inputs import Drop, Key, Press, RosterOffer
+from scoreboard.model.member import roster_changes
 from scoreboard.model.storage import Phones
 from scoreboard.model.view import Question
 from scoreboard.model.wording import count, sentences
@@ -46,13 +47,10 @@ def set_date(ctx: Context) -> Dialog[None]:
 def confirm_roster(ctx: Context, offer: RosterOffer) -> Dialog[None]:
     members = offer.members
     try:
-        old = {member.name: member for member in ctx.club.roster()}
+        old = ctx.club.roster()
     except (OSError, ValueError):
-        old = {}
-    new = sum(member.name not in old for member in members)
-    changed = sum(old.get(member.name, member) != member for member in members)
-    text = f"{new} new, {changed} changed, {len(old) - (len(members) - new)} dropped"
-    text = sentences(text, offer.remarks)
+        old = ()
+    text = sentences(roster_changes(old, members).counts, offer.remarks)
     title = f"Use the new roster of {count(len(members), 'player')}?"
     question = Question("roster", title, numbered(["Use it", "Keep the old one"]), text)
     key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True))

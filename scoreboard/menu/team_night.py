@@ -1,4 +1,4 @@
-"""A team night on the keys: the two teams, and then each pairing as the captains name it."""
+"""Runs a team night on the keys: the two teams, and then each pairing as the captains name it."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +8,7 @@ from scoreboard.menu import club, new_match
 from scoreboard.menu.choose_players import alphabetical, choose_player, seated
 from scoreboard.menu.pages import OtherKey, number, one_of, page, pick
 from scoreboard.model.inputs import Key
+from scoreboard.model.match_setup import fixture_name
 from scoreboard.model.member import Member
 from scoreboard.model.typed_results import TYPED_IN, WALKOVER, as_typed
 from scoreboard.referee import nights
@@ -18,26 +19,27 @@ from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.turns import next_match, next_of_night
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
+from scoreboard.snooker.match_settings import START
 from scoreboard.snooker.rules import DEFAULT_RATING
-from scoreboard.snooker.tags import HIGHEST_START
 
 THINKING_TIME = 6
 """Captains take a while to name a player, so these pages stay this many times longer."""
+_OTHER_MATCHES = (
+    ("Singles", 2, False),
+    ("Doubles", 4, False),
+    ("Type in a singles result", 2, True),
+    ("Type in a doubles result", 4, True),
+)
+"""Each label, with the number of players, and whether the result is typed in."""
 
 
 def start(ctx: Context) -> Dialog[None]:
-    last = next(
-        (match.rules for match in islice(ctx.matches.past(), nights.LONGEST_GAP + 1) if match.rules.fixture),
-        None,
-    )
-    last = ctx.rules if ctx.rules.fixture else last
-    if (
-        last
-        and (yield from pick(ctx, "Team night", ["Carry on: {} v {}".format(*last.teams), "A new night"]))
-        == 0
-    ):
-        yield from next_pairing(ctx, last)
-        return
+    last = _last_night(ctx)
+    if last:
+        home, away = last.teams
+        if (yield from pick(ctx, "Team night", [f"Carry on: {home} v {away}", "A new night"])) == 0:
+            yield from next_pairing(ctx, last)
+            return
     spellings = {member.team.casefold(): member.team for member in reversed(roster_of(ctx)) if member.team}
     teams = sorted(spellings.values(), key=str.casefold)
     home = yield from _team(ctx, "Home", teams)
@@ -45,8 +47,16 @@ def start(ctx: Context) -> Dialog[None]:
     rules = yield from new_match.edit_format(ctx, f"{home} v {away}", next_match(ctx))
     if ctx.club.date(ctx.deadlines.now) is None:
         yield from _offer_date(ctx)
-    fixture = nights.fixture_name((home, away), ctx.club.date(ctx.deadlines.now))
+    fixture = fixture_name((home, away), ctx.club.date(ctx.deadlines.now))
     yield from next_pairing(ctx, replace(rules, fixture=fixture, teams=(home, away)))
+
+
+def _last_night(ctx: Context) -> Rules | None:
+    """Finds the latest match of a team night, unless too many other games have followed it."""
+    if ctx.rules.fixture:
+        return ctx.rules
+    recent = islice(ctx.matches.past(), nights.LONGEST_GAP + 1)
+    return next((match.rules for match in recent if match.rules.fixture), None)
 
 
 def _offer_date(ctx: Context) -> Dialog[None]:
@@ -60,33 +70,26 @@ def _offer_date(ctx: Context) -> Dialog[None]:
 def _team(ctx: Context, which: str, teams: list[str]) -> Dialog[str]:
     if not teams:
         return which
-    return (
-        yield from one_of(ctx, f"{which} team", [*((team, team) for team in teams), (which, f"Just {which}")])
-    )
+    options = [*((team, team) for team in teams), (which, f"Just {which}")]
+    return (yield from one_of(ctx, f"{which} team", options))
 
 
 def next_pairing(ctx: Context, night: Rules) -> Dialog[None]:
-    """Singles are the usual case, so their players are asked for at once."""
+    """Starts the night's next match. Singles are usual, so their players are asked for at once."""
     night = next_of_night(night)
     earlier = nights.matches_of(ctx.matches, night.fixture)
     have_played = {name for match in earlier for name in match.rules.names}
     try:
         rules = yield from _players(ctx, night, len(Side), have_played, "FREE doubles or more")
     except OtherKey:
-        labels = [
-            "Singles",
-            "Doubles",
-            "Type in a singles result",
-            "Type in a doubles result",
-            "End the night",
-        ]
-        if (choice := (yield from pick(ctx, "Next match", labels, patience=THINKING_TIME))) == len(
-            labels
-        ) - 1:
+        labels = [*(label for label, _, _ in _OTHER_MATCHES), "End the night"]
+        choice = yield from pick(ctx, "Next match", labels, patience=THINKING_TIME)
+        if choice == len(_OTHER_MATCHES):
             ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
             return
-        rules = yield from _players(ctx, night, len(Player) if choice % 2 else len(Side), have_played)
-        if choice > 1:
+        _, seats, is_typed = _OTHER_MATCHES[choice]
+        rules = yield from _players(ctx, night, seats, have_played)
+        if is_typed:
             yield from _type_in(ctx, rules)
             return
     ctx.scorer.begin(rules)
@@ -126,7 +129,7 @@ def _player(ctx: Context, rules: Rules, player: Player, have_played: set[str], m
 
 
 def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
-    """One frame that was played on a table with no board, or a walkover."""
+    """Records one frame that was played on a table with no board, or a walkover."""
     names = [side_name(rules, side) for side in Side]
     labels = [*(f"{name} won" for name in names), *(f"Walkover to {name}" for name in names)]
     choice = yield from pick(ctx, "The result", labels, patience=THINKING_TIME)
@@ -144,9 +147,7 @@ def _typed_scores(ctx: Context, names: list[str], winner: Side, has_starts: bool
     while True:
         for side in Side:
             title = f"{names[side]}, with any start" if has_starts else names[side]
-            scores[side] = yield from number(
-                ctx, title, scores[side], -HIGHEST_START, HIGHEST_START, (1, 5, 20)
-            )
+            scores[side] = yield from number(ctx, title, scores[side], START.least, START.most, (1, 5, 20))
         # A player may give up while he is ahead, but a slip of the hand is more likely.
         title = f"{names[winner]} won with fewer points?"
         if scores[winner] >= scores[winner.other] or (yield from pick(ctx, title, ["Change", "Keep them"])):

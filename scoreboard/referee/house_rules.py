@@ -1,17 +1,19 @@
-"""The one owner of the house settings, and the match that they give to whoever walks up."""
+"""Holds the house settings while the board runs, and sets up the game for players who walk up."""
 
 from dataclasses import replace
 
 from scoreboard.model.house import House
+from scoreboard.model.match_setup import with_game, with_house_rules
 from scoreboard.model.storage import Club
 from scoreboard.snooker import Rules
-from scoreboard.snooker.rules import FULL_RACK, GAMES, INTERNATIONAL
-from scoreboard.snooker.tags import may_have_miss
+from scoreboard.snooker.match_settings import has_own_table
+from scoreboard.snooker.rules import GAMES, INTERNATIONAL
 
 
 class HouseRules:
-    def __init__(self, club: Club) -> None:
+    def __init__(self, club: Club, installed_game: str = "") -> None:
         self._club = club
+        self._installed_game = installed_game
         self.settings, self.trouble = House(), ""
         try:
             self.settings = club.house()
@@ -25,9 +27,9 @@ class HouseRules:
         self.settings, self.trouble = house, ""
 
     def walk_up(self, last: Rules) -> Rules:
-        """A match with no names. What the house has not settled is as it was in the last match."""
-        # Strangers expect a full rack and no clocks, whatever was played before them.
-        is_usual = GAMES[last.game].reds == FULL_RACK and not GAMES[last.game].frame_clock
+        """Sets up a match with no names. What the house has not settled is as in the last match."""
+        # Strangers expect a full rack and no clocks, unless the table was installed for another game.
+        is_usual = last.game == self._installed_game or not has_own_table(last)
         game = self.settings.game or (last.game if is_usual else INTERNATIONAL.game)
         if game != last.game:
             return self.applied_to(GAMES[game])
@@ -35,24 +37,7 @@ class HouseRules:
         return self.applied_to(replace(GAMES[game], **{field: getattr(last, field) for field in kept}))
 
     def applied_to(self, rules: Rules) -> Rules:
-        """With the house's miss rule and limit. A game with a limit of its own keeps that, and its misses."""
-        house = self.settings
-        if not may_have_miss(rules):
-            return rules
-        has_own_limit = GAMES[rules.game].miss_limit > 0
-        if house.miss is not None and not (has_own_limit and house.miss == "off"):
-            rules = replace(rules, miss=house.miss)
-        if house.miss_limit is not None and not has_own_limit:
-            rules = replace(rules, miss_limit=house.miss_limit)
-        return rules
+        return with_house_rules(rules, self.settings)
 
-    def with_game(self, rules: Rules, name: str) -> Rules:
-        """The same match at that game. It keeps the settings that suit both games."""
-        game, old = GAMES[name], GAMES[rules.game]
-        if game is old:
-            return rules
-        kept = ["first_break", "starts", "names", "ratings", "notes"]
-        if not game.frame_clock and not old.frame_clock:
-            kept += ["best_of", "play_all", "aggregate", "shot_clock", "frame_clock"]
-            kept += ["reds"] if game.reds == old.reds else []
-        return replace(self.applied_to(game), **{field: getattr(rules, field) for field in kept})
+    def with_game(self, rules: Rules, game: str) -> Rules:
+        return with_game(rules, game, self.settings)

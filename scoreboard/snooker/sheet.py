@@ -1,8 +1,8 @@
 """Match sheets: a match as text that a person can read and type."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, overload
 
 from scoreboard.snooker.calls import Call, Word
 from scoreboard.snooker.engine import play
@@ -13,6 +13,9 @@ from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import Player
 from scoreboard.snooker.tags import Tag, Warn, read_tags, split_tags, tags_of, write_tag
 from scoreboard.snooker.text import decode, plain_dashes
+
+LONGEST_RUN = 1000
+"""A visit with more calls than this is split, so that its positions need not all be in memory."""
 
 # Spaces may stand inside these few tokens. Everything else ends at a space, a comma or a semicolon.
 _TOKEN = (
@@ -28,11 +31,56 @@ class Step(NamedTuple):
     position: Position
 
 
+class Steps(Sequence[Step]):
+    """A match's steps. Only some positions are kept, and the others are played again when asked for.
+
+    The largest sheet has half a million calls, whose positions would not fit in a small Pi's memory.
+    """
+
+    _KEPT_EVERY = 32
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._calls: list[Call] = []
+        self._kept: list[Position] = []
+
+    def add(self, call: Call, position: Position) -> None:
+        if len(self._calls) % self._KEPT_EVERY == 0:
+            self._kept.append(position)
+        self._calls.append(call)
+
+    def __len__(self) -> int:
+        return len(self._calls)
+
+    def __iter__(self) -> Iterator[Step]:
+        position = start(self._rules)
+        for call in self._calls:
+            position = play(self._rules, position, call)
+            yield Step(call, position)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Step, ...]: ...
+    def __getitem__(self, index: int | slice) -> Step | tuple[Step, ...]:
+        if isinstance(index, slice):
+            return tuple(self)[index]
+        index = range(len(self))[index]
+        kept, since = divmod(index, self._KEPT_EVERY)
+        position = self._kept[kept]
+        for call in self._calls[index - since + 1 : index + 1]:
+            position = play(self._rules, position, call)
+        return Step(self._calls[index], position)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+
 class Sheet(NamedTuple):
     """A scored sheet."""
 
     rules: Rules
-    steps: tuple[Step, ...]
+    steps: Sequence[Step]
 
     @property
     def position(self) -> Position:
@@ -40,7 +88,7 @@ class Sheet(NamedTuple):
 
 
 def split_sheet(text: str | bytes) -> tuple[list[Tag], list[tuple[int, str]]]:
-    """A sheet's tags, and its other lines with their numbers and without their comments."""
+    """Returns a sheet's tags, and its other lines with their numbers and without their comments."""
     tags: list[Tag] = []
     lines: list[tuple[int, str]] = []
     for number, line in enumerate(decode(text).split("\n"), 1):
@@ -59,7 +107,7 @@ def split_sheet(text: str | bytes) -> tuple[list[Tag], list[tuple[int, str]]]:
 
 
 def _is_play(line: str) -> bool:
-    """Whether the line opens with a label or a call, and so must not be passed over as a title."""
+    """Says whether the line opens with a label or a call, and so must not be passed over as a title."""
     if re.match(r"(?i)[ab]2?\s*:", line):
         return True
     # Two words are tried, because a title such as "Red Lion" opens with a call.
@@ -79,20 +127,20 @@ def read_sheet(text: str | bytes, *, warn: Warn | None = None) -> Sheet:
     tags, lines = split_sheet(text)
     rules = read_tags(tags, warn=warn)
     position = start(rules)
-    steps: list[Step] = []
+    steps = Steps(rules)
     for number, line in lines:
         for token in re.findall(_TOKEN, line):
             try:
                 if (call := _read_token(rules, position, token, is_first=not steps)) is not None:
                     position = play(rules, position, call)
-                    steps.append(Step(call, position))
+                    steps.add(call, position)
             except SnookerError as error:
                 raise error.at(number, token) from None
-    return Sheet(rules, tuple(steps))
+    return Sheet(rules, steps)
 
 
 def _read_token(rules: Rules, position: Position, token: str, is_first: bool) -> Call | None:
-    """The token's call. A label, a result and the first frame's heading are only checked."""
+    """Returns the token's call. A label, a result and the first frame's heading are only checked."""
     text = plain_dashes("".join(token.lower().split()))
     if found := re.fullmatch(r"frame([0-9]{0,9}):?", text):
         expected = 1 if is_first else position.frame + 1
@@ -112,12 +160,12 @@ def _read_token(rules: Rules, position: Position, token: str, is_first: bool) ->
 
 
 def write_step(step: Step) -> str:
-    """The step's token as a sheet has it, where a new frame carries its number."""
+    """Writes the step's token as a sheet has it, where a new frame carries its number."""
     return f"Frame {step.position.frame}" if step.call is Word.NEXT_FRAME else write_call(step.call)
 
 
 def write_sheet(rules: Rules, steps: Iterable[Step]) -> str:
-    """The sheet for these steps, with a line for each visit."""
+    """Writes the sheet for these steps, with a line for each visit."""
     tags = [write_tag(name, value) for name, value in tags_of(rules).items()]
     return "\n".join([*tags, "", "Frame 1", *_lines(start(rules), steps), ""])
 
@@ -133,12 +181,13 @@ def _lines(position: Position, steps: Iterable[Step]) -> Iterator[str]:
 
 
 def visits(position: Position, steps: Iterable[Step]) -> Iterator[tuple[Player | None, list[Step]]]:
-    """The steps in runs, each with who was at the table. A new frame is a run of its own."""
+    """Yields the steps in runs, each with who was at the table. A new frame is a run of its own."""
     visit: list[Step] = []
     player = position.striker
     for step in steps:
         visit.append(step)
-        if step.position.striker is not player or player is None or step.call is Word.RERACK:
+        is_over = step.position.striker is not player or player is None or step.call is Word.RERACK
+        if is_over or len(visit) == LONGEST_RUN:
             yield player, visit
             player, visit = step.position.striker, []
     if visit:

@@ -1,42 +1,36 @@
-"""A match's settings as tags, such as `[BestOf "3"]`.
+"""Reads and writes a match's settings as tags, such as `[BestOf "3"]`.
 
-A tag that is not a setting is kept as a note. The first release allowed a note of almost any name, so a
-stored match may use the name of a setting that came later. Those settings go in `LATER_TAGS`, which
-keeps such a note from changing or refusing its match.
+A tag that is not a setting is kept as a note, and a note may have almost any name. So a stored match may
+have a note with the name of a setting that a later journal format added. Such a note must neither change
+nor refuse its match, which is why the settings with `since` above 1 are read more gently than the rest.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from scoreboard.snooker.errors import SnookerError, UnreadableError
-from scoreboard.snooker.rules import FULL_RACK, GAMES, MissRule, Rules
-from scoreboard.snooker.table import Player, Side, with_side
-from scoreboard.snooker.text import printable, read_name, read_number
+from scoreboard.snooker.match_settings import GAME, MATCH_SETTINGS, RATING, START, MatchSetting
+from scoreboard.snooker.rules import FULL_RACK, GAMES, Rules
+from scoreboard.snooker.text import printable
+from scoreboard.snooker.values import as_text
 
-HIGHEST_RATING = 9999
-HIGHEST_START = 999
-LONGEST_MATCH = 999
-HIGHEST_MISS_LIMIT = 99
-MOST_FRAMES = 99
-LONGEST_CLOCK = 999
+HIGHEST_RATING = RATING.most
+HIGHEST_START = START.most
 MOST_TAGS = 100
 LONGEST_TAGS = 20_000
 """Characters in all the tags of a new match, so that its sheet is never too large to replay."""
 NOTES = ("Date", "Venue", "Event")
 
-_SETTINGS = (
-    *("Rules", "BestOf", "Break", "Reds", "StartA", "StartB", "Miss", "MissLimit", "ColourAfterLastRed"),
-    *(prefix + player.name for prefix in ("", "Rating") for player in Player),
-)
-_FIRST_TAGS = {name.lower(): name for name in _SETTINGS + NOTES}
-"""The first release's tags. Never add to these: a stored note near the new name would be refused."""
-_MISS_RULES: dict[str, MissRule] = {"rated": "rated", "called": "called", "off": "off"}
+_STRICT_TAGS = {
+    name.lower(): name
+    for name in ("Rules", *(row.tag for row in MATCH_SETTINGS.values() if row.since == 1), *NOTES)
+}
+"""The tags of journal format 1. A bad value or a near miss of the name is refused."""
 # The value ends at the first quote that is followed by the bracket, so curly quotes may stand inside it.
 _TAG = r"""\[\s*(\w+)\s*(?:["“”„«]((?:\\.|[^\\])*?)["“”»]|['‘’](.*?)['‘’])\s*\]\s*"""
 
-T = TypeVar("T")
 Warn = Callable[[str], None]
 
 
@@ -46,66 +40,8 @@ class Tag(NamedTuple):
     line: int = 0
 
 
-class LaterTag(NamedTuple):
-    """A setting that the first release did not have."""
-
-    name: str
-    since: int
-    """The first journal format in which the name is a setting, and no longer a note."""
-    read: Callable[[Rules, str], Rules]
-    """The rules with this value set. Raises `UnreadableError` for a value that the tag cannot take."""
-    write: Callable[[Rules], str | None]
-    """The tag's value in these rules, or `None` if the match does not use it."""
-    conflicts: tuple[str, ...] = ()
-    """Beside any of these tags it stays a note, so they are left out when it is written."""
-
-
-def _play_all(rules: Rules, value: str) -> Rules:
-    frames = read_number(value, "PlayAll", 0, MOST_FRAMES)
-    return replace(rules, play_all=frames, best_of=0) if frames else rules
-
-
-def _aggregate(rules: Rules, value: str) -> Rules:
-    return replace(rules, aggregate=_pick(Tag("Aggregate", value), {"yes": True, "no": False}))
-
-
-def _clock(name: str, field: str) -> LaterTag:
-    def read(rules: Rules, value: str) -> Rules:
-        length: Any = read_number(value, name, 0, LONGEST_CLOCK)
-        return replace(rules, **{field: length})
-
-    def write(rules: Rules) -> str | None:
-        length = getattr(rules, field)
-        return None if length == getattr(GAMES[rules.game], field) else str(length)
-
-    return LaterTag(name, 2, read, write)
-
-
-def _team(side: Side) -> LaterTag:
-    def read(rules: Rules, value: str) -> Rules:
-        a, b = put(rules.teams, side, read_name(value))
-        return replace(rules, teams=(a, b))
-
-    return LaterTag(f"Team{side.name}", 2, read, lambda rules: rules.teams[side] or None)
-
-
-LATER_TAGS: tuple[LaterTag, ...] = (
-    LaterTag(
-        "PlayAll", 2, _play_all, lambda rules: str(rules.play_all) if rules.play_all else None, ("BestOf",)
-    ),
-    LaterTag("Aggregate", 2, _aggregate, lambda rules: "yes" if rules.aggregate else None, ("BestOf",)),
-    _clock("ShotClock", "shot_clock"),
-    _clock("FrameClock", "frame_clock"),
-    LaterTag(
-        "Fixture", 2, lambda rules, value: replace(rules, fixture=value), lambda rules: rules.fixture or None
-    ),
-    _team(Side.A),
-    _team(Side.B),
-)
-
-
 def split_tags(text: str, line: int) -> tuple[list[Tag], str]:
-    """The tags that a line opens with, and the rest of the line."""
+    """Returns the tags that a line opens with, and the rest of the line."""
     tags = []
     text = text.strip()
     pattern, at = re.compile(_TAG), 0
@@ -125,9 +61,9 @@ def write_tag(name: str, value: str) -> str:
 
 
 def read_tags(tags: Iterable[Tag], journal_format: int | None = None, warn: Warn | None = None) -> Rules:
-    """The settings that the tags describe. Raises `UnreadableError`.
+    """Returns the settings that the tags describe, or raises `UnreadableError`.
 
-    For a journal's tags, give its format. `warn` is told of each later tag that had to stay a note.
+    For a journal's tags, give its format. `warn` is told of each setting that had to stay a note.
     """
     given: dict[str, Tag] = {}
     for tag in tags:
@@ -155,7 +91,7 @@ def read_tags(tags: Iterable[Tag], journal_format: int | None = None, warn: Warn
 
 
 def _oddities(rules: Rules, given: dict[str, Tag]) -> Iterator[str]:
-    """Settings that can be scored, but that are probably a mistake."""
+    """Describes the settings that can be scored, but are probably a mistake."""
     game = GAMES[rules.game]
     if game.reds != FULL_RACK and rules.reds != game.reds:
         yield f"Reds is {rules.reds}, but {rules.game} is played with {game.reds}"
@@ -168,7 +104,7 @@ def _oddities(rules: Rules, given: dict[str, Tag]) -> Iterator[str]:
 
 
 def check_size(tags: Sequence[Tag]) -> None:
-    """For the tags of a new match. A stored one is read whatever its size."""
+    """Refuses a new match whose tags are too many or too long. A stored one is read whatever its size."""
     if len(tags) > MOST_TAGS or sum(len(tag.name) + len(tag.value) for tag in tags) > LONGEST_TAGS:
         reason = f"A match has at most {MOST_TAGS} tags, with {LONGEST_TAGS:,} characters in all"
         raise UnreadableError(reason, tags[-1].line)
@@ -177,16 +113,16 @@ def check_size(tags: Sequence[Tag]) -> None:
 def _apply_later_tags(
     rules: Rules, given: dict[str, Tag], journal_format: int | None, warn: Warn | None
 ) -> Rules:
-    """Turns each note that is a usable later tag into its setting."""
-    for later in LATER_TAGS:
-        tag = given.get(later.name.lower())
-        if tag is None or not tag.value or (journal_format is not None and journal_format < later.since):
+    """Turns a note into the setting of the same name, if the format has it and the value suits it."""
+    for row in _later_settings():
+        tag = given.get(row.tag.lower())
+        if tag is None or not tag.value or (journal_format is not None and journal_format < row.since):
             continue
         try:
-            for other in later.conflicts:
+            for other in row.conflicts:
                 if other.lower() in given:
-                    raise UnreadableError(f"{later.name} cannot be used with {other}")
-            rules = later.read(rules, tag.value)
+                    raise UnreadableError(f"{row.tag} cannot be used with {other}")
+            rules = with_setting(rules, row, tag.value)
         except SnookerError as error:
             if warn:
                 warn(f"{error.at(tag.line, tag.name)}. It is kept as a note")
@@ -198,82 +134,53 @@ def _apply_later_tags(
 def _apply(rules: Rules, tag: Tag, doubles: bool) -> Rules:
     name, value, _ = tag
     if name == "Rules":
-        return replace(_pick(tag, GAMES), names=("",) * (4 if doubles else 2))
+        return replace(GAMES[GAME.read(value, name)], names=("",) * (4 if doubles else 2))
     if not value:
         return rules
-    match name:
-        case "A" | "B" | "A2" | "B2":
-            return replace(rules, names=put(rules.names, Player[name], read_name(value)))
-        case "RatingA" | "RatingB" | "RatingA2" | "RatingB2":
-            rating = read_number(value, name, 0, HIGHEST_RATING)
-            return replace(rules, ratings=put(rules.ratings, Player[name.removeprefix("Rating")], rating))
-        case "StartA" | "StartB":
-            start = read_number(value, name, -HIGHEST_START, HIGHEST_START)
-            return replace(rules, starts=with_side(rules.starts, Side[name[-1]], start))
-        case "BestOf":
-            best_of = read_number(value, name, 0, LONGEST_MATCH)
-            if best_of and best_of % 2 == 0:
-                raise UnreadableError("BestOf is an odd number, or 0 for an open-ended match")
-            return replace(rules, best_of=best_of)
-        case "Break":
-            return replace(rules, first_break=_pick(tag, {"A": Side.A, "B": Side.B}))
-        case "Reds":
-            return replace(rules, reds=read_number(value, name, 1, FULL_RACK))
-        case "Miss":
-            miss = _pick(tag, _MISS_RULES)
-            return replace(rules, miss=miss) if may_have_miss(rules) else rules
-        case "MissLimit":
-            return replace(rules, miss_limit=read_number(value, name, 0, HIGHEST_MISS_LIMIT))
-        case "ColourAfterLastRed":
-            follows = _pick(tag, {"yes": True, "no": False})
-            if not follows and not may_skip_last_colour(rules):
-                raise UnreadableError(
-                    "Only the American game can be played with no colour after the last red"
-                )
-            return replace(rules, colour_after_last_red=follows)
-        case _:
-            return replace(rules, notes=(*rules.notes, (name, value)))
+    row = MATCH_SETTINGS.get(name)
+    if row and row.since == 1:
+        return with_setting(rules, row, value)
+    return replace(rules, notes=(*rules.notes, (name, value)))
 
 
-def may_have_miss(rules: Rules) -> bool:
-    return GAMES[rules.game].miss != "off"
-
-
-def may_skip_last_colour(rules: Rules) -> bool:
-    return rules.game == "american"
-
-
-def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    """The tuple with one item changed."""
-    return (*items[:index], item, *items[index + 1 :])
-
-
-def _pick(tag: Tag, options: dict[str, T]) -> T:
-    for word, option in options.items():
-        if word.lower() == tag.value.lower():
-            return option
-    raise UnreadableError(f"{tag.name} is {' or '.join(options)}, not {tag.value[:20]!r}")
+def with_setting(rules: Rules, row: MatchSetting, text: str, what: str = "") -> Rules:
+    """Sets one setting from its text, or raises `UnreadableError`. `what` names it in the message."""
+    value = row.kind.read(text, what or row.tag)
+    match row.tag:
+        case "BestOf" if value and value % 2 == 0:
+            raise UnreadableError("BestOf is an odd number, or 0 for an open-ended match")
+        case "PlayAll" if value:
+            rules = replace(rules, best_of=0)
+        case "Miss" if not row.applies(rules):
+            return rules
+        case "ColourAfterLastRed" if not value and not row.applies(rules):
+            raise UnreadableError("Only the American game can be played with no colour after the last red")
+    return row.set_in(rules, value)
 
 
 def _spelling(tag: Tag) -> str:
-    """The tag's name as it is kept. One slip away from a tag of the first release is refused."""
+    """Returns the tag's name as it is kept. A name one slip away from a strict tag is refused."""
     name = tag.name.lower()
-    if name in _FIRST_TAGS:
-        return _FIRST_TAGS[name]
+    if name in _STRICT_TAGS:
+        return _STRICT_TAGS[name]
     if _is_later_tag(name):
         return tag.name
-    for known, spelling in _FIRST_TAGS.items():
+    for known, spelling in _STRICT_TAGS.items():
         if _one_edit_apart(name, known):
             raise UnreadableError(f"There is no tag {tag.name}: did you mean {spelling}?", tag.line, tag.name)
     return tag.name
 
 
+def _later_settings() -> list[MatchSetting]:
+    return [row for row in MATCH_SETTINGS.values() if row.since > 1]
+
+
 def _is_later_tag(name: str) -> bool:
-    return any(later.name.lower() == name.lower() for later in LATER_TAGS)
+    return any(row.tag.lower() == name.lower() for row in _later_settings())
 
 
 def _one_edit_apart(a: str, b: str) -> bool:
-    """One letter added, dropped or changed, or two neighbours swapped."""
+    """Says whether one letter was added, dropped or changed, or two neighbours were swapped."""
     while a and b and a[0] == b[0]:
         a, b = a[1:], b[1:]
     added, dropped, changed = a[1:] == b, a == b[1:], a[1:] == b[1:]
@@ -282,24 +189,17 @@ def _one_edit_apart(a: str, b: str) -> bool:
 
 
 def tags_of(rules: Rules) -> dict[str, str]:
-    """Every setting that applies to this match, as tags that `read_tags` turns back into it."""
-    tags = {"Rules": rules.game, **{player.name: rules.names[player] for player in rules.players}}
-    tags |= {"BestOf": str(rules.best_of), "Break": rules.first_break.name, "Reds": str(rules.reds)}
-    tags |= {f"Start{side.name}": str(rules.starts[side]) for side in Side}
-    if may_have_miss(rules):
-        tags |= {"Miss": rules.miss, "MissLimit": str(rules.miss_limit)}
-    if may_skip_last_colour(rules):
-        tags["ColourAfterLastRed"] = "yes" if rules.colour_after_last_red else "no"
-    tags |= {f"Rating{player.name}": str(rules.ratings[player]) for player in rules.players}
-    for later in LATER_TAGS:
-        if (value := later.write(rules)) is not None:
-            tags = {name: text for name, text in tags.items() if name not in later.conflicts}
-            tags[later.name] = value
+    """Returns the tags that `read_tags` turns back into this match's settings."""
+    tags = {"Rules": rules.game}
+    for row in MATCH_SETTINGS.values():
+        if row.applies(rules) and (row.since == 1 or row.value_in(rules) != row.value_in(GAMES[rules.game])):
+            tags = {name: text for name, text in tags.items() if name not in row.conflicts}
+            tags[row.tag] = as_text(row.value_in(rules))
     return tags | _note_tags(rules)
 
 
 def _note_tags(rules: Rules) -> dict[str, str]:
-    """The notes. One with a later tag's name gains "Note", so that it is never read back as a setting."""
+    """Returns the notes. One with a setting's name gains "Note", so that it is read back as a note."""
     taken = {name.lower() for name, _ in rules.notes}
     tags = {}
     for name, value in rules.notes:

@@ -1,4 +1,4 @@
-"""Text as people save and type it: any common encoding, typographic marks, and numbers with commas."""
+"""Reads text as people save and type it: any common encoding, typographic marks, and numbers with commas."""
 
 import math
 import re
@@ -10,7 +10,6 @@ from scoreboard.snooker.rules import LONGEST_NAME
 LARGEST_FILE = 1_000_000
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 _DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−"), "-")
 _BIDI_CONTROLS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
@@ -18,7 +17,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff" + _BIDI_CONTROLS)
 
 
 def decode(data: str | bytes) -> str:
-    """A file's text, with every line ending made a newline and invisible marks removed."""
+    """Returns a file's text, with every line ending made a newline and invisible marks removed."""
     if len(data) > LARGEST_FILE:
         raise UnreadableError("The file is over 1 MB")
     text = data if isinstance(data, str) else _text_of(data)
@@ -29,15 +28,14 @@ def decode(data: str | bytes) -> str:
 
 
 def _text_of(data: bytes) -> str | None:
-    # The import is slow, and the rules need it for nothing else.
+    # The installer imports this module on a bare Python, before it has provided the library.
     from charset_normalizer import from_bytes
 
-    # Almost any short file could be Chinese in UTF-16, so that is offered only where zero bytes are common.
-    encodings = _WIDE_ENCODINGS if data.count(0) > len(data) // 8 else _ENCODINGS
-    # A list of foreign names does not look like prose, so no reading is rejected for looking odd.
-    readings = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    # Bytes are hardly ever valid UTF-8 by chance, so that reading outranks the library's first choice.
-    found = next((reading for reading in readings if reading.encoding == "utf_8"), readings.best())
+    # A list of names is not prose, and how it looks would mislead the library. With a sample of one
+    # byte it judges only by the byte-order mark and by which encodings are valid, UTF-8 first.
+    found = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     return None if found is None else str(found)
 
 
@@ -46,7 +44,7 @@ def plain_dashes(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """One line with single spaces, and nothing that a terminal would obey."""
+    """Returns the text as one line with single spaces, and nothing that a terminal would obey."""
     text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
     return " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
 
@@ -59,11 +57,8 @@ def read_name(text: str) -> str:
 
 
 def read_number(text: str, what: str, least: int, most: int) -> int:
-    """A whole number, also as a spreadsheet writes it: "1,650", "1 650" or "1650.0"."""
+    """Reads a whole number, also as a spreadsheet writes it: "1,650", "1 650" or "1650.0"."""
     digits = plain_dashes(printable(text))
-    # Plain digits need no patterns, and compiling those would slow the board's start.
-    if digits.isascii() and digits.isdigit() and len(digits) < 10 and least <= int(digits) <= most:
-        return int(digits)
     if re.fullmatch(r"[+-]?[0-9]{1,3}\.[0-9]{3}", digits):
         raise UnreadableError(f"{what} {digits} could be a fraction or thousands: write it without the point")
     found = re.fullmatch(r"([+-]?) ?([1-9][0-9]{0,2}[, '’.][0-9]{3}|[0-9]{1,9})(?:[.,]0{1,2})?", digits)

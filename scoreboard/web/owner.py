@@ -1,27 +1,19 @@
 """The owner's pages for house settings, results and paired phones."""
 
 import asyncio
-from typing import Any
 
 from aiohttp import web
 
 from scoreboard.app import paired_phones
 from scoreboard.club import house_file
 from scoreboard.link.messages import ListMatches
-from scoreboard.model.house import House
+from scoreboard.model.house import HOUSE_SETTINGS, House, house_of
 from scoreboard.model.inputs import Amend, Amendment, SetHouse
 from scoreboard.snooker import Player, Side, UnreadableError
-from scoreboard.snooker.rules import GAMES
-from scoreboard.snooker.tags import HIGHEST_MISS_LIMIT, HIGHEST_START
-from scoreboard.snooker.text import read_name, read_number
+from scoreboard.snooker.text import read_number
+from scoreboard.snooker.values import as_text
 from scoreboard.web.match_form import spelt_as_in
 from scoreboard.web.site import SITE, form_of, page, phone_id, redirect
-
-_FIGURES = {
-    "miss_limit": ("The limit of misses", 0, HIGHEST_MISS_LIMIT),
-    "handicap_cap": ("The largest start", 0, HIGHEST_START),
-    "brightness": ("Brightness", 1, 100),
-}
 
 routes = web.RouteTableDef()
 
@@ -39,27 +31,19 @@ async def _house_form(request: web.Request) -> web.Response:
         house = house_file.load(request.app[SITE].data)
     except (ValueError, OSError) as error:
         house, problem = House(), str(error)
-    form = {name: "" if value is None else str(value) for name, value in house._asdict().items()}
-    form["sound"] = "yes" if house.sound else ""
-    return page(request, "house.html", form=form, games=GAMES, problem=problem, status=200)
+    form = {key: as_text(value) for key, value in house._asdict().items()}
+    return page(request, "house.html", form=form, settings=HOUSE_SETTINGS, problem=problem, status=200)
 
 
 @routes.post("/owner/house")
 async def _set_house(request: web.Request) -> web.Response:
     form = await form_of(request)
-    fields: dict[str, Any] = {name: value or None for name, value in form.items()}
     try:
-        fields |= {
-            name: read_number(form[name], *limits) for name, limits in _FIGURES.items() if form.get(name)
-        }
-        fields |= {"name": read_name(form.get("name", "")) or None, "sound": bool(form.get("sound"))}
-        problem = await request.app[SITE].link.change(SetHouse(0, house_file.house_of(fields)))
+        problem = await request.app[SITE].link.change(SetHouse(0, house_of(form)))
     except UnreadableError as error:
         problem = error.reason
-    except ValueError as error:
-        problem = str(error)
     if problem:
-        return page(request, "house.html", form=form, games=GAMES, problem=problem)
+        return page(request, "house.html", form=form, settings=HOUSE_SETTINGS, problem=problem)
     return redirect("/owner/house?saved")
 
 
@@ -76,7 +60,7 @@ async def _results_page(request: web.Request, problem: str) -> web.Response:
 
 @routes.post("/owner/results")
 async def _amend(request: web.Request) -> web.Response:
-    """Only what differs from the form's `was` fields is amended."""
+    """Amends a match with the fields that differ from the form's hidden `was` fields."""
     site, form = request.app[SITE], await form_of(request)
     changed = {name: value for name, value in form.items() if value != form.get(f"was-{name}", "")}
     try:

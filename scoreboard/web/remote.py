@@ -10,7 +10,7 @@ from aiohttp import web
 from scoreboard.link.messages import StartMatch, Tap
 from scoreboard.model.inputs import Key, Rename
 from scoreboard.snooker import Player, UnreadableError
-from scoreboard.snooker.rules import GAMES
+from scoreboard.snooker.match_settings import GAME, labelled_settings
 from scoreboard.snooker.tags import tags_of
 from scoreboard.web import match_form
 from scoreboard.web.limits import Rate
@@ -79,7 +79,8 @@ class Remote:
             is_night=is_night,
             night=state["view"]["night"],
             is_in_play=position["last"] is not None and position["winner"] is None,
-            games=GAMES,
+            game=GAME,
+            settings=labelled_settings(),
             roster=members,
             teams=sorted({member.team for member in members if member.team}, key=str.casefold),
             problem=problem,

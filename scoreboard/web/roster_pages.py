@@ -6,10 +6,13 @@ import secrets
 from aiohttp import web
 
 from scoreboard.club import roster
+from scoreboard.club.roster_file import read_file, summary
 from scoreboard.model.inputs import SetRoster
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, roster_changes
 from scoreboard.snooker import UnreadableError
-from scoreboard.snooker.text import read_name, read_number
+from scoreboard.snooker.match_settings import RATING, START
+from scoreboard.snooker.text import read_name
+from scoreboard.snooker.values import as_text
 from scoreboard.web.guards import UPLOAD
 from scoreboard.web.site import SITE, form_of, page, redirect
 
@@ -40,7 +43,7 @@ class RosterPages:
     async def _player_form(self, request: web.Request) -> web.Response:
         name = request.query.get("name", "")
         member = next((one for one in request.app[SITE].roster() if one.name == name), Member(""))
-        form = {field: "" if value is None else str(value) for field, value in member._asdict().items()}
+        form = {field: as_text(value) for field, value in member._asdict().items()}
         return page(request, "player.html", form=form | {"old": member.name})
 
     async def _save_player(self, request: web.Request) -> web.Response:
@@ -57,8 +60,6 @@ class RosterPages:
         return redirect("/owner/roster?saved")
 
     async def _upload(self, request: web.Request) -> web.Response:
-        from scoreboard.club.roster_file import read_file, summary
-
         file = (await request.post()).get("file")
         if not isinstance(file, web.FileField):
             return await self._list(request, "Choose a file first")
@@ -69,14 +70,11 @@ class RosterPages:
             return await self._list(request, f"{error}. The roster is unchanged")
         old, token = request.app[SITE].roster(), secrets.token_urlsafe(9)
         self._uploaded = {token: reading.members}
-        before, after = {one.name: one for one in old}, {one.name: one for one in reading.members}
         return page(
             request,
             "upload.html",
             members=reading.members,
-            new=[name for name in after if name not in before],
-            changed=[name for name, member in after.items() if before.get(name, member) != member],
-            dropped=[name for name in before if name not in after],
+            changes=roster_changes(old, reading.members),
             remarks=summary.in_full(reading, old),
             token=token,
         )
@@ -91,7 +89,7 @@ class RosterPages:
 
 
 def _edited(members: tuple[Member, ...], form: dict[str, str]) -> tuple[Member, ...]:
-    """With one player added, changed or removed. A new name keeps the matches played under the old."""
+    """Adds, changes or removes one player. A new name keeps the matches played under the old one."""
     old = next((member for member in members if member.name == form.get("old")), None)
     others = tuple(member for member in members if member is not old)
     if "remove" in form:
@@ -106,10 +104,8 @@ def _edited(members: tuple[Member, ...], form: dict[str, str]) -> tuple[Member, 
     earlier = (*old.was, old.name) if old else ()
     member = (old or Member(name))._replace(
         name=name,
-        rating=read_number(form["rating"], "A rating", *roster.RATINGS) if form.get("rating") else None,
-        handicap=read_number(form["handicap"], "A handicap", *roster.HANDICAPS)
-        if form.get("handicap")
-        else None,
+        rating=RATING.read(form["rating"], "A rating") if form.get("rating") else None,
+        handicap=START.read(form["handicap"], "A handicap") if form.get("handicap") else None,
         team=read_name(form.get("team", "")),
         was=tuple(was for was in earlier if was.casefold() != name.casefold()),
     )

@@ -14,7 +14,7 @@ CLUB = (Member("Zoë O'Shea", 1650, -7), Member("Smith, Jo", None, 14))
 HEADER = "name,rating,handicap\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_any_encoding_and_line_ending(encoding, ending):
     assert read_roster(CLEAN.replace("\n", ending).encode(encoding)) == CLUB

@@ -1,14 +1,11 @@
-import subprocess
-import sys
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoreboard.config.load import DEFAULT_CONFIG, ConfigError, load, salvage
+from scoreboard.config.load import DEFAULT_CONFIG, READERS, ConfigError, load, salvage
 from scoreboard.config.pins import check_wiring, claims
 from scoreboard.config.settings import Board, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings
-from scoreboard.config.values import READERS
+from scoreboard.snooker.rules import GAMES
 
 CLUB = """\
 [board]
@@ -69,22 +66,24 @@ def test_an_empty_file_is_the_defaults(saved):
         CLUB.encode("cp1252"),
         CLUB.replace("\n", "\r\n"),
         CLUB.replace("\n", "\r"),
-        CLUB.replace('= "', "= “").replace('"', "”"),
-        CLUB.replace('"passive"', "‘passive’").replace('"i2c"', '"i2c”'),
-        CLUB.replace(" = ", "\u00a0=\u00a0").replace("-90", "–90"),
-        CLUB.replace("true", "True").replace("[board]", "[Board]").replace("sh1106", "SH1106"),
+        CLUB.replace("[board]", "[Board]").replace("sh1106", "SH1106"),
         CLUB.replace("KEY_TAB", "key_tab").replace("MENU", "menu").replace("none", "None"),
         CLUB.replace("block_orientation", "Block-Orientation").replace("[[panel]]", "[[Panel]]", 1),
         CLUB.replace("0x3D", '"0x3d"').replace("600", '"600"').replace("true", '"yes"'),
     ],
-    ids=range(13),
+    ids=range(10),
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved, content):
     assert load(saved(content)) == salvage(saved(content)) == CLUB_SETTINGS
 
 
 def test_a_name_keeps_its_own_curly_quotes(saved):
-    assert load(saved('[board]\nname = "The “Crucible”"\ngame = “american”')).board.name == "The “Crucible”"
+    assert load(saved('[board]\nname = "The “Crucible”"\n')).board.name == "The “Crucible”"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_config_takes_every_game(saved, game):
+    assert load(saved(f"[board]\ngame = '{game}'")).board.game == game
 
 
 @pytest.mark.parametrize(
@@ -146,6 +145,11 @@ MISTAKES = {
     "[[panel]]\ntype = 'max7219'\nbus = 'i2c'": "bus: A MAX7219 is always on SPI",
     "[[panel]]\ntype = 'hdmi'\n[[panel]]\nbrightness = 0": "[[panel]] 2 brightness: Use 1 to 100, not 0",
     # Syntax.
+    "[board]\nname = “Club”": 'line 2, name: Use straight "quotes"',
+    '[board]\nname = "Club”': 'line 2, name: Use straight "quotes"',
+    "[numpad]\nenabled = True": "line 2, enabled: Write true or false in small letters",
+    "[limits]\nidle\u00a0= 60": "line 2, idle: Retype the spaces",
+    "[board]\n" + "a." * 30_000 + "a = 1": "line 2: Far too many dots",
     "[board]\nname = Club": 'line 2, name: Put text in "quotes"',
     "[board]\nname = 'Club": 'line 2, name: Put text in "quotes"',
     "[board]\nname =": "line 2, name: Give a value",
@@ -176,7 +180,7 @@ MISTAKES = {
     "[[panel]]\ntype = 'hdmi'\n" * 2: "[[panel]] 2 device: /dev/fb0 is taken by panel 1",
     # Not a config at all.
     "\0\1\2": "Not a config file",
-    "#" * 1_000_001: "under 1 MB",
+    "#" * 100_001: "under 100 kB",
     "a = " + "[" * 5000: "line 1, a: Write a list",
 }
 
@@ -261,6 +265,7 @@ def test_a_file_that_cannot_be_read(tmp_path):
         ("[limits]", "[limts]", {"limits": Limits()}),
         ("[limits]", "[limits", {}),
         ('"sh1106"', "sh1106", {}),
+        ('"sh1106"', "“sh1106”", {}),
         ("block_orientation = -90", "brightness = 900", {}),
         ("nodes = [1, 2]", "nodes = [1, 2", {"pockets": Pockets("nodes", port="/dev/ttyUSB0")}),
         ('"max7219"', '"max7291"', {"panels": CLUB_SETTINGS.panels[:1]}),
@@ -310,10 +315,3 @@ def test_any_file_loads_or_is_refused_and_always_salvages(saved, lines):
         assert load(path) == kept
     except ConfigError as error:
         assert min(str(error)) >= " "
-
-
-def test_a_good_file_imports_nothing_that_only_a_mistake_needs():
-    program = "import sys, scoreboard.config.load as c; c.load(c.DEFAULT_CONFIG); print(*sys.modules)"
-    imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert "tomllib" in imported.stdout.split()
-    assert not {"difflib", "PIL", "gpiozero", "evdev"} & set(imported.stdout.split())

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.config.load import DEFAULT_CONFIG, RECORDS, ConfigError, load
+from scoreboard.config.load import DEFAULT_CONFIG, READERS, RECORDS, ConfigError, load
 from scoreboard.config.settings import Keys, Settings
-from scoreboard.config.values import READERS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "configuration.md").read_text(encoding="utf-8")

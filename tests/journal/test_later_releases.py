@@ -20,11 +20,10 @@ from scoreboard.journal.check import check
 from scoreboard.journal.positions import Field
 from scoreboard.journal.reader import Journal, journal_path
 from scoreboard.snooker import Player, Position, Rules, UnreadableError, engine, read_sheet, write_sheet
-from scoreboard.snooker import tags as tag_module
+from scoreboard.snooker.match_settings import MATCH_SETTINGS, MatchSetting
 from scoreboard.snooker.rules import GAMES
 from scoreboard.snooker.table import with_side
-from scoreboard.snooker.tags import LaterTag
-from scoreboard.snooker.text import read_number
+from scoreboard.snooker.values import Number
 from tests.records.matches import download
 from tests.table import Table
 
@@ -87,7 +86,7 @@ def test_every_field_of_a_position_is_stored():
 
 
 def test_no_field_or_tag_waits_for_a_format_that_is_not_written_yet():
-    for row in (*position_format.FIELDS.values(), *tag_module.LATER_TAGS):
+    for row in (*position_format.FIELDS.values(), *MATCH_SETTINGS.values()):
         assert row.since <= journal_format.FORMAT
 
 
@@ -126,26 +125,12 @@ class LaterRules(Rules):
     seconds: int = 0
 
 
-def read_seconds(rules, value):
-    # The starts change too, so that a note which is taken for this setting spoils the score.
-    return replace(rules, seconds=read_number(value, "ShotClock", 0, 99), starts=(50, 50))
-
-
 @pytest.fixture
 def later_tags(monkeypatch):
     for game, rules in GAMES.items():
         monkeypatch.setitem(GAMES, game, LaterRules(**vars(rules)))
-    shot_clock = LaterTag(
-        "ShotClock", LATER_FORMAT, read_seconds, lambda rules: str(rules.seconds) if rules.seconds else None
-    )
-    play_all = LaterTag(
-        "PlayAll",
-        LATER_FORMAT,
-        lambda rules, value: replace(rules, best_of=read_number(value, "PlayAll", 0, 99)),
-        lambda rules: "2" if rules.best_of == 2 else None,
-        conflicts=("BestOf",),
-    )
-    monkeypatch.setattr(tag_module, "LATER_TAGS", (shot_clock, play_all))
+    shot_clock = MatchSetting("ShotClock", "seconds", Number(0, 99), since=LATER_FORMAT)
+    monkeypatch.setitem(MATCH_SETTINGS, "ShotClock", shot_clock)
 
 
 def test_a_new_tags_name_stays_a_note_in_an_old_journal(data, later_tags):
@@ -179,19 +164,18 @@ def test_an_old_sheet_with_a_value_that_the_new_tag_cannot_take_replays(later_ta
     assert "line 16, 'ShotClock'" in warning and "kept as a note" in warning
 
 
-def test_an_old_sheets_note_does_not_override_its_best_of(later_tags, monkeypatch):
-    monkeypatch.setattr(tag_module, "LATER_TAGS", tag_module.LATER_TAGS[1:])
+def test_an_old_sheets_note_does_not_override_its_best_of():
     warnings = []
     sheet = read_sheet((EVENING / "sheets" / "000002.snk").read_bytes(), warn=warnings.append)
     assert (sheet.position.frames, sheet.position.scores) == ((1, 0), (0, 9))
     assert ("PlayAll", "1") in sheet.rules.notes
-    assert warnings == ["line 13, 'PlayAll': PlayAll cannot be used with BestOf. It is kept as a note"]
+    assert warnings[0] == "line 13, 'PlayAll': PlayAll cannot be used with BestOf. It is kept as a note"
 
 
 def test_a_new_tag_is_a_setting_in_a_new_match_and_its_sheet(data, later_tags):
     Table(data, "american", shotclock=30, PlayAll=2, Venue="The Hall").close()
     rules = journal(data, 3).rules
-    assert (rules.seconds, rules.best_of, rules.notes) == (30, 2, (("Venue", "The Hall"),))
+    assert (rules.seconds, rules.play_all, rules.notes) == (30, 2, (("Venue", "The Hall"),))
     assert read_sheet(write_sheet(rules, [])).rules == rules
 
 

@@ -214,14 +214,15 @@ def test_a_casual_game_is_no_part_of_the_night_which_can_be_carried_on(open_tabl
 
 
 def test_house_settings_last_and_apply_to_whoever_walks_up(open_table):
-    table = more(open_table("american"), "House", "Game", "International", "Miss:", "Called", "Bright", "25")
+    table = more(open_table("american"), "House", "Game", "International", "Miss:", "Called")
+    table.pick("Bright", "A number", "-10").play("NEXT")
     table.pick("Table", "ABC", "A").play("NEXT").pick("Sound", "Off").restart()
     heard = len(table.sounds)
     rules = table.play("MENU").pick("New game").board.matches.rules
     assert (rules.game, rules.miss, table.view.brightness, len(table.sounds)) == (
         "international",
         "called",
-        25,
+        50,
         heard,
     )
     assert house_file.table_name(table.data, table.settings) == "A"
@@ -244,10 +245,11 @@ def test_six_red_keeps_its_misses_in_a_house_with_none(open_table):
 
 
 def test_the_house_miss_limit_can_be_set_and_taken_away(open_table):
-    table = more(open_table(), "House", "Miss limit", "A limit").play("NEXT")
+    table = more(open_table(), "House", "Miss limit", "A number").play("NEXT")
     limits = [house_file.load(table.data).miss_limit]
-    for choice in ("None", "As last"):
-        limits.append(house_file.load(table.pick("Miss limit", choice).data).miss_limit)
+    table.pick("Miss limit", "A number", "-1", "-1", "-1").play("NEXT")
+    limits.append(house_file.load(table.data).miss_limit)
+    limits.append(house_file.load(table.pick("Miss limit", "As last").data).miss_limit)
     assert limits == [3, 0, None]
 
 

@@ -43,8 +43,7 @@ A: concede=A
     [
         SHEET.encode("utf-8-sig"),
         SHEET.encode("utf-16"),
-        SHEET.encode("utf-16-le"),
-        SHEET.encode("utf-16-be"),
+        b"\xfe\xff" + SHEET.encode("utf-16-be"),
         SHEET.encode("cp1252"),
         SHEET.replace("\n", "\r\n").encode(),
         SHEET.replace("\n", "\r").encode(),
@@ -107,7 +106,8 @@ def test_a_refusal_gives_the_line_and_the_cause(text, error, line, words):
         ("João\nSeán Ó Sé", "cp1252"),
         ("O’Neill\n", "cp1252"),
         ("丁俊晖", "utf-16"),
-        ("Päivi Määttä\nΓιώργος\nMüller", "utf-16-le"),
+        ("Päivi Määttä\nΓιώργος\nMüller", "utf-16"),
+        ("name,rating\nZoë,1\nИван,2\n", "utf-8"),
         ("Zoë\nBen", "utf-32"),
     ],
 )

@@ -59,7 +59,9 @@ def test_a_form_sent_twice_starts_one_match(owner):
         ({"A": "a" * 41}, "at most 40"),
         ({"format": "BestOf", "frames": "4"}, "odd number"),
         ({"format": "BestOf", "frames": "3", "Aggregate": "yes"}, "Play all"),
-        ({"ShotClock": "soon"}, "ShotClock"),
+        ({"ShotClock": "soon"}, "Shot clock"),
+        ({"format": "BestOf", "frames": "1001"}, "1 to 999"),
+        ({"Rules": "shoot-out"}, "has its own reds"),
         ({"Rules": "pool"}, "pool"),
         ({"TeamA": "Crown", "TeamB": "crown"}, "cannot play itself"),
     ],
@@ -94,11 +96,11 @@ def test_the_roster_is_edited_a_player_at_a_time(shared_club, owner):
 
 def test_house_settings_are_saved_and_a_bad_one_changes_nothing(club):
     owner = club.owner()
-    owner.post("/owner/house", name="Table 2", miss="off", miss_limit="", handicaps="both", brightness="40")
+    owner.post("/owner/house", name="Table 2", miss="off", handicaps="both", brightness="40", sound="no")
     assert "1 to 100" in problem(owner.post("/owner/house", brightness="0"))
     assert "pool" in problem(owner.post("/owner/house", game="pool"))
     assert house_file.load(club.data) == House(
-        "Table 2", miss="off", handicaps="both", brightness=40, sound=False
+        name="Table 2", miss="off", handicaps="both", brightness=40, sound=False
     )
     owner.post("/remote/match", Rules="international")
     assert "No hit" not in next(owner.events("/events/remote"))[1]
