@@ -25,6 +25,7 @@ COMMANDS = {
     "players": "update or list the roster",
     "ladder": "list the ratings that the players have earned",
     "calibrate": "teach the pockets the colours of the balls",
+    "look": "read the table from pictures, clips or layouts, and find the way to a ball",
     "doctor": "check each part, and say how to fix what fails",
     "web": "serve the pages for phones, beside a running board",
     "install": "install the board as a service",

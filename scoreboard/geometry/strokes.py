@@ -1,0 +1,31 @@
+"""A stroke as a camera reports it."""
+
+from typing import Any, NamedTuple
+
+from scoreboard.geometry.layout import Layout, whole
+from scoreboard.geometry.table import Point
+from scoreboard.snooker import Ball
+
+
+class Potted(NamedTuple):
+    """A ball that left the table, and the likeliest of `Table.pockets`."""
+
+    ball: Ball
+    pocket: Point
+
+
+class Stroke(NamedTuple):
+    """The layouts on either side of a stroke. `sure` speaks for the pots, and each layout for itself."""
+
+    before: Layout
+    after: Layout
+    potted: tuple[Potted, ...]
+    sure: bool
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "before": self.before.to_json(),
+            "after": self.after.to_json(),
+            "potted": [{"ball": ball.word, "pocket": whole(pocket)} for ball, pocket in self.potted],
+            "sure": self.sure,
+        }
