@@ -6,14 +6,14 @@ import time
 from pathlib import Path
 
 from scoreboard.app.errors import CommandError
-from scoreboard.cli.common import complain, data_of, read_typed_file, settings_of
+from scoreboard.cli.common import complain, data_of, settings_of
 from scoreboard.cli.flags import add_data
 from scoreboard.club import roster
-from scoreboard.club.roster_file import read_file, summary
+from scoreboard.club.roster_file import LARGEST_WORKBOOK, read_file, summary
 from scoreboard.files import disk
 from scoreboard.link.client import send
 from scoreboard.model.inputs import RosterOffer
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, roster_changes
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.rules import DEFAULT_RATING
 
@@ -60,9 +60,10 @@ def _described(member: Member) -> str:
 
 
 def _update(file: Path, data: Path) -> tuple[Member, ...]:
-    reading = read_file(read_typed_file(file))
+    with file.open("rb") as opened:
+        reading = read_file(opened.read(LARGEST_WORKBOOK + 1))
     members, old = reading.members, roster.load_or_empty(data)
-    complain("\n".join(summary.in_full(reading, old)))
+    complain("\n".join([*summary.in_full(reading, old), f"Players: {roster_changes(old, members).counts}"]))
     try:
         with disk.Lock(data):
             roster.save(data, members)

@@ -1,4 +1,4 @@
-"""players.csv: the roster as the board writes it, for people to edit."""
+"""Writes the roster as players.csv, for people to edit."""
 
 from collections.abc import Iterable
 
@@ -19,5 +19,5 @@ def write_roster(members: Iterable[Member]) -> bytes:
 
 
 def read_roster(data: bytes) -> tuple[Member, ...]:
-    """Only the players. `read_file` also says what it passed over."""
+    """Reads only the members of a roster's file."""
     return read_file(data).members

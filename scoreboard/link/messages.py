@@ -124,8 +124,7 @@ def _fields_of(kind: type) -> Any:
 def _checked(message: Message) -> Message:
     """Makes text fit for the screen, and raises `ValueError` for values that the board could not store."""
     if isinstance(message, RosterOffer | SetRoster):
-        stored = json_line([roster.rows_of(message.members), roster.details_of(message.members)])
-        roster.members_of(*json.loads(stored))
+        roster.check(message.members)
     match message:
         case Notice():
             return message._replace(text=_short(message.text))

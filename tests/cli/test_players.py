@@ -39,6 +39,7 @@ def test_it_says_what_was_used_and_left_and_the_json_stays_clean(players):
         "scoreboard: Columns used: Player (name), H/C (handicap), Team, Was (earlier names)",
         "scoreboard: Columns left: Phone",
         "scoreboard: Skipped line 3, as not a player: Late entries:",
+        "scoreboard: Players: 1 new, 0 changed, 0 dropped",
     ]
     assert players().out.endswith("  Ada Lee (Crown), was Ada\n")
 

@@ -29,7 +29,9 @@ def test_a_saved_roster_loads_and_the_one_before_is_remembered(tmp_path):
     [
         "",
         "[]",
-        '{"format": 2}',
+        '{"format": 3}',
+        '{"format": 2, "players": [{"rating": 1}], "earlier": []}',
+        '{"format": 2, "players": ["Ada"], "earlier": []}',
         '{"format": 1, "players": [["Ada", "high", 0]], "earlier": []}',
         '{"format": 1, "players": [["\\u001b[2J", 1, 0]], "earlier": []}',
         '{"format": 1, "players": [["Ada", 1, 0]], "earlier": [], "details": []}',
@@ -46,24 +48,18 @@ def test_a_damaged_roster_is_refused_and_can_be_replaced(tmp_path, text):
     assert roster.load(tmp_path) == CLUB
 
 
-def test_the_first_releases_roster_opens_and_its_copies_are_not_edits():
+def test_a_roster_of_format_1_opens_and_its_copies_are_not_edits():
     first = FIXTURES / "roster-1"
     copies = [read_roster((first / name).read_bytes()) for name in ("earlier.csv", "players.csv")]
     assert roster.load(first) == FIRST
     assert roster.history(first) == [roster.fingerprint(copy) for copy in copies] == ["48802bee", "913773bb"]
 
 
-def test_a_roster_with_no_new_field_is_stored_as_the_first_release_stored_it(tmp_path):
-    roster.save(tmp_path, [Member("Ada"), Member("Ben", 1400, 0)])
-    roster.save(tmp_path, FIRST)
-    written = (tmp_path / roster.FILE).read_bytes().partition(b', "crc"')[0]
-    assert written + b"}\n" == (FIXTURES / "roster-1" / roster.FILE).read_bytes()
-
-
-def test_teams_and_earlier_names_are_stored_beside_the_rows(tmp_path):
+@pytest.mark.parametrize("fixture", ["roster-1-details", "roster-2"])
+def test_teams_and_earlier_names_open_in_each_format(fixture, tmp_path):
     roster.save(tmp_path, WITH_DETAILS)
-    assert roster.load(tmp_path) == roster.load(FIXTURES / "roster-1-details") == WITH_DETAILS
-    assert json.loads((tmp_path / roster.FILE).read_bytes())["players"][0] == ["Ada Lee", None, 7]
+    assert roster.load(tmp_path) == roster.load(FIXTURES / fixture) == WITH_DETAILS
+    assert roster.fingerprint(WITH_DETAILS) == "843f2678"
 
 
 def test_a_team_or_an_earlier_name_is_an_edit():

@@ -29,7 +29,7 @@ def test_any_encoding_and_line_ending(encoding, ending):
         "name,rating,handicap\nZoë O’Shea,“1,650”,–7\n“Smith, Jo”,–,14\n",
         'sep=,\n"name","phone","rating","handicap",\nZoë O\'Shea,0123,1.65E+03,-7,\n"Smith, Jo",,n/a,14,\n',
         ',name,rating,handicap\n1,Zoë O\'Shea,１６５０,-7\n2,"Smith, Jo",,14\n,Total,1650,7\n',
-        f"```csv\n{CLEAN}```\n",
+        f'"Crown" Club; winter\n{CLEAN}',
         CLEAN + CLEAN,
     ],
 )

@@ -48,6 +48,18 @@ def test_an_unclear_rating_is_refused(cell):
         read_rating(cell)
 
 
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("Ada", {"name"}),
+        ("First name,Surname,Phone,H/C\nAda,Lee,0123,7", {"name", "handicap"}),
+        ("name,rating,handicap,team,was\nAda,,,,", set(Member._fields)),
+    ],
+)
+def test_the_reading_says_which_columns_the_file_had(text, fields):
+    assert read_file(text.encode()).fields == fields
+
+
 def test_teams_and_earlier_names():
     reading = read_file(b"Team name,Name,Previous names\nCrown,Ada Lee,Ada; A Lee\n-,Ben,")
     assert reading.members == (Member("Ada Lee", None, None, "Crown", ("Ada", "A Lee")), Member("Ben"))
@@ -80,10 +92,9 @@ def test_the_remarks_fit_however_many_columns_there_are():
         ("Name,,Handicap\nAda,-,7\nBen,,14", "The signs are in column B"),
         ("Name,Handicap,Type\nAda,7,Owe\nBen,14,Rec.\nCy,0,scr", "The signs are in Type"),
         ("Name,Give,Take\nAda,7,\nBen,,14", "Put handicaps in one column"),
-        ("Name,Hcp\nCrown A,\nAda,7\nBen,1\nCrown B,\nCy,0", "'Crown A' may be a heading"),
     ],
 )
-def test_signs_or_teams_that_would_be_misread_are_refused(text, cause):
+def test_signs_that_would_be_misread_are_refused(text, cause):
     with pytest.raises(UnreadableError, match=cause):
         read_file(text.encode())
 

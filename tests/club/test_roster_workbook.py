@@ -1,6 +1,7 @@
+import io
 import random
-import subprocess
-import sys
+import tracemalloc
+import zipfile
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -58,23 +59,20 @@ def test_an_empty_workbook_has_no_players():
 
 REFUSED = {
     "could both be the roster": lambda: workbook(One=ADA, Two=BEN),
-    "line 2: .* not '2026-01-07'": lambda: workbook([ADA[0], ["Ada", date(2026, 1, 7)]]),
+    "line 2: .* not '46029'": lambda: workbook([ADA[0], ["Ada", date(2026, 1, 7)]]),
     "line 2: A rating 1.650 could be": lambda: workbook([["Name", "Elo"], ["Ada", 1.65]]),
     "line 2: A formula has no result": lambda: workbook([ADA[0], ["Ada", "=3+4"]]),
     "line 2: The name is a formula's error": lambda: workbook([ADA[0], ["#REF!", 7]]),
     "column B have no heading": lambda: workbook([["Name"], ["Ada", 7]]),
     "Start with a header": lambda: workbook([["Ada", 7]]),
     "damaged": lambda: PLAIN[:-40],
-    "over 1 MB": lambda: PLAIN + bytes(1_000_000),
-    "over 5 MB": lambda: with_xml(PLAIN, b"<sheetData>", b"<sheetData>" + b" " * 5_000_000),
-    "too many styles": lambda: with_xml(
-        PLAIN, b"</cellXfs>", b"<xf/>" * 30_000 + b"</cellXfs>", "xl/styles.xml"
-    ),
+    "over 10 MB": lambda: PLAIN + bytes(10_000_000),
+    "too much": lambda: with_xml(PLAIN, b"<sheetData>", b"<sheetData>" + b" " * 5_000_000),
+    "copy the players": lambda: with_xml(PLAIN, b"<sheetData>", b"<sheetData>" + b"<a>" * 100),
     "10,000 rows": lambda: workbook([["Name"]] + [["Ada"]] * 10_000),
     "500 columns": lambda: workbook([["Name"], {501: "Ada"}]),
     "50 sheets": lambda: workbook(**{f"S{number}": [] for number in range(51)}),
-    "holds too much": lambda: workbook([["Name"]] + [["x" * 30_000]] * 40),
-    "too much": lambda: with_xml(PLAIN, b"</sheetData>", b'<row><c r="XFD3"/></row>' * 200 + b"</sheetData>"),
+    "holds too much": lambda: workbook([["Name"]] + [["x" * 30_000]] * 200),
     "save it as .xlsx": lambda: (SAVED / "players.xls").read_bytes(),
     "cannot read this kind": lambda: zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}),
     "this kind": lambda: with_xml(PLAIN, b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet'),
@@ -96,6 +94,28 @@ def test_a_spoilt_workbook_is_read_rightly_or_refused():
             assert read_file(bytes(data)).members == (Member("Ada", None, 7),)
 
 
-def test_csv_does_not_wait_for_openpyxl():
-    code = "import sys, scoreboard.club.roster_file as f; f.read_file(b'Ada'); print(*sys.modules)"
-    assert "openpyxl" not in subprocess.check_output([sys.executable, "-c", code], text=True)
+def test_a_strict_workbook_is_read():
+    with zipfile.ZipFile(io.BytesIO(PLAIN)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    for usual, strict in [
+        (b"schemas.openxmlformats.org/spreadsheetml/2006/", b"purl.oclc.org/ooxml/spreadsheetml/"),
+        (b"schemas.openxmlformats.org/officeDocument/2006/", b"purl.oclc.org/ooxml/officeDocument/"),
+    ]:
+        parts = {name: part.replace(usual, strict) for name, part in parts.items()}
+    assert read_file(zipped(parts)).members == (Member("Ada", None, 7),)
+
+
+def test_a_workbook_may_be_larger_than_a_csv_file():
+    with zipfile.ZipFile(data := io.BytesIO(PLAIN), "a") as archive:
+        archive.writestr("xl/media/image1.png", random.Random(1).randbytes(2_600_000))
+    assert read_file(data.getvalue()).members == (Member("Ada", None, 7),)
+
+
+def test_a_row_of_empty_cells_takes_no_memory():
+    data = with_xml(PLAIN, b"</sheetData>", b"<row>" + b"<c/>" * 100_000 + b"</row></sheetData>")
+    tracemalloc.start()
+    members = read_file(data).members
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert members == (Member("Ada", None, 7),)
+    assert peak < 3_000_000

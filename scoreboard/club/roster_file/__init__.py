@@ -1,17 +1,20 @@
 """Reads a roster as a club keeps it, from CSV or from a workbook.
 
-`text` and `workbook` turn a file into a `Table` of cells. `headings` knows what a heading may mean,
-`columns` chooses which to use, `titles` finds the rows that are not players, and `players` reads the
-rest. Whatever is passed over is noted in the `Reading`, which `summary` puts into words.
+`csv_rows` and `workbook` turn a file into rows of cells. `headings` finds the header and chooses the
+columns, `figures` reads ratings and handicaps, and `players` makes the members. What is ambiguous is
+refused with its line. What is passed over is noted, and `summary` words it for the owner's preview.
 """
 
-from scoreboard.club.roster_file import text, workbook
+from scoreboard.club.roster_file import csv_rows, workbook
 from scoreboard.club.roster_file.players import read_players
 from scoreboard.club.roster_file.table import NoPlayersError, Reading
+from scoreboard.club.roster_file.workbook import LARGEST_WORKBOOK
 
-__all__ = ["NoPlayersError", "Reading", "read_file"]
+__all__ = ["LARGEST_WORKBOOK", "NoPlayersError", "Reading", "read_file"]
 
 
 def read_file(data: bytes) -> Reading:
-    """There is at least one player. Raises `UnreadableError`, with the line."""
-    return read_players(workbook.read_table(data) if workbook.is_workbook(data) else text.read_table(data))
+    """Reads at least one player from the file, or raises `UnreadableError` with the line."""
+    if workbook.is_workbook(data):
+        return read_players(workbook.read_table(data))
+    return read_players(csv_rows.read_table(data))

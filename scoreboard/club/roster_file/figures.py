@@ -1,11 +1,10 @@
-"""Ratings and handicaps, as clubs write them."""
+"""Reads ratings and handicaps as clubs write them."""
 
 import re
 import unicodedata
 
-from scoreboard.club.roster import HANDICAPS, RATINGS
 from scoreboard.snooker import UnreadableError
-from scoreboard.snooker.text import read_number
+from scoreboard.snooker.match_settings import RATING, START
 
 _BLANK = r"|-+|\?+|#?n/?a|none|null|nan|t\.?b\.?[acd]\.?|new|unknown|unrated|nr"
 _SCRATCH = r"(?:0 |off )?\(?(?:scratch|scrat|scr|sc|s|level|lev|nil|zero)\.?\)?(?: 0)?"
@@ -22,15 +21,14 @@ def is_blank(cell: str) -> bool:
     return bool(re.fullmatch(_BLANK, cell.lower()))
 
 
-def is_handicap_in_words(cell: str) -> bool:
-    """The word "owes" is no proof, because it may be money."""
-    return bool(re.fullmatch(r"scr(?:atch)?\.?|(?:rec|receives?)\.? ?[0-9]+", cell.lower()))
+def is_surely_handicap(cell: str, by_sign: bool) -> bool:
+    """Says whether a cell is written as only a handicap would be. "owes" is no proof, as it may be money."""
+    in_words = re.fullmatch(r"scr(atch)?\.?|(rec|receives?)\.? ?[0-9]+", cell.lower())
+    return bool(in_words or (by_sign and re.fullmatch(r"[+-] ?[0-9]{1,3}", cell)))
 
 
 def ends_in_handicap(name: str) -> bool:
-    return bool(
-        re.search(r"[ (](?:[+-]|rec\.? ?|owes? ?|\()[0-9]+\)?$|[ (]scr(?:atch)?\)?$", name[-40:].lower())
-    )
+    return bool(re.search(r"[ (](([+-]|rec\.? ?|owes? ?|\()[0-9]+|scr(atch)?)\)?$", name[-40:].lower()))
 
 
 def is_figure(cell: str, field: str) -> bool:
@@ -41,7 +39,7 @@ def is_figure(cell: str, field: str) -> bool:
 
 
 def read_rating(cell: str) -> int | None:
-    """Decimals are rounded, with a half going up."""
+    """Reads a rating, or `None` from a blank. Decimals are rounded, with a half going up."""
     if is_blank(text := _plain(cell)):
         return None
     if found := re.fullmatch(_DECIMAL, text):
@@ -49,11 +47,11 @@ def read_rating(cell: str) -> int | None:
         text = str(whole + 1 if found[3] >= "5" else whole)
     elif re.fullmatch(r"[1-9]\.(?:[1-9]|[0-9][1-9])", text):
         text = text.ljust(len("1.650"), "0")
-    return read_number(text, "A rating", *RATINGS)
+    return RATING.read(text, "A rating")
 
 
 def read_handicap(cell: str) -> int | None:
-    """Points received are above zero, and points owed are below it."""
+    """Reads a handicap, or `None` from a blank. Points received are above zero, and points owed below."""
     if is_blank(text := _plain(cell)):
         return None
     if re.fullmatch(_SCRATCH, text.lower()):
@@ -67,10 +65,11 @@ def read_handicap(cell: str) -> int | None:
         if found[2] not in ("", sign):
             raise UnreadableError(f"The word and the sign disagree in {text[:20]!r}: keep one")
         text = sign + found[3]
-    return read_number(text, "A handicap", *HANDICAPS)
+    return START.read(text, "A handicap")
 
 
 def _plain(cell: str) -> str:
+    """Undoes a spreadsheet's apostrophe or scientific notation, and drops a word after the figure."""
     text = unicodedata.normalize("NFKC", cell[:100]).removeprefix("'")
     if re.fullmatch(r"-?[0-9](\.[0-9]{1,15})?[eE]\+?0?[0-3]", text):
         return f"{float(text):.6f}".rstrip("0").rstrip(".")

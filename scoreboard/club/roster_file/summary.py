@@ -11,7 +11,7 @@ MOST_LISTED = 20
 
 
 def in_full(reading: Reading, old: Sequence[Member]) -> list[str]:
-    """Lines for a terminal. `old` is the roster that this one replaces."""
+    """Returns lines for a terminal or a page. `old` is the roster that this one replaces."""
     lines = [f"Used the sheet {reading.sheet}"] if reading.sheet else []
     used = [name if name.lower() == field else f"{name} ({field})" for name, field in reading.used.items()]
     lines.append(f"Columns used: {', '.join(used)}" if used else "Read as a list of names")
@@ -31,16 +31,14 @@ def in_full(reading: Reading, old: Sequence[Member]) -> list[str]:
 
 
 def in_brief(reading: Reading, old: Sequence[Member]) -> str:
-    """For the board's small screen. The lists are shortened until it fits."""
+    """Returns a few words for the board's small screen. The lists are shortened until they fit."""
     renamed = _renamed(old, reading.members)
     hint = f"Renamed {short(renamed[0][0], 12)}? Use a was column" if renamed else ""
     skipped = f"Skipped {count(len(reading.skipped), 'line')}" if reading.skipped else ""
     used = [f"sheet {reading.sheet}"] if reading.sheet else []
     used += reading.used or ["names only"]
-    for most_used, most_left in ((9, 9), (9, 4), (9, 2), (4, 1), (2, 1), (1, 1), (0, 1), (0, 0)):
-        text = sentences(
-            _some("Used", used, most_used), _some("Left", reading.left, most_left), skipped, hint
-        )
+    for most in range(9, -1, -1):
+        text = sentences(_some("Used", used, most), _some("Left", reading.left, most), skipped, hint)
         if len(text) <= LONGEST_REMARKS:
             break
     fuller = sentences(text, _some("Only a name:", reading.lone_names, 1))
@@ -57,7 +55,7 @@ def _some(verb: str, names: Sequence[str], most: int) -> str:
 
 
 def _renamed(old: Sequence[Member], new: Sequence[Member]) -> list[tuple[str, str]]:
-    """Each dropped name that is like a new one, unless the `was` column already accounts for it."""
+    """Pairs each dropped name with a new one like it, unless the `was` column already accounts for it."""
     before = {member.name.casefold() for member in old}
     after = {name.casefold() for member in new for name in (member.name, *member.was)}
     added = {
@@ -72,6 +70,6 @@ def _renamed(old: Sequence[Member], new: Sequence[Member]) -> list[tuple[str, st
 
 
 def _likenesses(name: str) -> list[str]:
-    """Two names are alike if they share a first word or a last one."""
+    """Returns a name's first and last words. Two names that share one are alike."""
     words = name.casefold().replace(",", " ").split()
     return words[:1] + words[-1:]

@@ -1,4 +1,4 @@
-"""What passes between the steps of reading a roster."""
+"""The rows of a roster's file, and the result of reading them."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,36 +13,36 @@ STRAIGHT_QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
 
 
 class NoPlayersError(UnreadableError):
-    """A file with nothing in it, or only a header."""
+    """The file has nothing in it, or only a header."""
 
 
 class Row(NamedTuple):
     line: int
-    cells: list[str]
+    cells: dict[int, str]
+    """The cells that hold anything, by column from 0."""
 
     def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
+        return "" if column is None else self.cells.get(column, "")
 
     @property
     def text(self) -> str:
-        return ", ".join(filter(None, self.cells))
+        return ", ".join(self.cells.values())
 
 
 class Table(NamedTuple):
-    """The rows that hold anything."""
-
-    titles: list[Row]
-    header: Row | None
     rows: list[Row]
-    delimiter: str = ""
-    """Empty for a workbook, whose cells cannot run into each other."""
+    """The rows that hold anything."""
     sheet: str = ""
     """The sheet's name, if there were others to choose from."""
 
 
 @dataclass
 class Reading:
+    """The members in a file, with what was used and what was passed over."""
+
     members: tuple[Member, ...] = ()
+    fields: set[str] = field(default_factory=lambda: {"name"})
+    """The fields of `Member` that the file has a column for, even an empty one."""
     sheet: str = ""
     used: dict[str, str] = field(default_factory=dict)
     """Each heading that was used, and what it was taken for."""
@@ -54,8 +54,17 @@ class Reading:
     notes: list[str] = field(default_factory=list)
 
 
-def tidy(cell: str) -> str:
-    return printable(plain_dashes(cell).translate(STRAIGHT_QUOTES)) if cell else ""
+def add_row(rows: list[Row], line: int, cells: dict[int, str]) -> None:
+    """Adds a row, with plain quotes, dashes and spaces, unless it is empty. Refuses one past the limits."""
+    tidied = {
+        at: printable(plain_dashes(cell).translate(STRAIGHT_QUOTES)) for at, cell in cells.items() if cell
+    }
+    if filled := {at: cell for at, cell in tidied.items() if cell}:
+        if max(filled) >= MOST_COLUMNS:
+            raise UnreadableError(f"A roster has at most {MOST_COLUMNS} columns", line)
+        if len(rows) == MOST_ROWS:
+            raise UnreadableError(f"A roster has at most {MOST_ROWS:,} rows")
+        rows.append(Row(line, filled))
 
 
 def short(text: str, most: int = 24) -> str:

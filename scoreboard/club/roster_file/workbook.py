@@ -1,31 +1,41 @@
-"""Takes the roster's cells from an Excel workbook. openpyxl is slow to import, so it waits until needed."""
+"""Takes the roster's rows from an .xlsx workbook, which is a zip of XML parts.
+
+The parts are read as a stream, within a budget, so that no file can fill a small Pi's memory. Spreadsheet
+libraries build a whole row or sheet first. Only the cells' saved values are wanted, so styles are never
+read, and a date is its day number, which is too large to pass for a rating or a handicap. Namespaces are
+ignored, and so a Strict workbook reads like any other.
+"""
 
 import io
+import posixpath
 import re
-import warnings
 import zipfile
+import zlib
+from bisect import bisect_left
 from collections.abc import Iterator
-from datetime import date, time, timedelta
-from typing import Any
+from typing import NamedTuple
+from xml.parsers import expat
 
 from scoreboard.club.roster_file.headings import FIGURES, HEADER_WITHIN, fields_in, find_header
-from scoreboard.club.roster_file.table import MOST_COLUMNS, MOST_ROWS, Row, Table, short, tidy
-from scoreboard.club.roster_file.titles import is_title
+from scoreboard.club.roster_file.table import MOST_COLUMNS, Row, Table, add_row, short
 from scoreboard.snooker import UnreadableError
-from scoreboard.snooker.text import LARGEST_FILE
+from scoreboard.snooker.text import printable
 
-LARGEST_UNPACKED = 5_000_000
-MOST_PARTS = 500
+LARGEST_WORKBOOK = 10_000_000
 MOST_SHEETS = 50
-MOST_TAGS = 30_000
-"""In the workbook's styles, or its list of contents, which cost far more to read than cells do."""
-MOST_CELLS = 3_000_000
-"""Counting the empty cells and rows that lie before a filled or formatted one."""
+BUDGET = 50_000_000
+"""The bytes of XML that may be read. Each tag, attribute and letter of a cell costs more, as below."""
+TAG_COST = 20
+LETTER_COST = 10
+LONGEST_ELEMENT = 250_000
+DEEPEST = 20
 
 SAVE_AS = "The board cannot read this kind of file: save it as .xlsx or .csv, with no password"
+TOO_MUCH = "The workbook holds too much: copy the players to a new one"
 _ZIP = b"PK\x03\x04"
-# Excel's old format, which is also the wrapper of a workbook that has a password.
+# This is Excel's old format, and also the wrapper of a workbook that has a password.
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, LookupError, ValueError, RuntimeError)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -33,163 +43,175 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_table(data: bytes) -> Table:
+    """Finds the sheet that holds the roster, and reads its rows."""
     if data.startswith(_OLD_EXCEL):
         raise UnreadableError(SAVE_AS)
-    if len(data) > LARGEST_FILE:
-        raise UnreadableError("The file is over 1 MB")
+    if len(data) > LARGEST_WORKBOOK:
+        raise UnreadableError("The workbook is over 10 MB: save the players' sheet as .csv")
     try:
-        # openpyxl warns of each feature that it passes over, and none of them is a cell's value.
-        with warnings.catch_warnings(action="ignore"):
-            return _Workbook(_unpack(data)).table()
+        book = _Workbook(zipfile.ZipFile(io.BytesIO(data)))
+        tops = {name: rows for name in book.sheets if (rows := book.rows(name, top_only=True))}
+        if not tops:
+            return Table([])
+        name = _choose_sheet(tops)
+        return Table(book.rows(name), short(name) if len(tops) > 1 else "")
     except UnreadableError:
         raise
-    except Exception as error:
-        # Damage comes out of zipfile and openpyxl as nearly any kind of exception.
+    except _DAMAGE as error:
         raise UnreadableError("The workbook is damaged: open it and save it again") from error
 
 
-def _unpack(data: bytes) -> zipfile.ZipFile:
-    """A copy that is not compressed, so that no part can be larger than it claimed to be."""
-    copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(copy, "w") as unpacked:
-        parts = packed.infolist()
-        is_usual = all(part.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts)
-        if not is_usual or "xl/workbook.xml" not in packed.namelist():
-            raise UnreadableError(SAVE_AS)
-        if len(parts) > MOST_PARTS or sum(part.file_size for part in parts) > LARGEST_UNPACKED:
-            raise UnreadableError("The workbook is over 5 MB when unpacked: save the players' sheet as .csv")
-        for part in parts:
-            with packed.open(part) as file:
-                content = file.read(part.file_size)
-            # XML can define text that expands, and no spreadsheet writes that.
-            if b"<!ENTITY" in content.replace(b"\0", b""):
-                raise UnreadableError(SAVE_AS)
-            if part.filename in ("xl/styles.xml", "xl/workbook.xml") and content.count(b"<") > MOST_TAGS:
-                raise UnreadableError("The workbook has too many styles: save the players' sheet as .csv")
-            unpacked.writestr(part.filename, content)
-    return zipfile.ZipFile(copy)
-
-
-class _Workbook:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        self._cells_left = MOST_CELLS
-        self._text_left = LARGEST_FILE
-
-    def table(self) -> Table:
-        sheets = self._sheets(with_values=True)
-        if len(sheets) > MOST_SHEETS:
-            raise UnreadableError(f"A workbook has at most {MOST_SHEETS} sheets")
-        tops = {name: list(self._rows(sheet, HEADER_WITHIN)) for name, sheet in sheets.items()}
-        tops = {name: rows for name, rows in tops.items() if rows}
-        if not tops:
-            return Table([], None, [])
-        name = _choose_sheet(tops)
-        self._text_left = LARGEST_FILE
-        rows = list(self._rows(sheets[name], MOST_ROWS + 1))
-        if len(rows) > MOST_ROWS:
-            raise UnreadableError(f"A sheet has at most {MOST_ROWS:,} rows")
-        # In its thrifty read-only mode, openpyxl has no public way to a sheet's merged cells.
-        source = self._archive.read(sheets[name]._worksheet_path)
-        if re.search(rb"<(?:\w+:)?f[ >]", source):
-            self._check_formulas(sheets[name], self._sheets(with_values=False)[name])
-        self._fill_merged(rows, source)
-        return _table_of(rows)._replace(sheet=short(tidy(name)) if len(tops) > 1 else "")
-
-    def _sheets(self, with_values: bool) -> dict[str, Any]:
-        from openpyxl import load_workbook
-
-        assert self._archive.fp is not None
-        book = load_workbook(self._archive.fp, read_only=True, data_only=with_values, keep_links=False)
-        return {sheet.title: sheet for sheet in book.worksheets if sheet.sheet_state == "visible"}
-
-    def _cells(self, sheet: Any) -> Iterator[tuple[int, Any]]:
-        # Some programs state a sheet's size wrongly, and openpyxl would stop there.
-        sheet.reset_dimensions()
-        for line, cells in enumerate(sheet.iter_rows(), 1):
-            self._spend(cells=len(cells) + 1)
-            yield line, cells
-
-    def _spend(self, cells: int = 0, text: int = 0) -> None:
-        self._cells_left -= cells
-        self._text_left -= text
-        if self._cells_left < 0 or self._text_left < 0:
-            raise UnreadableError("The workbook holds too much: copy the players to a new one")
-
-    def _rows(self, sheet: Any, most: int) -> Iterator[Row]:
-        for line, cells in self._cells(sheet):
-            texts = {at: _text(cell.value) for at, cell in enumerate(cells) if cell.value is not None}
-            self._spend(text=sum(map(len, texts.values())))
-            if texts := {at: tidied for at, text in texts.items() if (tidied := tidy(text))}:
-                if max(texts) >= MOST_COLUMNS:
-                    raise UnreadableError(f"A roster has at most {MOST_COLUMNS} columns", line)
-                yield Row(line, [texts.get(at, "") for at in range(max(texts) + 1)])
-                if (most := most - 1) == 0:
-                    return
-
-    def _check_formulas(self, values: Any, formulas: Any) -> None:
-        """A spreadsheet saves each formula's result. A program that does not would leave blanks here."""
-        for (line, results), (_, cells) in zip(self._cells(values), self._cells(formulas), strict=True):
-            for result, cell in zip(results, cells, strict=True):
-                if cell.data_type == "f" and result.value is None and result.data_type != "str":
-                    reason = "A formula has no result: open the workbook in a spreadsheet and save it again"
-                    raise UnreadableError(reason, line)
-
-    def _fill_merged(self, rows: list[Row], source: bytes) -> None:
-        """A cell that is merged down several rows, such as a team's name, belongs to each of them."""
-        from openpyxl.utils import column_index_from_string
-
-        places = {row.line: at for at, row in enumerate(rows)}
-        merged = rb"""<(?:\w+:)?mergeCell ref=["']([A-Z]+)([0-9]+):[A-Z]+([0-9]+)"""
-        for letters, top, bottom in re.findall(merged, source):
-            column, at = column_index_from_string(letters.decode()) - 1, places.get(int(top))
-            if at is None or not (text := rows[at].cell(column)):
-                continue
-            while (at := at + 1) < len(rows) and rows[at].line <= int(bottom):
-                self._spend(text=len(text))
-                rows[at].cells.extend([""] * (column + 1 - len(rows[at].cells)))
-                rows[at].cells[column] = text
-
-
-def _text(value: object) -> str:
-    """A date stays a date, to be refused where a figure should be."""
-    if isinstance(value, float):
-        return f"{value:.9f}".rstrip("0").rstrip(".")
-    if isinstance(value, date | time | timedelta):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)
-
-
-def _header_at(rows: list[Row]) -> int | None:
-    found = find_header([[row.cells] for row in rows[:HEADER_WITHIN]])
-    return found[0] if found else None
-
-
 def _choose_sheet(tops: dict[str, list[Row]]) -> str:
-    """The one called Players, or else the only one with ratings or handicaps, or the only one with names."""
-    fields = {
-        name: fields_in(rows[at].cells) for name, rows in tops.items() if (at := _header_at(rows)) is not None
-    }
+    """Picks the sheet called Players, or else the only one with figures, or the only one with names."""
+    fields = {name: fields_in(header) for name, rows in tops.items() if (header := find_header(rows))}
     names = (
-        [name for name in tops if name.strip().lower() in ("players", "roster")]
+        [name for name in tops if name.lower() in ("players", "roster")]
         or [name for name in fields if fields[name] & {*FIGURES}]
         or list(fields)
         or list(tops)
     )
     if len(names) > 1:
-        one, other = (short(tidy(name)) for name in names[:2])
+        one, other = map(short, names[:2])
         raise UnreadableError(f"Sheets {one!r} and {other!r} could both be the roster: name just one Players")
     return names[0]
 
 
-def _table_of(rows: list[Row]) -> Table:
-    if (at := _header_at(rows)) is not None:
-        return Table(rows[:at], rows[at], rows[at + 1 :])
-    titles = [row for row in rows if is_title(row.text) and sum(map(bool, row.cells)) == 1]
-    lines = {row.line for row in titles}
-    names = [row for row in rows if row.line not in lines]
-    if len({len(row.cells) for row in names}) > 1 or any(
-        any(row.cells[:-1]) or re.search("[0-9]", row.text) for row in names
-    ):
-        raise UnreadableError("Start with a header, such as name, rating and handicap", rows[0].line)
-    return Table(titles, None, [Row(row.line, row.cells[-1:]) for row in names])
+class _Element(NamedTuple):
+    name: str
+    attributes: dict[str, str]
+    text: list[str]
+    parent: str
+
+
+class _Workbook:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        methods = {part.compress_type for part in archive.infolist()}
+        if "xl/workbook.xml" not in archive.namelist() or methods - {
+            zipfile.ZIP_STORED,
+            zipfile.ZIP_DEFLATED,
+        }:
+            raise UnreadableError(SAVE_AS)
+        self._archive = archive
+        self._budget = BUDGET
+        self._strings: list[str] = []
+        parts = {}
+        for name, link, _, _ in self._elements("xl/_rels/workbook.xml.rels"):
+            if name == "Relationship":
+                parts[link["Id"]] = posixpath.normpath(posixpath.join("/xl", link["Target"])).lstrip("/")
+                if link["Type"].endswith("/sharedStrings"):
+                    self._read_strings(parts[link["Id"]])
+        self.sheets = {
+            printable(sheet["name"]): parts[sheet["id"]]
+            for name, sheet, _, _ in self._elements("xl/workbook.xml")
+            if name == "sheet" and sheet.get("state", "visible") == "visible"
+        }
+        """The part that holds each visible sheet, by the sheet's name."""
+        if len(self.sheets) > MOST_SHEETS:
+            raise UnreadableError(f"A workbook has at most {MOST_SHEETS} sheets")
+
+    def rows(self, sheet: str, top_only: bool = False) -> list[Row]:
+        """Reads a sheet's rows, or only those among which the header must be."""
+        rows: list[Row] = []
+        cells: dict[int, str] = {}
+        line, column, value, has_formula = 1, 0, "", False
+        for name, attributes, text, parent in self._elements(self.sheets[sheet]):
+            if name in ("v", "t") and parent != "rPh":
+                value += "".join(text)
+            elif name == "f":
+                has_formula = True
+            elif name == "c":
+                if "r" in attributes:
+                    column, line = _place(attributes["r"])
+                if value:
+                    cells[column] = self._cell_text(value, attributes.get("t", "n"))
+                elif has_formula and attributes.get("t") != "str" and not top_only:
+                    reason = "A formula has no result: open the workbook in a spreadsheet and save it again"
+                    raise UnreadableError(reason, line)
+                column, value, has_formula = column + 1, "", False
+            elif name == "row":
+                line = int(attributes.get("r", line))
+                add_row(rows, line, {at: cells[at] for at in cells if at < MOST_COLUMNS or not top_only})
+                if top_only and len(rows) == HEADER_WITHIN:
+                    break
+                line, column, cells = line + 1, 0, {}
+            elif name == "mergeCell" and not top_only:
+                self._fill_down(rows, *attributes["ref"].split(":")[:2])
+        return rows
+
+    def _read_strings(self, part: str) -> None:
+        """Reads the texts that cells share. One may be in several runs, and "rPh" is only a reading aid."""
+        runs: list[str] = []
+        for name, _, text, parent in self._elements(part):
+            if name == "t" and parent != "rPh":
+                runs += text
+            elif name == "si":
+                self._strings.append("".join(runs))
+                runs = []
+
+    def _cell_text(self, value: str, kind: str) -> str:
+        if kind == "s":
+            value = self._strings[int(value)]
+        elif kind == "n":
+            value = f"{float(value):.9f}".rstrip("0").rstrip(".")
+        elif kind == "b":
+            value = "TRUE" if value == "1" else "FALSE"
+        self._spend(LETTER_COST * len(value))
+        # Excel writes a control character, such as a line break's carriage return, as _x000D_.
+        return re.sub("_x00[01][0-9A-F]_", " ", value)
+
+    def _fill_down(self, rows: list[Row], first: str, last: str = "") -> None:
+        """Copies a cell that is merged down several rows, such as a team's name, into each of them."""
+        (column, top), (_, bottom) = _place(first), _place(last or first)
+        at = bisect_left(rows, top, key=lambda row: row.line)
+        if at < len(rows) and rows[at].line == top and (text := rows[at].cell(column)):
+            for row in rows[at : bisect_left(rows, bottom + 1, key=lambda row: row.line)]:
+                self._spend(TAG_COST + LETTER_COST * len(text))
+                row.cells[column] = text
+
+    def _spend(self, cost: int) -> None:
+        self._budget -= cost
+        if self._budget < 0:
+            raise UnreadableError(TOO_MUCH)
+
+    def _elements(self, part: str) -> Iterator[_Element]:
+        """Yields each element of a part as it ends, so that its children come before it."""
+        opened, ended = [_Element("", {}, [], "")], []
+
+        def start(name: str, attributes: dict[str, str]) -> None:
+            if len(opened) > DEEPEST:
+                raise UnreadableError(TOO_MUCH)
+            self._spend(TAG_COST * (1 + len(attributes)))
+            plain = {key.rpartition(":")[2]: value for key, value in attributes.items()}
+            opened.append(_Element(name.rpartition(":")[2], plain, [], opened[-1].name))
+
+        def refuse_doctype(*_: object) -> None:
+            # A document type can define text that expands without end, and no spreadsheet writes one.
+            raise UnreadableError(SAVE_AS)
+
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartDoctypeDeclHandler = refuse_doctype
+        parser.StartElementHandler = start
+        parser.CharacterDataHandler = lambda text: opened[-1].text.append(text)
+        parser.EndElementHandler = lambda _: ended.append(opened.pop())
+        unended = 0
+        with self._archive.open(part) as file:
+            while chunk := file.read(16_384):
+                self._spend(len(chunk))
+                parser.Parse(chunk)
+                unended = 0 if ended else unended + len(chunk)
+                if unended > LONGEST_ELEMENT:
+                    raise UnreadableError(TOO_MUCH)
+                yield from ended
+                ended.clear()
+        parser.Parse(b"", True)
+        yield from ended
+
+
+def _place(reference: str) -> tuple[int, int]:
+    """Turns a cell's reference, such as "B7", into its column from 0 and its line from 1."""
+    letters = reference.rstrip("0123456789")
+    column = 0
+    for letter in letters[:4]:
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return column - 1, int(reference[len(letters) :])
