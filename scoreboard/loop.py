@@ -120,7 +120,7 @@ class Loop:
 
 
 def call_on_loop(post: PostRequest, work: Callable[[Submit, float], T]) -> T:
-    """From another thread, runs `work(submit, now)` on the loop's thread and waits for its result."""
+    """Runs `work(submit, now)` on the loop's thread, for another thread that waits for the result."""
     results: SimpleQueue[T] = SimpleQueue()
     now = time.monotonic()
     post(Request(now, lambda submit: results.put(work(submit, now))))

@@ -1,14 +1,16 @@
 """The loop's promises: saved, then shown, and every input judged by its own time."""
 
 import errno
+import gc
 import os
 import threading
 import time
+import weakref
 
 from scoreboard.app.board import Board
 from scoreboard.config.settings import Board as BoardSettings
 from scoreboard.config.settings import Limits, Settings
-from scoreboard.loop import Inbox
+from scoreboard.loop import GARBAGE, Inbox
 from scoreboard.model.inputs import Drop, Key, Press, Stop
 from scoreboard.snooker import Ball
 
@@ -107,3 +109,21 @@ def test_what_cannot_be_saved_is_shown_with_a_warning_until_it_is(tmp_path, monk
         assert board.loop.view.faults == ()
     with Board(INTERNATIONAL, tmp_path, 20) as board:
         assert board.loop.view.scores == (1, 0)
+
+
+def test_garbage_is_collected_while_the_loop_is_idle(tmp_path, monkeypatch):
+    class Knot:
+        pass
+
+    monkeypatch.setattr("scoreboard.loop.HEARTBEAT", 0.001)
+    inbox = Inbox()
+    with Board(INTERNATIONAL, tmp_path, time.monotonic()) as board:
+        gc.disable()
+        try:
+            knots = [Knot() for _ in range(2 * GARBAGE)]
+            knots[0].others, survivor = knots, weakref.ref(knots[0])
+            del knots
+            board.loop.run(inbox, lambda: inbox.put(Stop(time.monotonic())))
+            assert survivor() is None
+        finally:
+            gc.enable()

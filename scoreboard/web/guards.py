@@ -103,7 +103,7 @@ async def _read_body(request: web.Request) -> None:
     if request.content_length is None:
         raise web.HTTPLengthRequired(text="A request needs a Content-Length")
     if request.content_length > most:
-        text = "The file is over 1 MB" if is_upload else f"The request is over {most:,} bytes"
+        text = f"The file is over {most // 10**6} MB" if is_upload else f"The request is over {most:,} bytes"
         raise web.HTTPRequestEntityTooLarge(most, request.content_length, text=text)
     try:
         async with asyncio.timeout(limits.UPLOAD_SECONDS if is_upload else limits.BODY_SECONDS):

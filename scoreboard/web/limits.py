@@ -7,10 +7,10 @@ from typing import cast
 
 from aiohttp import web
 
-from scoreboard.snooker.text import LARGEST_FILE
+from scoreboard.club.roster_file import LARGEST_WORKBOOK
 
 LARGEST_BODY = 16_000
-LARGEST_UPLOAD = LARGEST_FILE + LARGEST_BODY
+LARGEST_UPLOAD = LARGEST_WORKBOOK + LARGEST_BODY
 MOST_HEADERS = 40
 HEADER_SECONDS = 5.0
 BODY_SECONDS = 5.0

@@ -16,7 +16,7 @@ PYTHON = Path("/usr/bin/python3")
 PIP_WHEELS = Path("/usr/share/python-wheels")
 RUNNING_FROM = Path(__file__).resolve().parents[3]
 IMPORTS = (
-    "import charset_normalizer, gpiozero, jinja2, luma.led_matrix.device, luma.oled.device, openpyxl, "
+    "import charset_normalizer, gpiozero, jinja2, luma.led_matrix.device, luma.oled.device, "
     "PIL.ImageFont, serial, scoreboard.app.service"
 )
 
