@@ -69,6 +69,7 @@ REFUSED = {
     "over 10 MB": lambda: PLAIN + bytes(10_000_000),
     "too much": lambda: with_xml(PLAIN, b"<sheetData>", b"<sheetData>" + b" " * 5_000_000),
     "copy the players": lambda: with_xml(PLAIN, b"<sheetData>", b"<sheetData>" + b"<a>" * 100),
+    "line 3: The workbook": lambda: with_xml(PLAIN, b"</sheetData>", b"<row>" + b"<c/>" * 1_200_000),
     "10,000 rows": lambda: workbook([["Name"]] + [["Ada"]] * 10_000),
     "500 columns": lambda: workbook([["Name"], {501: "Ada"}]),
     "50 sheets": lambda: workbook(**{f"S{number}": [] for number in range(51)}),
@@ -111,8 +112,8 @@ def test_a_workbook_may_be_larger_than_a_csv_file():
     assert read_file(data.getvalue()).members == (Member("Ada", None, 7),)
 
 
-def test_a_row_of_empty_cells_takes_no_memory():
-    data = with_xml(PLAIN, b"</sheetData>", b"<row>" + b"<c/>" * 100_000 + b"</row></sheetData>")
+def test_empty_cells_take_no_memory():
+    data = with_xml(PLAIN, b"</sheetData>", (b"<row>" + b"<c/>" * 16_000 + b"</row>") * 3 + b"</sheetData>")
     tracemalloc.start()
     members = read_file(data).members
     peak = tracemalloc.get_traced_memory()[1]

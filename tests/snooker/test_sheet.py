@@ -150,3 +150,10 @@ def test_a_written_sheet_scores_to_the_same_steps(seed):
 @pytest.mark.parametrize(("text", "number"), [("1 650", 1650), ("1.650,00", 1650), ("−14", -14), ("+7", 7)])
 def test_numbers_as_people_write_them(text, number):
     assert read_number(text, "It", -99, 9999) == number
+
+
+def test_a_long_sheets_steps_are_the_same_by_index_as_in_order():
+    steps = read_sheet('[Rules "international"]\n' + "F F5 - " * 30).steps
+    in_order = tuple(steps)
+    assert [steps[index] for index in range(-90, 90)] == [*in_order, *in_order]
+    assert steps[30:40] == in_order[30:40]

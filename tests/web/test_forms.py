@@ -9,6 +9,7 @@ import pytest
 from scoreboard.club import house_file, roster
 from scoreboard.model.house import House
 from scoreboard.model.member import Member
+from scoreboard.snooker.match_settings import labelled_settings
 from tests.web.rig import PIN, Client
 
 ODD = '<i>"Z&ö"</i> {{1}} \'/'
@@ -71,6 +72,13 @@ def test_a_mistake_comes_back_with_the_form_as_it_was_typed(owner, form, reason)
     reply = owner.post("/remote/night", **{"Rules": "international", "Reds": "9"} | form)
     assert reason in problem(reply) and 'name="Reds" value="9"' in reply.text
     assert owner.get("/api/position").json == before
+
+
+def test_the_forms_offer_every_row_of_the_tables(owner):
+    house, match = owner.get("/owner/house").text, owner.get("/remote/match").text
+    assert all(f'name="{key}"' in house for key in House._fields)
+    assert all(f'name="{row.tag}"' in match for row in labelled_settings())
+    assert owner.post("/remote/match", Rules="american", format="BestOf", frames="999").status == 303
 
 
 def test_renaming_keeps_the_score(shared_club, owner):

@@ -85,5 +85,7 @@ def _plain_quotes(line: str, delimiter: str) -> str:
     def straighten(cell: re.Match[str]) -> str:
         return cell[1] if cell[2] is None else cell[1].translate(STRAIGHT_QUOTES)
 
+    if not re.search('["“”„]', line):
+        return line + "\n"
     whole_cell = f"(?<![^{delimiter}])[ \xa0]*+({_QUOTED_CELL})[ \xa0]*+(?![^{delimiter}])"
     return re.sub(whole_cell, straighten, line) + "\n"

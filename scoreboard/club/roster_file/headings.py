@@ -46,12 +46,17 @@ _SYNONYMS = (
     ("was", Fit.LOOSE, "was"),
 )
 """Each pattern is matched against a whole heading's letters and digits, in lower case."""
-_FIGURE_WORDS = {"rating": "ratings?|elo|rtg", "handicap": "handicaps?|hcaps?|hcps?|hc|hdcp|hdcap|hndcp"}
+_ANY_SYNONYM = re.compile("|".join(synonyms for _, _, synonyms in _SYNONYMS))
+_FIGURE_WORDS = {
+    **dict.fromkeys(("rating", "ratings", "elo", "rtg"), "rating"),
+    **dict.fromkeys(("handicap", "handicaps", "hcap", "hcaps", "hcp", "hcps"), "handicap"),
+    **dict.fromkeys(("hc", "hdcp", "hdcap", "hndcp"), "handicap"),
+}
 """A heading that has one of these anywhere holds that figure, unless a word below says otherwise."""
 _NOT_TODAYS = (
     "old|previous|prev|former|original|last|change|diff|difference|adjustment|billiards?|pool|darts|golf"
 )
-_AT_FIRST = "start|starting|opening|initial"
+_AT_FIRST = "start|opening|initial"
 
 
 def letters_of(cell: str) -> str:
@@ -62,8 +67,9 @@ def letters_of(cell: str) -> str:
 
 @lru_cache(maxsize=1024)
 def heading_of(cell: str) -> Heading:
+    """Works out what a cell would mean as a heading. Every cell is asked, as any row may be a header."""
     letters = letters_of(cell)
-    for field, fit, synonyms in _SYNONYMS:
+    for field, fit, synonyms in _SYNONYMS if _ANY_SYNONYM.fullmatch(letters) else ():
         if re.fullmatch(synonyms, letters):
             return Heading(field, fit)
     # In a league table this heads the difference in frames, so only the owner knows.
@@ -72,15 +78,12 @@ def heading_of(cell: str) -> Heading:
     spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", cell[:200])
     words = re.findall("[a-z]+", re.sub(r"(?<=\bh)['/. -]+(?=c)", "", spaced.lower()))
     for at, word in enumerate(words):
-        for field, synonyms in _FIGURE_WORDS.items():
-            if re.fullmatch(synonyms, word):
-                # Later words are an explanation, as in "Handicap (points given at the start)".
-                near = words[: at + 2]
-                if "snooker" not in near and any(re.fullmatch(_NOT_TODAYS, one) for one in near):
-                    return Heading(field, Fit.DOUBTFUL)
-                return Heading(
-                    field, Fit.LOOSE if any(re.fullmatch(_AT_FIRST, one) for one in near) else Fit.SURE
-                )
+        if word in _FIGURE_WORDS:
+            # Later words are an explanation, as in "Handicap (points given at the start)".
+            near = " ".join(words[: at + 2])
+            if "snooker" not in near and re.search(rf"\b({_NOT_TODAYS})\b", near):
+                return Heading(_FIGURE_WORDS[word], Fit.DOUBTFUL)
+            return Heading(_FIGURE_WORDS[word], Fit.LOOSE if re.search(_AT_FIRST, near) else Fit.SURE)
     return Heading()
 
 

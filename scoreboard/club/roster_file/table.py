@@ -56,6 +56,8 @@ class Reading:
 
 def add_row(rows: list[Row], line: int, cells: dict[int, str]) -> None:
     """Adds a row, with plain quotes, dashes and spaces, unless it is empty. Refuses one past the limits."""
+    if not any(cells.values()):
+        return
     tidied = {
         at: printable(plain_dashes(cell).translate(STRAIGHT_QUOTES)) for at, cell in cells.items() if cell
     }

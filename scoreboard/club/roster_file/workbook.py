@@ -23,6 +23,8 @@ from scoreboard.snooker.text import printable
 
 LARGEST_WORKBOOK = 10_000_000
 MOST_SHEETS = 50
+WIDEST_SHEET = 16_384
+"""No spreadsheet has more columns than this."""
 BUDGET = 50_000_000
 """The bytes of XML that may be read. Each tag, attribute and letter of a cell costs more, as below."""
 TAG_COST = 20
@@ -127,6 +129,8 @@ class _Workbook:
                 elif has_formula and attributes.get("t") != "str" and not top_only:
                     reason = "A formula has no result: open the workbook in a spreadsheet and save it again"
                     raise UnreadableError(reason, line)
+                if column >= WIDEST_SHEET:
+                    raise UnreadableError(TOO_MUCH, line)
                 column, value, has_formula = column + 1, "", False
             elif name == "row":
                 line = int(attributes.get("r", line))
