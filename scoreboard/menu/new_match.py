@@ -13,6 +13,7 @@ from scoreboard.model.match_setup import with_game
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog
 from scoreboard.referee.handicaps import with_players
+from scoreboard.referee.notices import Refused
 from scoreboard.referee.turns import next_match
 from scoreboard.referee.wording import short_name, side_name
 from scoreboard.snooker import Player, Rules, Side
@@ -54,7 +55,7 @@ def edit_format(ctx: Context, title: str, rules: Rules) -> Dialog[Rules]:
         index = yield from pick(ctx, title, ["Start", *(label for label, _ in items)], index)
         if index == 0:
             return rules
-        with suppress(Cancelled):
+        with ctx.reply.refusing(), suppress(Cancelled):
             rules = yield from items[index - 1][1](ctx, rules)
 
 
@@ -131,6 +132,8 @@ def _frames(ctx: Context, rules: Rules, may_be_open: bool) -> Dialog[Rules]:
         return replace(rules, best_of=usual[index], play_all=0)
     if index < len(labels):
         best_of = yield from ask_number(ctx, "Best of", BEST_OF._replace(least=1), max(11, rules.best_of))
+        if best_of % 2 == 0:
+            raise Refused("Best of is an odd number")
         return replace(rules, best_of=best_of, play_all=0)
     frames = yield from ask_number(ctx, "Frames", PLAY_ALL._replace(least=1), rules.play_all or 2)
     return replace(rules, best_of=0, play_all=frames)

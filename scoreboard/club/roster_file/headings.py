@@ -53,8 +53,9 @@ _FIGURE_WORDS = {
     **dict.fromkeys(("hc", "hdcp", "hdcap", "hndcp"), "handicap"),
 }
 """A heading that has one of these anywhere holds that figure, unless a word below says otherwise."""
-_NOT_TODAYS = (
-    "old|previous|prev|former|original|last|change|diff|difference|adjustment|billiards?|pool|darts|golf"
+_ANOTHER_FIGURE = (
+    "old|previous|prev|former|original|last|next|peak|best|highest|lowest|max|maximum"
+    "|change|diff|difference|adj|adjustment|rank|group|band|billiards?|pool|darts|golf"
 )
 _AT_FIRST = "start|opening|initial"
 
@@ -75,13 +76,14 @@ def heading_of(cell: str) -> Heading:
     # In a league table this heads the difference in frames, so only the owner knows.
     if cell.replace(" ", "") in ("+/-", "-/+", "±"):
         return Heading("handicap", Fit.DOUBTFUL)
-    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", cell[:200])
+    spaced = re.sub("(?<=[a-z])(?=[A-Z]|handicap)", " ", cell[:200])
     words = re.findall("[a-z]+", re.sub(r"(?<=\bh)['/. -]+(?=c)", "", spaced.lower()))
+    words = [word for word in words if word not in ("for", "at", "in")]
     for at, word in enumerate(words):
         if word in _FIGURE_WORDS:
             # Later words are an explanation, as in "Handicap (points given at the start)".
             near = " ".join(words[: at + 2])
-            if "snooker" not in near and re.search(rf"\b({_NOT_TODAYS})\b", near):
+            if "snooker" not in near and re.search(rf"\b({_ANOTHER_FIGURE})\b", near):
                 return Heading(_FIGURE_WORDS[word], Fit.DOUBTFUL)
             return Heading(_FIGURE_WORDS[word], Fit.LOOSE if re.search(_AT_FIRST, near) else Fit.SURE)
     return Heading()

@@ -37,6 +37,7 @@ _TOTAL = (
 )
 _TITLE_WORDS = (
     "players|members|entries|juniors|seniors|ladies|veterans|reserves|guests|handicaps|ratings|roster|list"
+    "|men|gents|women|subs|additions|night|wmc|institute|legion|inn|arms"
     "|season|league|division|div|section|group|team|club|snooker|billiards|total|updated|20[2-9][0-9]"
 )
 _TITLE = rf"\b({_TITLE_WORDS})\b|:( |$)|^[-=*#_~]+[-=*#_~ ]|^[\W_]+$|^\(.*\)$|(\S+ ){{7}}"
