@@ -90,7 +90,7 @@ def _summary(data: Path, number: int, members: tuple[Member, ...]) -> Summary | 
 def _result(summary: Summary) -> str:
     """Such as ": Ada 1-1 Ben, unfinished", so that a wrong number is seen at once."""
     (a, b), (won_a, won_b) = summary.sides, summary.won
-    state = "drawn" if summary.is_drawn else summary.status
+    state = summary.remark
     if summary.winner is not None:
         state = f"won by {summary.sides[summary.winner]}"
     return f": {a} {won_a}-{won_b} {b}, {state}{'' if summary.counts else '. It does not count'}"

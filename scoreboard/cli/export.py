@@ -32,13 +32,13 @@ def main(arguments: argparse.Namespace) -> int:
     with Folder.at(arguments.to) as stick:
         name = find_destination(stick, board, data)
         try:
-            outcome = export(data, stick, name, board, config=config)
+            exported = export(data, stick, name, board, config=config)
         except OSError as error:
             raise CommandError(f"{arguments.to / name}: {error.strerror}") from None
-    for problem in outcome.problems:
+    for problem in exported.problems:
         complain(problem)
-    done = f"{count(outcome.matches, 'match', 'matches')}, {count(outcome.changed, 'file')} written"
-    print(printable(f"{done}. Open {arguments.to / outcome.folder / outcome.page}"))
-    if outcome.club_page:
-        print(printable(f"For the whole club, open {arguments.to / outcome.club_page}"))
+    done = f"{count(exported.matches, 'match', 'matches')}, {count(exported.changed, 'file')} written"
+    print(printable(f"{done}. Open {arguments.to / exported.folder / exported.page}"))
+    if exported.club_page:
+        print(printable(f"For the whole club, open {arguments.to / exported.club_page}"))
     return 0

@@ -6,8 +6,8 @@ import json
 from scoreboard.cli.common import complain, existing_data_of, settings_of
 from scoreboard.cli.flags import add_data
 from scoreboard.model.wording import count
+from scoreboard.records.ladder_store import read_ladder
 from scoreboard.snooker.text import printable
-from scoreboard.stick.ladder_store import read_ladder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

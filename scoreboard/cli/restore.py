@@ -10,10 +10,9 @@ from scoreboard.club.house_file import table_name
 from scoreboard.files.disk import BusyError
 from scoreboard.model.wording import count
 from scoreboard.snooker.text import printable
-from scoreboard.stick import config_copy, manifest
-from scoreboard.stick.finding import RestoreError, find_download
+from scoreboard.stick import checksums, config_copy
+from scoreboard.stick.backup import RestoreError, find_backup
 from scoreboard.stick.restore import restore
-from scoreboard.stick.restore_files import downloaded_file
 from scoreboard.system.paths import CONFIG
 
 
@@ -27,10 +26,10 @@ def main(arguments: argparse.Namespace) -> int:
     data = data_of(arguments, settings)
     board = table_name(data, settings)
     try:
-        if (data / manifest.FOLDER).is_dir():
+        if (data / checksums.FOLDER).is_dir():
             raise CommandError(f"{data} is a download: give the board's data folder with --data")
-        folder = find_download(arguments.folder)
-        added, extended, present, remarks = restore(folder, data, board)
+        backup = find_backup(arguments.folder)
+        added, extended, present, remarks = restore(backup, data, board)
     except (RestoreError, BusyError) as error:
         raise CommandError(str(error)) from None
     except OSError as error:
@@ -42,7 +41,7 @@ def main(arguments: argparse.Namespace) -> int:
         counts.append(f"{present} already there")
     if (name := table_name(data, settings)) != board:
         remarks.append(f'This board is now called "{name}"')
-    if config := downloaded_file(folder, config_copy.FILE):
+    if config := backup.files.get(config_copy.FILE):
         remarks.append(
             f"That board's config is {config}. To use it, copy it to {arguments.config or CONFIG} "
             "and run `sudo scoreboard install`"

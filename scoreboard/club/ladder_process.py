@@ -1,11 +1,12 @@
 """Works the ladder out in another process, at a low priority, so that no key waits for it."""
 
-import json
 import logging
+import multiprocessing
 import os
-import sys
+import pkgutil
 import time
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Thread
 
@@ -14,6 +15,8 @@ from scoreboard.model.storage import LadderResult
 log = logging.getLogger(__name__)
 
 NICENESS = 10
+READ_LADDER = "scoreboard.records.ladder_store:read_ladder"
+"""Only the other process imports it, so the board's own never loads SQLite or opens the index."""
 
 
 class LadderProcess:
@@ -25,8 +28,7 @@ class LadderProcess:
         self._is_wanted = True
         # Only a script's clock can be ahead of the real one. Its waits take no time, so it waits here.
         self._is_waited_for = now > time.monotonic()
-        arguments = (str(data.absolute()), "own" if is_own else "club")
-        self._thread = Thread(target=self._run, args=arguments, name="ladder", daemon=True)
+        self._thread = Thread(target=self._listen, args=(data.absolute(), is_own), name="ladder", daemon=True)
         self._thread.start()
         if self._is_waited_for:
             self._thread.join()
@@ -39,32 +41,37 @@ class LadderProcess:
         return self._result
 
     def abandon(self) -> None:
-        """The process ends at its next word. What it has read stays in the cache, for the next one."""
+        """Ends the process at its next message. What it has read stays in the index, for the next one."""
         self._is_wanted = False
 
-    def _run(self, *arguments: str) -> None:
-        from subprocess import DEVNULL, PIPE, STDOUT, Popen
+    def _listen(self, data: Path, is_own: bool) -> None:
+        # A fork of the board would share its pins and its lock on the data folder.
+        context = multiprocessing.get_context("spawn")
+        with suppress(OSError, EOFError):
+            receiver, sender = context.Pipe(duplex=False)
+            # As a daemon it cannot hold up the board's exit.
+            process = context.Process(target=_work_out, args=(data, is_own, sender), daemon=True)
+            with receiver:
+                with sender:
+                    process.start()
+                if process.pid and not self._is_waited_for:
+                    os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
+                while isinstance(message := receiver.recv(), int) and self._is_wanted:
+                    self.percent = message
+            process.join()
+            self._result = message if isinstance(message, LadderResult) else None
+        if self._is_wanted and self._result is None:
+            log.error("The ladder could not be worked out")
 
-        command = [sys.executable, "-m", "scoreboard.stick.ladder_store", *arguments]
-        # From this folder, Python finds the very package that is running.
-        folder = Path(__file__).parents[2]
-        complaints = b""
-        try:
-            with Popen(command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT) as process:
-                if not self._is_waited_for:
-                    with suppress(OSError):
-                        os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
-                for line in process.stdout or ():
-                    if not self._is_wanted:
-                        process.kill()
-                        return
-                    if line.strip().isdigit():
-                        self.percent = int(line)
-                    elif line.startswith(b"[["):
-                        self._result = LadderResult.from_json(json.loads(line))
-                    else:
-                        complaints += line
-        except (OSError, ValueError) as error:
-            complaints += str(error).encode()
-        if self._result is None:
-            log.error("The ladder could not be worked out: %s", complaints.decode(errors="replace"))
+
+def _work_out(data: Path, is_own: bool, board: Connection) -> None:
+    """Sends each new percentage, and then the ladder. It stops if the board is no longer listening."""
+    told = 0
+
+    def on_progress(share: float) -> None:
+        nonlocal told
+        if (percent := int(100 * share)) != told:
+            board.send(told := percent)
+
+    with suppress(BrokenPipeError):
+        board.send(pkgutil.resolve_name(READ_LADDER)(data, is_own, on_progress))

@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens cleanly, in which text stays text."""
+"""Writes CSV that a spreadsheet opens cleanly, in which text stays text."""
 
 import codecs
 import csv
@@ -21,26 +21,31 @@ _ACTIVE = re.compile(rf"'*(?:{_FORMULA}|{_NUMBER}|{_DATE}|{_WORD})", re.IGNORECA
 
 @lru_cache(maxsize=1024)
 def text_cell(text: str) -> str:
-    """The cell for text that a person chose. An apostrophe in front tells a spreadsheet that it is text."""
+    """Returns the cell for text that a person chose. An apostrophe in front keeps it text."""
     return f"'{text}" if _ACTIVE.match(text) else text
 
 
 def plain(text: str) -> str:
+    """Undoes `text_cell`."""
     return text[1:] if text.startswith("'") and _ACTIVE.match(text) else text
 
 
 def header(columns: Sequence[str]) -> bytes:
-    """A file's first line. Without the byte-order mark, Excel reads UTF-8 as the local code page."""
+    """Returns a file's first line. Without its byte-order mark, Excel would not take it for UTF-8."""
     return codecs.BOM_UTF8 + lines([columns])
 
 
 def lines(rows: Iterable[Row]) -> bytes:
     """Each cell is a number, a fixed word, the result of `text_cell`, or `None` for an empty one."""
+    rows = list(rows)
+    text = _written(rows)
+    if ";" in text:
+        # Some spreadsheets split at semicolons too, so a row that holds one has all its text quoted.
+        text = "".join(_written([row], quotes_all_text=";" in _written([row])) for row in rows)
+    return text.encode()
+
+
+def _written(rows: Iterable[Row], quotes_all_text: bool = False) -> str:
     text = io.StringIO()
-    usual = csv.writer(text)
-    # Some spreadsheets split at semicolons too, so a row that holds one has all its text quoted.
-    quoting = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    for row in rows:
-        has_semicolon = any(";" in cell for cell in row if isinstance(cell, str))
-        (quoting if has_semicolon else usual).writerow(row)
-    return text.getvalue().encode()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC if quotes_all_text else csv.QUOTE_MINIMAL).writerows(rows)
+    return text.getvalue()

@@ -1,4 +1,4 @@
-"""How far each journal had got, so that one that is later cut short or deleted is noticed.
+"""Records how far each journal had got, so that one that is later cut short or deleted is noticed.
 
 The file has a slot of fixed size for each match. A slot is written after its journal's sync, and has no
 sync of its own. So it may lag or be spoilt, but it never says more than was saved, and no alarm is false.
@@ -19,9 +19,12 @@ CLUB_FILES = ("roster.json", "calibration.json", "house.json")
 """These have the first slots, which say only that the file was there."""
 FIRST_MATCH_SLOT = 8
 END_SIZE = len("1a2b3c4d\n")
+_BLOCK = 64 * SLOT
 
 
 class Progress(NamedTuple):
+    """One match's slot: its journal as it was last saved."""
+
     id: str
     lines: int
     size: int
@@ -38,7 +41,7 @@ def of_match(data: Path, number: int) -> Progress | None:
 
 
 def recorded(data: Path, after: int = 0) -> Iterator[tuple[int, Progress]]:
-    """Each match that has a record and a higher number, in order."""
+    """Yields each match that has a record and a higher number, in order."""
     slot = FIRST_MATCH_SLOT + after + 1
     with suppress(OSError):
         while chunk := disk.read_at(_path(data), slot * SLOT, disk.CHUNK):
@@ -49,15 +52,41 @@ def recorded(data: Path, after: int = 0) -> Iterator[tuple[int, Progress]]:
 
 
 def record(data: Path, number: int, progress: Progress) -> None:
-    """Call this only once the journal is synced. A failure is passed over, since a record may lag."""
+    """Writes a match's slot, once its journal is synced. A failure is passed over, since a slot may lag."""
     _write(data, FIRST_MATCH_SLOT + number, progress._asdict())
 
 
 def forget(data: Path, numbers: Iterable[int]) -> None:
-    """Call this before journals are moved, replaced or deleted on purpose, or they will seem to be lost."""
+    """Clears the slots of journals that are about to be moved or replaced, or they would seem to be lost."""
     for number in numbers:
         if of_match(data, number):
             disk.write_at(_path(data), (FIRST_MATCH_SLOT + number) * SLOT, bytes(SLOT))
+
+
+def record_unused(data: Path, number: int) -> None:
+    """Notes that no match has this number, so that the gap is not taken for a lost journal."""
+    record(data, number, Progress("", 0, 0, "", empty=True))
+
+
+def unused_numbers(data: Path) -> list[int]:
+    return [number for number, saved in recorded(data) if not saved.id]
+
+
+def read_slots(data: Path) -> bytes:
+    try:
+        return _path(data).read_bytes()
+    except OSError:
+        return b""
+
+
+def changed_numbers(before: bytes, after: bytes) -> Iterator[int]:
+    """Yields each match that was saved between two calls of `read_slots`."""
+    for block in range(0, len(after), _BLOCK):
+        if before[block : block + _BLOCK] != after[block : block + _BLOCK]:
+            for start in range(block, block + _BLOCK, SLOT):
+                number = start // SLOT - FIRST_MATCH_SLOT
+                if number > 0 and before[start : start + SLOT] != after[start : start + SLOT]:
+                    yield number
 
 
 def of_file(data: Path, name: str) -> Fields | None:
@@ -70,7 +99,7 @@ def record_file(data: Path, name: str, is_told: bool = False) -> None:
 
 @lru_cache(1)
 def _path(data: Path) -> Path:
-    """Joining a path takes as long as the write, and a key waits for both."""
+    """Remembers the path, because joining it takes as long as the write, and a key waits for both."""
     return data / FILE
 
 

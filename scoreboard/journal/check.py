@@ -40,7 +40,7 @@ def is_data_folder(data: Path) -> bool:
 
 
 def check(data: Path) -> Iterator[Finding]:
-    """What is wrong in the folder, from the newest match back."""
+    """Yields what is wrong in the folder, from the newest match back."""
     is_in_play = True
     numbers = journal_numbers(data)
     ids: set[str] = set()
@@ -78,8 +78,9 @@ def check(data: Path) -> Iterator[Finding]:
     missing = missing_numbers(data)
     for number in reversed(missing):
         yield Finding(f"Match {number} is missing: restore it from a download")
+    unused = set(progress.unused_numbers(data))
     for later, earlier in pairwise(sorted([*numbers, *missing], reverse=True)):
-        if later - earlier > 1:
+        if not unused.issuperset(range(earlier + 1, later)):
             yield Finding(f"There is no journal between matches {earlier} and {later}", is_damage=False)
     for name in missing_files(data):
         yield Finding(MISSING_FILES[name])

@@ -1,4 +1,4 @@
-"""Files that were saved in the data folder, and have since gone or been cut short.
+"""Finds the files that were saved in the data folder, and have since gone or been cut short.
 
 The board's start waits for this, so it reads no journal through. `check` does that.
 """
@@ -20,14 +20,17 @@ MISSING_FILES = {
 
 
 def missing_files(data: Path) -> list[str]:
-    """The names of the club's files that have gone."""
+    """Returns the names of the club's files that have gone."""
     recorded = [name for name in MISSING_FILES if progress.of_file(data, name)]
     present = disk.names_in(data)
     return [name for name in recorded if name not in present]
 
 
 class StartReport:
-    """What the screen must say at the start. `names` lists the matches' folder, whose highest is `stored`."""
+    """Gathers the losses that the screen must report at the start.
+
+    `names` are those in the matches' folder, and `stored` is the highest number among them.
+    """
 
     def __init__(self, data: Path, names: Sequence[str], stored: int) -> None:
         self._data = data
@@ -46,14 +49,14 @@ class StartReport:
         }
 
     def record_files(self) -> None:
-        """Covers files that an older version or a restore put there."""
+        """Records the club's files that are there, since an older version or a restore may not have."""
         with suppress(OSError):
             for name in MISSING_FILES.keys() & disk.names_in(self._data):
                 if (progress.of_file(self._data, name) or {}).get("told", True):
                     progress.record_file(self._data, name)
 
     def mark_told(self) -> None:
-        """Later starts do not say these things again, though `check` does."""
+        """Notes that the screen has reported these losses, so that later starts do not."""
         for number in self.matches:
             if (saved := progress.of_match(self._data, number)) and self._trouble(number, saved):
                 progress.record(self._data, number, saved._replace(told=True))
@@ -74,6 +77,7 @@ class StartReport:
 
 
 def _doubtful(names: Sequence[str], stored: int) -> Iterator[int]:
+    """Yields the matches that are worth a look: the latest few, and any gap in the numbers."""
     yield from range(max(1, stored - ENDS_COMPARED + 1), stored + 1)
     # Counting is far quicker than parsing every name, and there is seldom a gap.
     if "/".join([*names, ""]).count(".journal/") < stored:

@@ -53,9 +53,10 @@ def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
 
 
 def _frame_label(match: PastMatch, number: int, frame: FrameScore | None) -> str:
-    if frame is None or frame.winner is None:
+    if frame is None or not frame.is_finished:
         return f"Frame {number}: unfinished"
-    return f"Frame {number}: {side_name(match.rules, frame.winner)}, {score_line(*frame.scores)}"
+    winner = "level" if frame.winner is None else side_name(match.rules, frame.winner)
+    return f"Frame {number}: {winner}, {score_line(*frame.scores)}"
 
 
 def _winner(ctx: Context, match: PastMatch) -> Dialog[Amendment]:

@@ -13,8 +13,8 @@ from scoreboard.referee import changes
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Ask, Dialog, TimedOut, ask_key, numbered
 from scoreboard.referee.notices import Refused
+from scoreboard.snooker.match_settings import RATING
 from scoreboard.snooker.rules import DEFAULT_RATING
-from scoreboard.snooker.tags import HIGHEST_RATING
 
 LONGEST_WAIT = 600
 """After this many seconds the page gives way to the score. The work goes on."""
@@ -81,7 +81,7 @@ def _confirm(ctx: Context, lines: list[str], labels: list[str | None]) -> Dialog
 
 
 def _roster(ctx: Context) -> tuple[Member, ...]:
-    """A damaged roster must not pass for an empty one, or it would be replaced."""
+    """Refuses a damaged roster, which would be replaced if it passed for an empty one."""
     try:
         return ctx.club.roster()
     except (OSError, ValueError):
@@ -91,10 +91,8 @@ def _roster(ctx: Context) -> tuple[Member, ...]:
 def _with_ladder(
     members: tuple[Member, ...], ladder: tuple[Rated, ...]
 ) -> tuple[tuple[Member, ...], tuple[Member, ...]]:
-    """The roster with the ladder's ratings, and the ladder's players who are not on it."""
-    earned = {
-        one.name.casefold(): Member(one.name, max(0, min(HIGHEST_RATING, one.rating))) for one in ladder
-    }
+    """Returns the roster with the ladder's ratings, and the ladder's players who are not on it."""
+    earned = {one.name.casefold(): Member(one.name, max(0, min(RATING.most, one.rating))) for one in ladder}
     rated = []
     for member in members:
         # The stick's ladder may be older than a change of name.
@@ -104,7 +102,7 @@ def _with_ladder(
 
 
 def _changes(before: tuple[Member, ...], after: tuple[Member, ...]) -> list[str]:
-    """The largest first."""
+    """Words each change of rating, the largest first."""
     changed = [
         (new.name, DEFAULT_RATING if old.rating is None else old.rating, new.rating or 0)
         for old, new in zip(before, after, strict=True)

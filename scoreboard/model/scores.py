@@ -15,7 +15,8 @@ class FrameScore(NamedTuple):
     frame: int
     scores: tuple[int, int]
     winner: Side | None
-    """`None` for a frame that is unfinished."""
+    is_finished: bool
+    """A frame that is finished with no `winner` ended level, and counts only for its points."""
 
 
 class MatchScore(NamedTuple):
@@ -49,15 +50,22 @@ def match_score(rules: Rules, ends: Sequence[Entry], winners: Mapping[int, Side]
     if not ends:
         return MatchScore((), (0, 0), None, False)
     played = [end.position for end in ends]
-    frames = tuple(FrameScore(one.frame, one.scores, winners.get(one.frame, one.winner)) for one in played)
+    frames = tuple(_frame_score(one, winners.get(one.frame)) for one in played)
     last = played[-1]
     if not winners:
         return MatchScore(frames, last.frames, last.match_winner, last.match_over)
     won = _frames_won(played, winners)
-    is_over = sum(won) >= rules.play_all if rules.play_all else 0 < rules.best_of < 2 * max(won)
+    level = sum(one.is_finished and one.winner is None for one in frames)
+    is_over = sum(won) + level >= rules.play_all if rules.play_all else 0 < rules.best_of < 2 * max(won)
     a, b = last.points if rules.play_all and rules.aggregate else won
     leader = Side.A if a > b else Side.B
     return MatchScore(frames, won, leader if is_over and a != b else None, is_over)
+
+
+def _frame_score(end: Position, amended: Side | None) -> FrameScore:
+    if amended is not None:
+        return FrameScore(end.frame, end.scores, amended, is_finished=True)
+    return FrameScore(end.frame, end.scores, end.winner, is_finished=end.winner is not None)
 
 
 def _frames_won(played: Sequence[Position], amended: Mapping[int, Side]) -> tuple[int, int]:
@@ -91,6 +99,7 @@ def night_score(
         for frame in frames:
             if frame.winner is not None:
                 won[sides.index(frame.winner)] += 1
+            if frame.is_finished:
                 for team, side in enumerate(sides):
                     points[team] += frame.scores[side]
     return NightScore((won[0], won[1]), (points[0], points[1]))

@@ -1,1 +1,1 @@
-"""The club's records, worked out from the journals: web pages, spreadsheets and sheets."""
+"""The club's records: all that is worked out from the journals, and can be worked out again."""

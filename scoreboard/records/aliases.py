@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from scoreboard.journal.amendments import is_solo
 from scoreboard.model.member import Member
-from scoreboard.records.summary import Summary
+from scoreboard.records.summary import PARTNERS, Summary
 
 
 class Aliases:
-    """The members may come from several boards' rosters. Where those disagree, the later one stands."""
+    """Decides who is who in the records. If the members' rosters disagree, the later member's holds."""
 
     def __init__(self, members: Iterable[Member] = ()) -> None:
         self._renamed: dict[str, str] = {}
@@ -16,24 +16,37 @@ class Aliases:
             for former in member.was:
                 self._rename(former.casefold(), member.name)
 
-    def __bool__(self) -> bool:
-        return bool(self._renamed)
-
     def current(self, name: str) -> str:
         while (later := self._renamed.get(name.casefold())) is not None:
             name = later
         return name
 
-    def join(self, summary: Summary) -> Summary:
-        """The summary with today's names. If they put one player on both sides, it does not count."""
-        if not any(name.casefold() in self._renamed for side in summary.names for name in side):
-            return summary
-        names = tuple(tuple(map(self.current, side)) for side in summary.names)
-        breaks = tuple(made._replace(name=self.current(made.name)) for made in summary.breaks)
-        return summary._replace(names=names, breaks=breaks, counts=summary.counts and not is_solo(*names))
+    def today(self, names: str) -> str:
+        """Brings a name, or a side's names, up to date."""
+        return PARTNERS.join(map(self.current, names.split(PARTNERS)))
 
-    def fingerprint(self) -> str:
-        return repr(sorted(self._renamed.items()))
+    def player_key(self, name: str) -> str:
+        """Returns the same text for every name and spelling of one player."""
+        return self.current(name).casefold()
+
+    def side_key(self, names: str) -> str:
+        """Returns the same text for the same partners, whichever of them played first."""
+        return PARTNERS.join(sorted(map(self.player_key, names.split(PARTNERS))))
+
+    def spellings(self, key: str) -> list[str]:
+        """Returns each name, in folded case, under which the player with this key may have played."""
+        return [name for name in (key, *self._renamed) if self.player_key(name) == key]
+
+    def is_solo(self, names_a: str, names_b: str) -> bool:
+        """Whether today's names put one player on both sides."""
+        return is_solo(self.today(names_a).split(PARTNERS), self.today(names_b).split(PARTNERS))
+
+    def join(self, summary: Summary) -> Summary:
+        """Returns the summary with today's names. If they put a player on both sides, it does not count."""
+        if not self._renamed:
+            return summary
+        a, b = self.today(summary.names_a), self.today(summary.names_b)
+        return summary._replace(names_a=a, names_b=b, counts=summary.counts and not self.is_solo(a, b))
 
     def _rename(self, former: str, name: str) -> None:
         if former == name.casefold():

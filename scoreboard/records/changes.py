@@ -1,4 +1,4 @@
-"""What each amendment changed, in words, for the match's page and its sheet."""
+"""Words what each amendment changed, for the match's page and its sheet."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ Phrase = tuple[str, ...]
 
 
 def changes(match: Match) -> Iterator[tuple[str | None, Phrase]]:
-    """Each change with its date, oldest first. Sides go by the names that they have now."""
+    """Yields each change with its date, oldest first. Sides go by the names that they have now."""
     names = list(match.journal.rules.names)
     ends = [frame.last_entry.position for frame in match.frames]
     winners = {end.frame: end.winner for end in ends}
@@ -34,7 +34,7 @@ def changes(match: Match) -> Iterator[tuple[str | None, Phrase]]:
 
 
 def side_phrase(match: Match, words: str, side: Side) -> Phrase:
-    """The words, and then the side's one or two names."""
+    """Returns the words, and then the side's one or two names."""
     first, *partner = (match.rules.name(player) for player in match.rules.players[side::2])
     return (words, first, " and ", *partner) if partner else (words, first)
 

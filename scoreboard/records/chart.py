@@ -1,4 +1,4 @@
-"""The shape of the chart that shows the score through a frame. templates/chart.html draws it."""
+"""Lays out the chart that shows the score through a frame. templates/chart.html draws it."""
 
 from itertools import count
 from math import ceil, floor

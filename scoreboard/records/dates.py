@@ -1,4 +1,4 @@
-"""A match's date: the board's own, or the one in its `Date` tag."""
+"""Settles a match's date: the board's own, or the one in its `Date` tag."""
 
 import re
 from contextlib import suppress
@@ -10,7 +10,7 @@ _TIME = r"[t ]\s*([01]?[0-9]|2[0-3]):([0-5][0-9])(:[0-9]{2})?$"
 
 
 def settle_date(given: str, by_the_board: str | None) -> tuple[str | None, str]:
-    """The date as "2026-03-14 19:30" or "2026-03-14", and the tag's text if it must be shown as it is.
+    """Returns the date as "2026-03-14 19:30" or "2026-03-14", and any tag that must be shown as it is.
 
     A tag outranks the board, since a sheet may be entered long after it was played.
     """
@@ -22,7 +22,7 @@ def settle_date(given: str, by_the_board: str | None) -> tuple[str | None, str]:
 
 
 def _read(given: str) -> str | None:
-    """`None` unless the text can mean only one day, which 03/04/2026 cannot."""
+    """Returns `None` unless the text can mean only one day, which 03/04/2026 cannot."""
     text, time = given.lower(), ""
     if found := re.search(_TIME, text):
         text, time = text[: found.start()], f" {found[1]:0>2}:{found[2]}"

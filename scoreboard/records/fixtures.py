@@ -1,123 +1,126 @@
-"""Team nights in the download: a result card for each fixture, a list of them, and fixtures.csv."""
+"""Draws the team nights: a result card for each, a list of them, and fixtures.csv."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 from scoreboard.files import csv_format
 from scoreboard.files.csv_format import text_cell
+from scoreboard.model.scores import FrameScore, NightScore, night_score, sides_of_teams
+from scoreboard.records.book import IN_ORDER, Book, File
 from scoreboard.records.pages import render
-from scoreboard.records.site import PLAYERS, File, Listed, Site, Stored, player_page
+from scoreboard.records.paths import CARDS, page_name
 from scoreboard.records.summary import NOTABLE_BREAK, Summary
 from scoreboard.records.tables import UNKNOWN
+from scoreboard.snooker import Side
 
-FOLDER = "cards"
 PAGE = "fixtures.html"
 SPREADSHEET = "fixtures.csv"
 COLUMNS = ("fixture", "date", "team_a", "team_b", "frames_a", "frames_b", "points_a", "points_b")
 """These are public: add new ones at the end."""
-LATEST = 6
-"""How many cards the front page links to."""
+LONGEST_FILE_NAME = 79
+"""A fixture's name can be of any length, and FAT allows 255 characters."""
 
 
-@dataclass
-class Fixture:
-    """Each pair is team A's, then team B's. Only finished frames are added up."""
+class Fixture(NamedTuple):
+    """One team night. Its teams and its date are those of the first match that has them."""
 
     name: str
-    teams: tuple[str, ...] = ("", "")
-    date: str | None = None
-    date_text: str = ""
-    frames: list[int] = field(default_factory=lambda: [0, 0])
-    points: list[int] = field(default_factory=lambda: [0, 0])
-    matches: list[Stored] = field(default_factory=list)
-
-    @property
-    def path(self) -> str:
-        # A fixture's name is longer than a player's, and FAT allows 255 characters.
-        stem, _, checksum = player_page(self.name).removeprefix(PLAYERS).rpartition("-")
-        return f"{FOLDER}{stem[:80]}-{checksum}"
+    teams: tuple[str, str]
+    date: str | None
+    date_text: str
+    score: NightScore
 
     @property
     def shown_teams(self) -> tuple[str, str]:
         return self.teams[0] or "Home", self.teams[1] or "Away"
 
-    def sides(self, summary: Summary) -> tuple[int, int]:
-        """The match's side for each team, since a sheet may have the teams the other way round."""
-        own, given = ([team.casefold() for team in teams] for teams in (self.teams, summary.teams))
-        return (1, 0) if given != own and given[::-1] == own else (0, 1)
 
-    def add(self, listed: Listed) -> None:
-        summary = listed.summary
-        self.matches.append(listed.stored)
-        if not any(self.teams):
-            self.teams = summary.teams
-        if not (self.date or self.date_text):
-            self.date, self.date_text = summary.date and summary.date[:10], summary.date_text
-        for frame in summary.frames:
-            if frame.winner is not None:
-                for team, side in enumerate(self.sides(summary)):
-                    self.points[team] += frame.scores[side]
-                    if frame.winner == side:
-                        self.frames[team] += 1
+def night_names(book: Book) -> list[str]:
+    """Returns the nights' names, oldest first."""
+    return list(_nights(book))
 
 
-class CardMatch(NamedTuple):
-    summary: Summary
-    page: str
-    sides: tuple[int, int]
-
-    def breaks(self, seat: int) -> list[int]:
-        return [one.points for one in self.summary.breaks if one.seat == seat and one.points >= NOTABLE_BREAK]
+def card_path(name: str) -> str:
+    return f"{CARDS}/{page_name(name, LONGEST_FILE_NAME)}"
 
 
-class Fixtures:
-    """A fold. A match that does not count is on no card."""
+def cards(book: Book) -> Iterator[File]:
+    for name, ids in _nights(book).items():
+        yield File(card_path(name), partial(_card, book, ids))
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._fixtures: dict[str, Fixture] = {}
 
-    def add(self, listed: Listed) -> None:
-        if (name := listed.summary.fixture) and listed.summary.counts:
-            self._fixtures.setdefault(name.casefold(), Fixture(name)).add(listed)
+def fixture_lists(book: Book) -> Iterator[File]:
+    nights = _nights(book).values()
+    yield File(SPREADSHEET, lambda: _spreadsheet([_fixture(book, _matches(book, ids)) for ids in nights]))
+    if nights:
+        yield File(PAGE, lambda: _list_page(book, [_fixture(book, _matches(book, ids)) for ids in nights]))
 
-    def files(self) -> Iterator[File]:
-        site, latest_first = self._site, list(self._fixtures.values())[::-1]
-        yield File(SPREADSHEET, self._spreadsheet, SPREADSHEET)
-        if latest_first:
-            make = partial(render, PAGE, site=site, root="", fixtures=latest_first)
-            yield File(PAGE, make, "Team nights")
-        for place, fixture in enumerate(latest_first):
-            title = fixture.name if place < LATEST else ""
-            yield File(fixture.path, partial(self._card, fixture), title, site.source(fixture.matches))
 
-    def _spreadsheet(self) -> bytes:
-        rows = [
-            (
-                text_cell(one.name),
-                text_cell(one.date_text) or one.date or UNKNOWN,
-                *map(text_cell, one.shown_teams),
-                *one.frames,
-                *one.points,
-            )
-            for one in self._fixtures.values()
-        ]
-        return csv_format.header(COLUMNS) + csv_format.lines(rows)
+def _nights(book: Book) -> dict[str, list[int]]:
+    """Returns the ids of each night's matches. A match that does not count is in no night."""
+    nights: dict[str, list[int]] = {}
+    first_spellings: dict[str, str] = {}
+    query = f"SELECT fixture, id FROM result WHERE fixture != '' AND is_counted ORDER BY {IN_ORDER}"
+    for name, match_id in book.db.execute(query):
+        nights.setdefault(first_spellings.setdefault(name.casefold(), name), []).append(match_id)
+    return nights
 
-    def _card(self, fixture: Fixture) -> bytes:
-        matches = [
-            CardMatch(listed.summary, listed.page, fixture.sides(listed.summary))
-            for listed in map(self._site.open, fixture.matches)
-        ]
-        places = (text for match in matches for text in (match.summary.event, match.summary.venue) if text)
-        return render(
-            "card.html",
-            site=self._site,
-            root="../",
-            fixture=fixture,
-            matches=matches,
-            details=list(dict.fromkeys(places)),
-            least_break=NOTABLE_BREAK,
-        )
+
+def _matches(book: Book, ids: list[int]) -> dict[int, Summary]:
+    return dict(book.matches(f"WHERE id IN (SELECT value FROM json_each(?)) ORDER BY {IN_ORDER}", str(ids)))
+
+
+def _fixture(book: Book, matches: dict[int, Summary]) -> Fixture:
+    first, *_ = summaries = list(matches.values())
+    teams = next((one.teams for one in summaries if any(one.teams)), first.teams)
+    dated = next((one for one in summaries if one.date or one.date_text), first)
+    score = night_score(teams, [(one.teams, _scores(book, match_id)) for match_id, one in matches.items()])
+    return Fixture(first.fixture, teams, dated.date and dated.date[:10], dated.date_text, score)
+
+
+def _scores(book: Book, match_id: int) -> list[FrameScore]:
+    frames = book.frames(match_id)
+    return [
+        FrameScore(one.frame, one.scores, None if one.winner is None else Side(one.winner), one.is_finished)
+        for one in frames
+    ]
+
+
+def _spreadsheet(fixtures: list[Fixture]) -> Iterator[bytes]:
+    yield csv_format.header(COLUMNS)
+    for one in fixtures:
+        date = text_cell(one.date_text) or one.date or UNKNOWN
+        teams = map(text_cell, one.shown_teams)
+        yield csv_format.lines([(text_cell(one.name), date, *teams, *one.score.frames, *one.score.points)])
+
+
+def _list_page(book: Book, fixtures: list[Fixture]) -> Iterator[bytes]:
+    return render(
+        PAGE, book=book, root="", fixtures=[(one, card_path(one.name)) for one in reversed(fixtures)]
+    )
+
+
+def _card(book: Book, ids: list[int]) -> Iterator[bytes]:
+    matches = _matches(book, ids)
+    fixture = _fixture(book, matches)
+    breaks = "SELECT seat, points FROM break WHERE id = ? AND points >= ? ORDER BY points DESC"
+    rows = [
+        {
+            "summary": summary,
+            "sides": sides_of_teams(fixture.teams, summary.teams),
+            "frames": book.frames(match_id),
+            "breaks": list(book.rows(breaks, match_id, NOTABLE_BREAK)),
+        }
+        for match_id, summary in matches.items()
+    ]
+    places = (text for one in matches.values() for text in (one.event, one.venue) if text)
+    return render(
+        "card.html",
+        book=book,
+        root="../",
+        fixture=fixture,
+        matches=rows,
+        details=list(dict.fromkeys(places)),
+        least_break=NOTABLE_BREAK,
+    )

@@ -1,18 +1,25 @@
-"""The ladder: a rating for each player, earned frame by frame. docs/ladder.md explains the constants."""
+"""Rates each player, frame by frame. docs/ladder.md explains the sum and its constants."""
 
 from array import array
 from collections.abc import MutableSequence
 from dataclasses import dataclass
 
-from scoreboard.model.storage import Rated
 from scoreboard.model.typed_results import WALKOVER
-from scoreboard.records.summary import Summary
+from scoreboard.records.book import IN_ORDER, Book
+from scoreboard.records.summary import PARTNERS
 
 RATING_PER_POINT = 5
 """What one point of a start is worth."""
 NEW_FRAMES = 30
 NEW_K = 32
 SETTLED_K = 12
+
+_RATED_FRAMES = f"""
+    FROM result CROSS JOIN frame USING (id)
+    WHERE is_counted AND typed != '{WALKOVER}' AND frame.winner IS NOT NULL
+        AND names_a != '' AND names_b != '' AND NOT instr(names_a, '{PARTNERS}')
+"""
+"""The finished frames of singles between named players."""
 
 
 @dataclass(slots=True)
@@ -37,48 +44,33 @@ class Career:
         self.won += result
 
 
-class Ladder:
-    def __init__(self) -> None:
-        self.last_date: str | None = None
-        """Of the latest match that had both a date and a rated frame."""
-        self._careers: dict[str, Career] = {}
+def has_frames(book: Book) -> bool:
+    return bool(book.db.execute(f"SELECT 1 {_RATED_FRAMES}").fetchone())
 
-    def add(self, summary: Summary) -> None:
-        """Matches must come in order of play, with today's names."""
-        if not summary.counts or summary.typed == WALKOVER:
-            return
-        players = [
-            self._career(name, rating)
-            for names, ratings in zip(summary.names, summary.ratings, strict=True)
-            for name, rating in zip(names, ratings, strict=True)
-            if name
-        ]
-        is_singles = all(len(names) == 1 for names in summary.names)
-        if not is_singles or len(players) < 2:
-            return
-        a, b = players
-        start = RATING_PER_POINT * (summary.starts[0] - summary.starts[1])
-        for frame in summary.frames:
-            if frame.winner is not None:
-                chance = 1 / (1 + 10 ** ((b.rating - a.rating - start) / 400))
-                a.add_frame(frame.winner == 0, chance)
-                b.add_frame(frame.winner == 1, 1 - chance)
-                self.last_date = summary.date or self.last_date
 
-    def careers(self) -> list[Career]:
-        """Everyone who has played a rated frame, highest first."""
-        rated = (career for career in self._careers.values() if career.frames)
-        return sorted(rated, key=lambda career: (-career.rating, career.name.casefold()))
-
-    def rounded(self) -> tuple[Rated, ...]:
-        return tuple(Rated(one.name, round(one.rating), one.frames) for one in self.careers())
-
-    def _career(self, name: str, rating: int) -> Career:
-        if (key := name.casefold()) not in self._careers:
-            self._careers[key] = Career(name, array("d", [rating]))
-        return self._careers[key]
+def rate(book: Book) -> tuple[list[Career], str | None]:
+    """Returns everyone who has played a rated frame, highest first, and the date of the latest such frame."""
+    book.focus(None)
+    first_matches = book.db.execute(
+        "SELECT player, name, rating, min(rowid) FROM appearance"
+        " WHERE is_counted AND typed != ? GROUP BY player",
+        [WALKOVER],
+    )
+    careers = {player: Career(name, array("d", [rating])) for player, name, rating, _ in first_matches}
+    last_date = None
+    for player_a, player_b, start, winner, date in book.db.execute(
+        f"SELECT player_key(names_a), player_key(names_b), start_a - start_b, frame.winner, date"
+        f" {_RATED_FRAMES} ORDER BY {IN_ORDER}, frame"
+    ):
+        a, b = careers[player_a], careers[player_b]
+        chance = 1 / (1 + 10 ** ((b.rating - a.rating - RATING_PER_POINT * start) / 400))
+        a.add_frame(winner == 0, chance)
+        b.add_frame(winner == 1, 1 - chance)
+        last_date = date or last_date
+    rated = (career for career in careers.values() if career.frames)
+    return sorted(rated, key=lambda career: (-career.rating, career.name.casefold())), last_date
 
 
 def fair_start(giver: Career, receiver: Career) -> int:
-    """The start that makes their chances even. It is negative if the giver should be receiving."""
+    """Returns the start that makes their chances even. It is negative if the giver should be receiving."""
     return round((giver.rating - receiver.rating) / RATING_PER_POINT)

@@ -1,4 +1,4 @@
-"""The ladder in the download: its list, and a page for each player with his chart and his fair starts."""
+"""Draws the ladder's list, and a page for each player with his chart and his fair starts."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from scoreboard.records.ladder import NEW_FRAMES, RATING_PER_POINT, Career, Ladder, fair_start
+from scoreboard.records.book import Book, File
+from scoreboard.records.ladder import NEW_FRAMES, RATING_PER_POINT, Career, fair_start, has_frames, rate
 from scoreboard.records.pages import render
-from scoreboard.records.site import PLAYERS, File, Listed, Site, player_page
+from scoreboard.records.paths import LADDER, page_name
 
-FOLDER = "ladder"
 PAGE = "ladder.html"
 MOST_OPPONENTS = 500
 """A larger club's pages list only the nearest, or together they would grow with the square of its size."""
@@ -27,68 +27,60 @@ class RatingChart(NamedTuple):
     path: str
 
 
-class LadderPages:
-    """A fold."""
+def ladder_list(book: Book) -> Iterator[File]:
+    if has_frames(book):
+        yield File(PAGE, partial(_list_page, book))
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._ladder = Ladder()
 
-    def add(self, listed: Listed) -> None:
-        self._ladder.add(listed.summary)
+def career_pages(book: Book) -> Iterator[File]:
+    careers, _ = rate(book)
+    # Every name is on every page, so each is escaped only once.
+    names = [Markup("<bdi>%s</bdi>") % career.name for career in careers]
+    for place, career in enumerate(careers):
+        yield File(_path(career), partial(_career_page, book, careers, names, place))
 
-    def files(self) -> Iterator[File]:
-        site, careers = self._site, self._ladder.careers()
-        if not careers:
-            return
-        yield File(PAGE, partial(self._list_page, careers), "Ladder")
-        # Every name is on every page, so each is escaped only once.
-        names = [Markup("<bdi>%s</bdi>") % career.name for career in careers]
-        source = site.source(site.matches)
-        for place, career in enumerate(careers):
-            yield File(_path(career), partial(self._player_page, careers, names, place), source=source)
 
-    def _list_page(self, careers: list[Career]) -> bytes:
-        return render(
-            PAGE,
-            site=self._site,
-            root="",
-            rows=[(career, _path(career)) for career in careers],
-            last_date=self._ladder.last_date,
-            new_frames=NEW_FRAMES,
-            per_point=RATING_PER_POINT,
-        )
+def _list_page(book: Book) -> Iterator[bytes]:
+    careers, last_date = rate(book)
+    return render(
+        PAGE,
+        book=book,
+        root="",
+        rows=[(career, _path(career)) for career in careers],
+        last_date=last_date,
+        new_frames=NEW_FRAMES,
+        per_point=RATING_PER_POINT,
+    )
 
-    def _player_page(self, careers: list[Career], names: list[Markup], place: int) -> bytes:
-        career = careers[place]
-        first = max(0, min(place - MOST_OPPONENTS // 2, len(careers) - 1 - MOST_OPPONENTS))
-        others = [
-            other for other in range(len(careers))[first : first + MOST_OPPONENTS + 1] if other != place
-        ]
-        starts = [
-            (start, Markup(", ".join(names[other] for other in group)))
-            for start, group in groupby(others, lambda other: fair_start(career, careers[other]))
-        ]
-        return render(
-            "ladder_player.html",
-            site=self._site,
-            root="../",
-            career=career,
-            place=place + 1,
-            players=len(careers),
-            listed=len(others),
-            chart=rating_chart(career.ratings),
-            starts=starts,
-            per_point=RATING_PER_POINT,
-        )
+
+def _career_page(book: Book, careers: list[Career], names: list[Markup], place: int) -> Iterator[bytes]:
+    career = careers[place]
+    first = max(0, min(place - MOST_OPPONENTS // 2, len(careers) - 1 - MOST_OPPONENTS))
+    others = [other for other in range(len(careers))[first : first + MOST_OPPONENTS + 1] if other != place]
+    starts = [
+        (start, Markup(", ".join(names[other] for other in group)))
+        for start, group in groupby(others, lambda other: fair_start(career, careers[other]))
+    ]
+    return render(
+        "ladder_player.html",
+        book=book,
+        root="../",
+        career=career,
+        place=place + 1,
+        players=len(careers),
+        listed=len(others),
+        chart=rating_chart(career.ratings),
+        starts=starts,
+        per_point=RATING_PER_POINT,
+    )
 
 
 def _path(career: Career) -> str:
-    return FOLDER + player_page(career.name).removeprefix(PLAYERS)
+    return f"{LADDER}/{page_name(career.name)}"
 
 
 def rating_chart(ratings: Sequence[float]) -> RatingChart:
-    """The path has a unit across for each frame, and a unit down for each point of rating."""
+    """Lays out a chart whose path has a unit across for each frame, and a unit down for each point."""
     lowest, highest = min(ratings), max(ratings)
     round_numbers = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
     step = next(step for step in round_numbers if highest - lowest <= step * MOST_LINES)

@@ -1,4 +1,4 @@
-"""A match as the reports see it: frames of visits of events, read from the stored positions."""
+"""Reads a journal's stored positions into frames, each frame into visits, and each visit into events."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -32,6 +32,8 @@ _AFTER_A_FOUL = (Word.AGAIN, Word.REPLACE, Word.WARN)
 
 
 class Event(NamedTuple):
+    """One call, with what it scored."""
+
     entry: Entry
     before: Position
     seconds: float
@@ -101,7 +103,7 @@ class Match(NamedTuple):
 
 
 def read_match(number: int, journal: Journal) -> Match | None:
-    """`None` if the match is void, or nothing stands in it."""
+    """Returns `None` if the match is void, or nothing stands in it."""
     entries = [] if journal.is_void else journal.played()
     if journal.damage:
         entries = _in_order(entries)
@@ -133,7 +135,7 @@ def _in_order(entries: list[Entry]) -> list[Entry]:
 
 
 def _date(journal: Journal, entries: list[Entry]) -> str | None:
-    """When the first of them was made, worked back from the earliest whose date is known."""
+    """Returns when the first of them was made, worked back from the earliest whose date is known."""
     for entry in entries:
         if date := journal.date_of(entry):
             began = date - timedelta(seconds=entry.elapsed - entries[0].elapsed)
@@ -142,13 +144,13 @@ def _date(journal: Journal, entries: list[Entry]) -> str | None:
 
 
 def _frames(entries: list[Entry], began: int) -> list[Frame]:
-    """`began` is the place of the first stroke."""
+    """Groups the entries. `began` is the place of the first stroke."""
     frames: list[Frame] = []
     number, seconds = 0, 0.0
     for place, (before, entry) in enumerate(pairwise(entries), 1):
         call, position = entry.call, entry.position
         gap, follows_gap = entry.elapsed - before.elapsed, entry.parent != before.number
-        # The first release's clock ran on through idle spells. Across lost lines, a long gap may be play.
+        # In format 1 the clock ran on through idle spells. Across lost lines, a long gap may be play.
         if (place > began or follows_gap) and (gap < IDLE_SECONDS or follows_gap):
             seconds += max(0, gap)
         if call is Word.NEXT_FRAME:

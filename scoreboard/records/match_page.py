@@ -1,15 +1,17 @@
-"""One match's page: the result, then each frame with its chart and every visit."""
+"""Draws one match's page: the result, then each frame with its chart and every visit."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from scoreboard.model.wording import count, listed
+from scoreboard.records.aliases import Aliases
 from scoreboard.records.changes import Phrase, changes, side_phrase
 from scoreboard.records.chart import chart
 from scoreboard.records.match import Event, Match, Visit
 from scoreboard.records.pages import render
-from scoreboard.records.summary import Summary
+from scoreboard.records.summary import frame_results, summarise
 from scoreboard.snooker import (
+    Ball,
     Concede,
     Correction,
     First,
@@ -45,18 +47,22 @@ class Mark(NamedTuple):
     phrase: Phrase
 
 
+_BALL_MARKS = {ball: Mark("ball", (f"{ball:d}",)) for ball in Ball}
+
+
 class VisitRow(NamedTuple):
     number: int
     side: str
     """The side's letter in lower case, or empty if nobody was at the table."""
     player: str
-    marks: list[Mark]
+    marks: tuple[Mark, ...]
     points: int
     scores: tuple[int, int]
 
 
-def match_page(match: Match, summary: Summary, board: str, sheet: str) -> bytes:
-    """`summary` has today's names, which the links lead to. `sheet` is the name of the match's sheet."""
+def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
+    """`sheet` is the file name of the match's sheet, which the page links to."""
+    summary = aliases.join(summarise(match))
     frames = [
         (
             result,
@@ -64,10 +70,10 @@ def match_page(match: Match, summary: Summary, board: str, sheet: str) -> bytes:
             chart(frame, match.rules.starts),
             [_row(match, number, visit) for number, visit in enumerate(frame.visits, 1)],
         )
-        for frame, result in zip(match.frames, summary.frames, strict=True)
+        for frame, result in zip(match.frames, frame_results(match), strict=True)
     ]
     rules = match.rules
-    return render(
+    pieces = render(
         "match.html",
         summary=summary,
         played_as=[[rules.name(player) for player in rules.players[side::2]] for side in Side],
@@ -85,6 +91,7 @@ def match_page(match: Match, summary: Summary, board: str, sheet: str) -> bytes:
         root="../../",
         sheet=sheet,
     )
+    return b"".join(pieces)
 
 
 def _clocks(rules: Rules) -> Iterator[str]:
@@ -98,7 +105,7 @@ def _row(match: Match, number: int, visit: Visit) -> VisitRow:
     side, name = "", ""
     if visit.player is not None:
         side, name = visit.player.side.name.lower(), match.rules.name(visit.player)
-    marks = [mark for event in visit.events for mark in _marks(match, event)]
+    marks = tuple([mark for event in visit.events for mark in _marks(match, event)])
     return VisitRow(number, side, name, marks, visit.points, visit.events[-1].entry.position.scores)
 
 
@@ -111,7 +118,7 @@ def _marks(match: Match, event: Event) -> Iterator[Mark]:
         if call is Word.NO_POT:
             yield Mark("aside", ("No pot",))
     if event.balls:
-        yield from (Mark("ball", (f"{ball:d}",)) for ball in event.balls)
+        yield from map(_BALL_MARKS.__getitem__, event.balls)
         if isinstance(call, FreeBallPot):
             yield Mark("note", ("free ball potted",))
     elif isinstance(call, Foul):
@@ -173,7 +180,7 @@ def _ruling(match: Match, event: Event) -> Phrase:
 
 
 def _correction(rules: Rules, before: Position, after: Position) -> Phrase:
-    """Such as "Board corrected: Ada from 0 to 13; reds from 15 to 9"."""
+    """Words a correction, as in "Board corrected: Ada from 0 to 13; reds from 15 to 9"."""
     found: list[Phrase] = []
     for side in Side:
         if before.scores[side] != after.scores[side]:

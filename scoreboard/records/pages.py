@@ -1,53 +1,61 @@
 """Fills in the templates. Each page is one file with no script, so it can be mailed or printed alone.
 
-Jinja2 escapes every value. It is slow to import, so only the download may import this module.
+Jinja2 escapes every value. It is slow to import, so the board's own process never imports this module.
 """
 
-from collections.abc import Sequence
+from binascii import crc32
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from functools import lru_cache
-from io import BytesIO
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from scoreboard.model.wording import count
-from scoreboard.records.site import INDEX, Stored, player_page
-from scoreboard.records.summary import Summary
+from scoreboard.records.paths import FRONT_PAGE, player_page
+from scoreboard.records.summary import PARTNERS, Summary
 from scoreboard.snooker import Side
 
+_TEMPLATES = Path(__file__).with_name("templates")
+_MATCH_TEMPLATES = ("match.html", "visit.html", "chart.html", "parts.html", "page.html", "style.css")
 _PIECES_AT_A_TIME = 1000
 
 
-def render(template: str, **values: object) -> bytes:
-    # A busy player's page has thousands of rows, whose pieces would take far more memory than the page.
-    stream, page = _environment.get_template(template).stream(values), BytesIO()
+def render(template: str, **values: object) -> Iterator[bytes]:
+    """Yields a page a piece at a time, because a busy player's has thousands of rows."""
+    stream = _environment.get_template(template).stream(values)
     stream.enable_buffering(_PIECES_AT_A_TIME)
-    stream.dump(page, "utf-8")
-    return page.getvalue()
+    return map(str.encode, stream)
+
+
+@cache
+def match_design() -> int:
+    """Returns a checksum of the templates that make a match's page."""
+    return crc32(b"".join((_TEMPLATES / name).read_bytes() for name in _MATCH_TEMPLATES))
 
 
 def _date(stored: str | None, with_time: bool = False) -> str:
     if stored is None:
         return "Date unknown"
-    day, time = stored[:10], stored[11:16]
-    return f"{_day(day)}, {time}" if with_time and time else _day(day)
+    day = _day(stored[:10])
+    return f"{day}, {stored[11:16]}" if with_time and stored[11:] else day
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _day(stored: str) -> str:
     day = datetime.fromisoformat(stored)
     return f"{day.day} {day:%b %Y}"
 
 
-def _when(summary: Summary, with_time: bool = False) -> str:
-    return _isolate(summary.date_text) if summary.date_text else _date(summary.date, with_time)
+def when(row: Any, with_time: bool = False) -> str:
+    """Words the date of any row that has a `date` and a `date_text`."""
+    return _isolate(row.date_text) if row.date_text else _date(row.date, with_time)
 
 
-def _period(matches: Sequence[Stored]) -> str:
-    days = [_date(one.order) for one in matches if one.order]
-    return " to ".join(dict.fromkeys(days[:1] + days[-1:])) or _date(None)
+def _period(dates: Sequence[str]) -> str:
+    return " to ".join(dict.fromkeys(map(_date, dates))) or _date(None)
 
 
 def _duration(seconds: int) -> str:
@@ -56,7 +64,7 @@ def _duration(seconds: int) -> str:
 
 
 def _game(summary: Summary) -> str:
-    """Such as "American, best of 5"."""
+    """Words a match's format, such as "American, best of 5"."""
     parts = [summary.game.title()]
     if summary.play_all:
         parts.append(count(summary.play_all, "frame"))
@@ -65,16 +73,19 @@ def _game(summary: Summary) -> str:
     elif summary.best_of:
         parts.append("one frame")
     if summary.aggregate:
-        parts.append(f"aggregate {_score(summary.points)}")
+        parts.append(f"aggregate {_score((summary.points_a, summary.points_b))}")
     return ", ".join(parts)
 
 
-def _remark(summary: Summary) -> str:
-    """What must be said wherever the score is shown, or it would pass for a win."""
-    state = "drawn" if summary.is_drawn else "" if summary.is_over else summary.status
-    if summary.winner is not None and summary.won[summary.winner] <= summary.won[1 - summary.winner]:
-        state = "decided on aggregate"
-    return ", ".join(filter(None, (state, "" if summary.counts else "does not count"))).capitalize()
+@cache
+def remark(on_result: str, counts: bool) -> str:
+    """Words what must be said wherever a score is shown, or it would pass for a win."""
+    return ", ".join(filter(None, (on_result, "" if counts else "does not count"))).capitalize()
+
+
+def _partners(names: str) -> list[str]:
+    """Splits a side's names, and puts them in alphabetical order."""
+    return sorted(names.split(PARTNERS), key=str.casefold)
 
 
 def _number(points: int) -> str:
@@ -87,7 +98,7 @@ def _score(pair: Sequence[int]) -> str:
 
 
 def _isolate(text: str) -> str:
-    """What <bdi> does, for a title or other place that can hold no markup."""
+    """Does what <bdi> does, for a title or other place that can hold no markup."""
     return f"\u2068{text}\u2069"
 
 
@@ -99,8 +110,14 @@ def _phrase(phrase: tuple[str, ...]) -> Markup:
     return Markup().join(pieces)
 
 
+@lru_cache(maxsize=4096)
+def _marks(marks: Sequence[object]) -> Markup:
+    """Draws what happened in a visit. Most visits are like many others, so each is drawn only once."""
+    return Markup(_environment.get_template("visit.html").render(marks=marks))
+
+
 _environment = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    loader=FileSystemLoader(_TEMPLATES),
     autoescape=True,
     undefined=StrictUndefined,
     auto_reload=False,
@@ -113,12 +130,14 @@ _environment.filters.update(
     duration=_duration,
     game=_game,
     isolate=_isolate,
+    marks=_marks,
     number=_number,
+    partners=_partners,
     period=_period,
     phrase=_phrase,
     player_page=player_page,
-    remark=_remark,
+    remark=lambda summary: remark(summary.remark, summary.counts),
     score=_score,
-    when=_when,
+    when=when,
 )
-_environment.globals.update(count=count, sides=tuple(Side), index=INDEX, zip=zip)
+_environment.globals.update(count=count, sides=tuple(Side), index=FRONT_PAGE, zip=zip)

@@ -1,77 +1,78 @@
-"""A page for each named player: his record, his best breaks, and every match, by opponent."""
+"""Draws a page for each named player: his record, his best breaks, and every match, by opponent."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
-from scoreboard.records.pages import render
-from scoreboard.records.site import File, Listed, Site, Stored, player_page
-from scoreboard.records.standings import HighBreaks, Names, Record, in_order, side_key
-from scoreboard.records.summary import PLAYERS_BREAKS, Summary
+from scoreboard.records.book import NEWEST_FIRST, TOTALS, Book, File
+from scoreboard.records.pages import remark, render, when
+from scoreboard.records.paths import player_page
+from scoreboard.records.summary import PARTNERS, PLAYERS_BREAKS, shown_names
 
 LATEST = 5
 
+# This steps from each name to the next, where DISTINCT would read every seat.
+_NAMES = """
+    WITH RECURSIVE names (name) AS (
+        SELECT min(folded_name) FROM seat
+        UNION ALL
+        SELECT (SELECT min(folded_name) FROM seat WHERE folded_name > names.name)
+        FROM names WHERE name NOT NULL
+    )
+    SELECT DISTINCT player_key(name) FROM names
+    WHERE EXISTS (SELECT 1 FROM seat CROSS JOIN result USING (id) WHERE folded_name = names.name)
+"""
 
-@dataclass
-class _Opponent:
-    number: int
-    """For the link to his matches."""
-    record: Record
-    matches: list[Stored] = field(default_factory=list)
+
+def player_pages(book: Book) -> Iterator[File]:
+    for [player] in book.db.execute(_NAMES).fetchall():
+        yield File(player_page(player), partial(_page, book, player))
 
 
-class PlayerPages:
-    """A fold. It only notes whose each match is, so that a page with no new match costs next to nothing."""
+def _page(book: Book, player: str) -> Iterator[bytes]:
+    book.focus(player)
+    [record] = book.rows(f"SELECT name, {TOTALS} FROM appearance")
+    met = book.rows(
+        f"SELECT opponents_key, opponents, {TOTALS} FROM appearance"
+        " GROUP BY opponents_key ORDER BY first_seen"
+    )
+    latest = "SELECT id FROM appearance ORDER BY rowid DESC LIMIT ?"
+    return render(
+        "player.html",
+        book=book,
+        root="../",
+        record=record,
+        # Each opponent's number, which links lead to, stays the same as new opponents come.
+        opponents=sorted(enumerate(met, 1), key=lambda one: _singles_first(one[1].opponents_key)),
+        breaks=book.high_breaks(PLAYERS_BREAKS),
+        latest=list(book.matches(f"WHERE id IN ({latest}) ORDER BY {NEWEST_FIRST}", LATEST)),
+        history=_history(book, player),
+    )
 
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._players: dict[str, tuple[str, list[Stored]]] = {}
 
-    def add(self, listed: Listed) -> None:
-        names = {name.casefold(): name for side in listed.summary.names for name in side if name}
-        for key, name in names.items():
-            self._players.setdefault(key, (name, []))[1].append(listed.stored)
+def _singles_first(key: str) -> tuple[int, bool, str]:
+    names = key.split(PARTNERS)
+    return len(names), "" in names, key
 
-    def files(self) -> Iterator[File]:
-        for name, matches in self._players.values():
-            yield File(
-                player_page(name), partial(self._page, name, matches), source=self._site.source(matches)
+
+def _history(book: Book, player: str) -> dict[str, list[tuple[Any, ...]]]:
+    """Returns the cells of a row for each match, newest first, by the opponents' key."""
+    history: dict[str, list[tuple[Any, ...]]] = {}
+    for row in book.rows(
+        """
+        SELECT opponents_key, board_name, number, date, date_text, own_names, side, won, lost,
+            remark, is_counted, frames_won || '–' || frames_lost AS frames
+        FROM appearance ORDER BY rowid DESC
+        """
+    ):
+        side = shown_names(row.own_names, row.side) if PARTNERS in row.own_names else ()
+        history.setdefault(row.opponents_key, []).append(
+            (
+                book.match_link(row.board_name, row.number),
+                row,
+                when(row),
+                [name for name in side if name.casefold() != player],
+                remark(row.remark, row.is_counted),
             )
-
-    def _page(self, name: str, matches: list[Stored]) -> bytes:
-        key, record, breaks = name.casefold(), Record((name,)), HighBreaks(PLAYERS_BREAKS)
-        opponents: dict[Names, _Opponent] = {}
-        for listed in map(self._site.open, matches):
-            summary, side = listed.summary, _side_of(key, listed.summary)
-            against = summary.names[1 - side]
-            if (opponent := opponents.get(side_key(against))) is None:
-                opponent = _Opponent(len(opponents) + 1, Record((name,), in_order(against)))
-                opponents[side_key(against)] = opponent
-            opponent.matches.append(listed.stored)
-            if summary.counts:
-                record.add(summary, side)
-                opponent.record.add(summary, side)
-                breaks.add(listed, (made for made in summary.breaks if made.name.casefold() == key))
-        # Singles come first, and then doubles.
-        ordered = sorted(opponents, key=lambda names: (len(names), "" in names, names))
-        return render(
-            "player.html",
-            site=self._site,
-            root="../",
-            record=record,
-            breaks=breaks,
-            latest=map(self._site.open, matches[::-1][:LATEST]),
-            opponents=[opponents[names] for names in ordered],
-            rows=partial(self._rows, key),
         )
-
-    def _rows(self, key: str, matches: list[Stored]) -> Iterator[tuple[Summary, str, int, list[str]]]:
-        """Newest first: each match, its page, the player's side and any partner."""
-        for listed in map(self._site.open, reversed(matches)):
-            side = _side_of(key, listed.summary)
-            partners = [name for name in listed.summary.shown(side) if name.casefold() != key]
-            yield listed.summary, listed.page, side, partners
-
-
-def _side_of(key: str, summary: Summary) -> int:
-    return 0 if key in map(str.casefold, summary.names[0]) else 1
+    return history

@@ -1,4 +1,4 @@
-"""A stored match as a sheet that replays to the same result, even if lines of its journal are lost.
+"""Writes a stored match as a sheet that replays to the same result, even if lines of its journal are lost.
 
 Only across such a gap are the rules run. If one call fits between the positions on either side, the
 sheet has that call; otherwise corrections lead to the stored position. A comment says which.
@@ -12,7 +12,7 @@ from scoreboard.journal.positions import positions_agree
 from scoreboard.model.storage import Entry
 from scoreboard.records.changes import changes
 from scoreboard.records.match import Match
-from scoreboard.records.summary import result_of
+from scoreboard.records.summary import score_of
 from scoreboard.snooker import (
     Ball,
     Call,
@@ -41,12 +41,12 @@ def sheet_of(match: Match) -> str:
 
 
 def _amendments(match: Match) -> Iterator[str]:
-    """The tags have the amended names. The strokes stay as they were played, so the rest is in comments."""
+    """Yields a comment for each amendment, because the strokes stay as they were played."""
     for date, phrase in changes(match):
         when = f" on {date[:16].replace('T', ' ')}" if date else ""
         yield f"Amended{when}: {''.join(phrase)}"
     if match.amendment.winners:
-        yield "The frames therefore stand at {}-{}".format(*result_of(match).won)
+        yield "The frames therefore stand at {}-{}".format(*score_of(match).won)
 
 
 def _strokes(match: Match) -> str:
@@ -70,7 +70,7 @@ def _strokes(match: Match) -> str:
 
 
 def _reach(rules: Rules, position: Position, entry: Entry, journal_format: int) -> tuple[list[Step], str]:
-    """The steps from here to the entry's position, and a comment if they are not just its call."""
+    """Returns the steps from here to the entry's position, and a comment if they are not just its call."""
     assert entry.call is not None
     plain = _attempt(rules, position, [entry.call])
     if plain and positions_agree(plain[-1].position, entry.position, journal_format):
@@ -79,7 +79,7 @@ def _reach(rules: Rules, position: Position, entry: Entry, journal_format: int) 
         steps = _attempt(rules, position, [lost, entry.call])
         if steps and positions_agree(steps[-1].position, entry.position, journal_format):
             return steps, f"the call {write_call(lost)} is worked out from the score"
-    if plain and _standing(plain[-1].position) == _standing(entry.position):
+    if plain and _correctable(plain[-1].position) == _correctable(entry.position):
         return plain, ""
     steps = []
     with suppress(IllegalError):
@@ -103,16 +103,16 @@ def _attempt(rules: Rules, position: Position, calls: list[Call]) -> list[Step]:
     return steps
 
 
-def _standing(position: Position) -> tuple[object, ...]:
-    """As much of a position as a correction can set."""
+def _correctable(position: Position) -> tuple[object, ...]:
+    """Returns as much of a position as a correction can set."""
     is_in_play = position.winner is None and not position.level_at_time
     table = (position.reds, position.colours, position.striker) if is_in_play else ()
     return (position.frame, position.frames, position.scores, position.winner, *table)
 
 
 def _correction(rules: Rules, position: Position, goal: Position) -> Call | None:
-    """The next call on the way to the goal, if it is not reached yet."""
-    if _standing(position) == _standing(goal):
+    """Returns the next call on the way to the goal, if it is not reached yet."""
+    if _correctable(position) == _correctable(goal):
         return None
     if position.winner is not None:
         return Word.NEXT_FRAME if position.frame < goal.frame else None
@@ -140,7 +140,7 @@ def _correction(rules: Rules, position: Position, goal: Position) -> Call | None
 
 
 def _ending(rules: Rules, position: Position, winner: Side, scores: tuple[int, int] | None) -> Call:
-    """The next call towards that side's winning the frame, at those scores if they are known."""
+    """Returns the next call towards that side's winning the frame, at those scores if they are known."""
     if position.level_at_time:
         return Won(winner)
     if not rules.aggregate:

@@ -1,29 +1,52 @@
-"""matches.csv and frames.csv, as a fold."""
+"""Writes matches.csv, frames.csv and strokes.csv from the index. tables.py has their columns."""
 
+import zlib
 from collections.abc import Iterator
 from functools import partial
 
 from scoreboard.records import tables
-from scoreboard.records.site import File, Listed, Site
+from scoreboard.records.book import IN_ORDER, Book, File
+
+MOST_ROWS = 1_000_000
+"""Excel and LibreOffice stop at 1,048,576."""
 
 
-class Spreadsheets:
+def spreadsheets(book: Book) -> Iterator[File]:
+    for table in ("matches", "frames"):
+        yield File(f"{table}.csv", partial(_rows, book, table))
+
+
+def _rows(book: Book, table: str) -> Iterator[bytes]:
     """A board's own rows go by number. Those of `All tables` go in order of play, and name their board."""
+    yield tables.header(table, "board") if book.boards else tables.header(table)
+    for match_id, summary in book.matches(f"ORDER BY {IN_ORDER if book.boards else 'number'}"):
+        board = [summary.board] if book.boards else []
+        if table == "matches":
+            yield tables.match_row(summary, *board)
+        else:
+            yield tables.frame_rows(summary, book.frames(match_id), *board)
 
-    def __init__(self, site: Site) -> None:
-        self._has_boards = bool(site.boards)
-        self._rows: dict[str, list[tuple[int, bytes]]] = {"matches": [], "frames": []}
 
-    def add(self, listed: Listed) -> None:
-        summary = listed.summary
-        place, board = (0, [summary.board]) if self._has_boards else (summary.number, [])
-        self._rows["matches"].append((place, tables.match_row(summary, *board)))
-        self._rows["frames"].append((place, tables.frame_rows(summary, *board)))
+def stroke_files(book: Book) -> Iterator[File]:
+    """Yields strokes.csv, carried on in strokes-2.csv and so on. `All tables` has none."""
+    if book.boards:
+        return
+    files: list[list[int]] = [[]]
+    rows = 0
+    for match_id, more in book.db.execute(
+        "SELECT id, row_count FROM result JOIN strokes USING (id) ORDER BY number"
+    ):
+        if rows and rows + more > MOST_ROWS:
+            files.append([])
+            rows = 0
+        files[-1].append(match_id)
+        rows += more
+    for number, ids in enumerate(files, 1):
+        yield File(f"strokes-{number}.csv" if number > 1 else "strokes.csv", partial(_strokes, book, ids))
 
-    def files(self) -> Iterator[File]:
-        for table in self._rows:
-            yield File(f"{table}.csv", partial(self._content, table), title=f"{table}.csv")
 
-    def _content(self, table: str) -> bytes:
-        header = tables.header(table, "board") if self._has_boards else tables.header(table)
-        return b"".join([header, *(row for _, row in sorted(self._rows[table], key=lambda pair: pair[0]))])
+def _strokes(book: Book, ids: list[int]) -> Iterator[bytes]:
+    yield tables.header("strokes")
+    for match_id in ids:
+        [compressed] = book.db.execute("SELECT compressed FROM strokes WHERE id = ?", [match_id]).fetchone()
+        yield zlib.decompress(compressed)

@@ -1,10 +1,10 @@
-"""All that the club's reports need of a match. The summary cache keeps it."""
+"""Sums a match up as the rows that the index keeps: its result, its frames and its breaks."""
 
-import json
 from collections import Counter
 from typing import NamedTuple
 
 from scoreboard.journal.amendments import is_solo
+from scoreboard.model.scores import MatchScore, match_score
 from scoreboard.model.typed_results import how_typed
 from scoreboard.records.match import Frame, Match
 from scoreboard.snooker import Player, Side
@@ -12,37 +12,14 @@ from scoreboard.snooker import Player, Side
 HIGH_BREAKS = 10
 PLAYERS_BREAKS = 5
 NOTABLE_BREAK = 20
-
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-class FrameResult(NamedTuple):
-    frame: int
-    scores: tuple[int, ...]
-    winner: int | None
-    high_breaks: tuple[int, ...]
-    fouls: tuple[int, ...]
-    seconds: int
-
-
-class Break(NamedTuple):
-    points: int
-    name: str
-    """Empty for a player with no name."""
-    seat: int
-    """As in `Player`, so `seat % 2` is the side."""
-    frame: int
-    visit: int
-    balls: str
+PARTNERS = "\n"
+"""What stands between a side's two names when they are one text. A name is never more than one line."""
 
 
 class Summary(NamedTuple):
-    """A match as it was amended. Each pair is side A's, then side B's."""
+    """A match as it was amended, and a row of the table `match`. The properties pair side A's with B's."""
 
     number: int
-    match_id: str
-    board: str
-    """The name of its board's folder. It is empty until a download has gathered the match."""
     date: str | None
     """As "2026-03-14 19:30", or "2026-03-14"."""
     date_text: str
@@ -58,62 +35,112 @@ class Summary(NamedTuple):
     """`WALKOVER` or `TYPED_IN`, for a result that was not played on the board."""
     counts: bool
     winner: int | None
-    is_over: bool
-    """With no `winner`, it was drawn."""
-    sides: tuple[str, ...]
-    """As played, for the spreadsheets: "Ada & Cy", or "Player A"."""
-    teams: tuple[str, ...]
-    starts: tuple[int, ...]
-    won: tuple[int, ...]
-    points: tuple[int, ...]
+    status: str
+    """"finished", "unfinished" or "open-ended". A finished match with no `winner` was drawn."""
+    remark: str
+    """What must be said beside a score that would otherwise pass for a plain win."""
+    seconds: int
+    names_a: str
+    """The side's players, with "" for one who has no name. `Aliases.join` brings these up to date."""
+    names_b: str
+    team_a: str
+    team_b: str
+    start_a: int
+    start_b: int
+    frames_a: int
+    frames_b: int
+    points_a: int
     """Over the match so far, with the starts."""
-    high_breaks: tuple[int, ...]
-    names: tuple[tuple[str, ...], ...]
-    """Each side's players, and "" for one with no name. `Aliases` brings these and the breaks' up to date."""
-    ratings: tuple[tuple[int, ...], ...]
-    """In the same shape as `names`."""
-    frames: tuple[FrameResult, ...]
-    breaks: tuple[Break, ...]
-    """Highest first: all of 20 or more, and any others that the records can use."""
+    points_b: int
+    high_break_a: int
+    high_break_b: int
+    side_a: str
+    """As played, for the spreadsheets: "Ada & Cy", or "Player A"."""
+    side_b: str
+    board: str = ""
 
     @property
-    def seconds(self) -> int:
-        return sum(frame.seconds for frame in self.frames)
+    def names(self) -> tuple[list[str], list[str]]:
+        return self.names_a.split(PARTNERS), self.names_b.split(PARTNERS)
 
     @property
-    def status(self) -> str:
-        if self.is_over:
-            return "finished"
-        return "unfinished" if self.best_of or self.play_all else "open-ended"
+    def sides(self) -> tuple[str, str]:
+        return self.side_a, self.side_b
 
     @property
-    def is_drawn(self) -> bool:
-        return self.is_over and self.winner is None
+    def teams(self) -> tuple[str, str]:
+        return self.team_a, self.team_b
+
+    @property
+    def starts(self) -> tuple[int, int]:
+        return self.start_a, self.start_b
+
+    @property
+    def won(self) -> tuple[int, int]:
+        return self.frames_a, self.frames_b
+
+    @property
+    def high_breaks(self) -> tuple[int, int]:
+        return self.high_break_a, self.high_break_b
 
     def shown(self, side: int) -> list[str]:
-        """The side's players, with "Player A" for one who has no name."""
-        return [
-            name or f"Player {Player(side + 2 * place).name}" for place, name in enumerate(self.names[side])
-        ]
+        return shown_names(self.names_b if side else self.names_a, side)
 
 
-_FIRST_PAIR = Summary._fields.index("sides")
+class FrameResult(NamedTuple):
+    """A row of the table `frame`, with the figures that the board kept as the frame was played."""
 
-
-class Result(NamedTuple):
-    won: tuple[int, ...]
+    frame: int
+    score_a: int
+    score_b: int
     winner: int | None
-    is_over: bool
+    is_finished: bool
+    """With no `winner`, it ended level."""
+    high_break_a: int
+    high_break_b: int
+    fouls_a: int
+    fouls_b: int
+    seconds: int
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        return self.score_a, self.score_b
+
+
+class Break(NamedTuple):
+    """A row of the table `break`."""
+
+    points: int
+    name: str
+    """Empty for a player with no name."""
+    seat: int
+    """As in `Player`, so `seat % 2` is the side."""
+    frame: int
+    visit: int
+    balls: str
+
+
+def shown_names(names: str, side: int) -> list[str]:
+    """Returns a side's players, with "Player A" for one who has no name."""
+    seats = enumerate(names.split(PARTNERS))
+    return [name or f"Player {Player(side + 2 * place).name}" for place, name in seats]
+
+
+def score_of(match: Match) -> MatchScore:
+    ends = [frame.last_entry for frame in match.frames]
+    return match_score(match.rules, ends, dict(match.amendment.winners))
 
 
 def summarise(match: Match) -> Summary:
-    rules, end = match.rules, match.entries[-1].position
-    notes, winners = dict(rules.notes), dict(match.amendment.winners)
-    names = tuple(rules.names[side::2] for side in Side)
+    rules, end, score = match.rules, match.entries[-1].position, score_of(match)
+    notes = dict(rules.notes)
+    names_a, names_b = (rules.names[side::2] for side in Side)
+    points_a, points_b = _points(match)
+    status = (
+        "finished" if score.is_over else "unfinished" if rules.best_of or rules.play_all else "open-ended"
+    )
     return Summary(
         number=match.number,
-        match_id=match.journal.match_id,
-        board="",
         date=match.date,
         date_text=match.date_text,
         game=rules.game,
@@ -124,114 +151,73 @@ def summarise(match: Match) -> Summary:
         event=notes.get("Event", ""),
         venue=notes.get("Venue", ""),
         typed=how_typed(rules),
-        counts=match.amendment.counts is not False and not is_solo(*names),
-        sides=tuple(map(rules.side_name, Side)),
-        teams=rules.teams,
-        starts=rules.starts,
-        points=_points(match),
-        high_breaks=end.high_breaks,
-        names=names,
-        ratings=tuple(rules.ratings[: len(rules.names)][side::2] for side in Side),
-        frames=tuple(_frame_result(frame, winners) for frame in match.frames),
-        breaks=_breaks(match),
-        **result_of(match)._asdict(),
+        counts=match.amendment.counts is not False and not is_solo(names_a, names_b),
+        winner=score.winner,
+        status=status,
+        remark=_remark(score) if score.is_over else status,
+        seconds=sum(round(frame.seconds) for frame in match.frames),
+        names_a=PARTNERS.join(names_a),
+        names_b=PARTNERS.join(names_b),
+        team_a=rules.teams[Side.A],
+        team_b=rules.teams[Side.B],
+        start_a=rules.starts[Side.A],
+        start_b=rules.starts[Side.B],
+        frames_a=score.won[Side.A],
+        frames_b=score.won[Side.B],
+        points_a=points_a,
+        points_b=points_b,
+        high_break_a=end.high_breaks[Side.A],
+        high_break_b=end.high_breaks[Side.B],
+        side_a=rules.side_name(Side.A),
+        side_b=rules.side_name(Side.B),
     )
 
 
-def pack(summary: Summary) -> bytes:
-    """A quarter of the size that it has in memory, and one line."""
-    return _encode(summary).encode()
-
-
-def unpack(packed: bytes) -> Summary:
-    *fields, names, ratings, frames, breaks = json.loads(packed)
-    # JSON gives back a list for every tuple.
-    return Summary._make(
-        [
-            *fields[:_FIRST_PAIR],
-            *map(tuple, fields[_FIRST_PAIR:]),
-            tuple(map(tuple, names)),
-            tuple(map(tuple, ratings)),
-            tuple(
-                [
-                    FrameResult(frame, tuple(scores), winner, tuple(high_breaks), tuple(fouls), seconds)
-                    for frame, scores, winner, high_breaks, fouls, seconds in frames
-                ]
-            ),
-            tuple(map(Break._make, breaks)),
-        ]
-    )
-
-
-def result_of(match: Match) -> Result:
-    """The board's own result, unless a frame's winner was amended."""
-    rules, end = match.rules, match.entries[-1].position
-    if not match.amendment.winners:
-        return Result(end.frames, end.match_winner, end.match_over)
-    won = _amended_frames(match)
-    is_over = sum(won) >= rules.play_all if rules.play_all else 0 < rules.best_of < 2 * max(won)
-    a, b = end.points if rules.play_all and rules.aggregate else won
-    leader = Side.A if a > b else Side.B
-    return Result(won, leader if is_over and a != b else None, is_over)
-
-
-def _amended_frames(match: Match) -> tuple[int, ...]:
-    end = match.entries[-1].position
-    ends = [frame.last_entry.position for frame in match.frames]
-    winners = {one.frame: one.winner for one in ends if one.winner is not None}
-    # In a damaged journal, the score in frames may hold wins whose lines are lost.
-    lost = Counter({side: end.frames[side] for side in Side}) - Counter(winners.values())
-    for frame, side in match.amendment.winners:
-        # UNDO may since have taken the frame back.
-        if frame <= ends[-1].frame:
-            if frame not in winners and frame < end.frame:
-                lost -= Counter([side if lost[side] else side.other])
-            winners[frame] = side
-    won = lost + Counter(winners.values())
-    return tuple(won[side] for side in Side)
+def _remark(score: MatchScore) -> str:
+    if score.winner is None:
+        return "drawn"
+    return "decided on aggregate" if score.won[score.winner] <= score.won[score.winner.other] else ""
 
 
 def _points(match: Match) -> tuple[int, ...]:
     if match.journal.format > 1:
         return match.entries[-1].position.points
-    # The first release kept no running total.
+    # Format 1 has no running total.
     return tuple(sum(frame.last_entry.position.scores[side] for frame in match.frames) for side in Side)
 
 
-def _frame_result(frame: Frame, amended_winners: dict[int, Side]) -> FrameResult:
-    """The figures are those that the board kept as the frame was played."""
-    last = frame.last_entry
-    high_breaks = list(last.tally.high_breaks)
+def frame_results(match: Match) -> list[FrameResult]:
+    results = []
+    for frame, score in zip(match.frames, score_of(match).frames, strict=True):
+        figures = (*_high_breaks(frame), *frame.last_entry.tally.fouls, round(frame.seconds))
+        results.append(FrameResult(score.frame, *score.scores, score.winner, score.is_finished, *figures))
+    return results
+
+
+def _high_breaks(frame: Frame) -> tuple[int, int]:
+    best = list(frame.last_entry.tally.high_breaks)
     # A stored tally may lack the black that levelled the scores, because a tie clears the break.
     for event in frame.events:
-        if event.entry.position.is_tied and event.player is not None:
-            high_breaks[event.player.side] = max(high_breaks[event.player.side], event.break_points)
-    end = last.position
-    winner = amended_winners.get(end.frame, end.winner)
-    return FrameResult(
-        end.frame, end.scores, winner, tuple(high_breaks), last.tally.fouls, round(frame.seconds)
-    )
+        if event.break_points and event.entry.position.is_tied and event.player is not None:
+            best[event.player.side] = max(best[event.player.side], event.break_points)
+    return best[Side.A], best[Side.B]
 
 
-def _breaks(match: Match) -> tuple[Break, ...]:
-    made = [
-        Break(
-            visit.points,
-            match.rules.names[visit.player],
-            visit.player,
-            frame.last_entry.position.frame,
-            number,
-            "".join(map(str, visit.potted)),
-        )
+def notable_breaks(match: Match) -> list[Break]:
+    """Returns the breaks of 20 or more, and any lower ones that a list of high breaks could use."""
+    visits = [
+        (visit, visit.player, frame.last_entry.position.frame, number)
         for frame in match.frames
         for number, visit in enumerate(frame.visits, 1)
         if visit.points and visit.player is not None
     ]
     kept = []
-    named: Counter[str] = Counter()
-    for one in sorted(made, key=lambda one: -one.points):
-        may_be_a_record = named.total() < HIGH_BREAKS or named[one.name] < PLAYERS_BREAKS
-        if one.points >= NOTABLE_BREAK or (one.name and may_be_a_record):
-            kept.append(one)
-            named.update(filter(None, [one.name]))
-    return tuple(kept)
+    by_name: Counter[str] = Counter()
+    for visit, player, frame, number in sorted(visits, key=lambda one: -one[0].points):
+        name = match.rules.names[player]
+        may_be_listed = name and (by_name[name] < PLAYERS_BREAKS or by_name.total() < HIGH_BREAKS)
+        if visit.points >= NOTABLE_BREAK or may_be_listed:
+            kept.append(Break(visit.points, name, player, frame, number, "".join(map(str, visit.potted))))
+            if name:
+                by_name[name] += 1
+    return kept

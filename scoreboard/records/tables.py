@@ -1,11 +1,12 @@
-"""The rows of matches.csv, frames.csv and strokes.csv. Columns are public: add new ones at the end."""
+"""Makes the rows of matches.csv, frames.csv and strokes.csv. Columns are public: add new ones at the end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from scoreboard.files import csv_format
 from scoreboard.files.csv_format import Row, text_cell
 from scoreboard.records.match import Event, Match
-from scoreboard.records.summary import Summary
+from scoreboard.records.summary import FrameResult, Summary
 from scoreboard.snooker import (
     Call,
     Concede,
@@ -15,6 +16,7 @@ from scoreboard.snooker import (
     FreeBallPot,
     Order,
     Penalty,
+    Player,
     Points,
     Pot,
     Rules,
@@ -65,14 +67,15 @@ def match_row(summary: Summary, *more: str) -> bytes:
     return csv_format.lines([row])
 
 
-def frame_rows(summary: Summary, *more: str) -> bytes:
+def frame_rows(summary: Summary, frames: Iterable[FrameResult], *more: str) -> bytes:
     sides = [text_cell(side) for side in summary.sides]
     date, end = _date(summary), [text_cell(cell) for cell in more]
     rows = []
-    for frame in summary.frames:
+    for frame in frames:
         winner = None if frame.winner is None else sides[frame.winner]
         start = (summary.number, frame.frame, date, *sides)
-        rows.append((*start, *frame.scores, winner, *frame.high_breaks, *frame.fouls, frame.seconds, *end))
+        figures = (frame.high_break_a, frame.high_break_b, frame.fouls_a, frame.fouls_b, frame.seconds)
+        rows.append((*start, *frame.scores, winner, *figures, *end))
     return csv_format.lines(rows)
 
 
@@ -85,6 +88,8 @@ def stroke_rows(match: Match) -> bytes:
 
 
 def _strokes(match: Match) -> Iterator[Row]:
+    rules = match.rules
+    seats = {player: (player.side.name, text_cell(rules.name(player))) for player in rules.players}
     for frame in match.frames:
         for visit_number, visit in enumerate(frame.visits, 1):
             for event in visit.events:
@@ -94,7 +99,7 @@ def _strokes(match: Match) -> Iterator[Row]:
                     position.frame,
                     visit_number,
                     round(event.seconds),
-                    *_side_and_player(match.rules, event),
+                    *_side_and_player(rules, seats, event),
                     _event(entry.call),
                     _ball(event),
                     event.points,
@@ -107,14 +112,12 @@ def _strokes(match: Match) -> Iterator[Row]:
                 )
 
 
-def _side_and_player(rules: Rules, event: Event) -> tuple[str, str]:
+def _side_and_player(rules: Rules, seats: dict[Player, tuple[str, str]], event: Event) -> tuple[str, str]:
     call = event.entry.call
     if isinstance(call, Concede | Won):
         return call.side.name, text_cell(rules.side_name(call.side))
     player = event.entry.position.striker if isinstance(call, First | Order) else event.player
-    if player is None:
-        return "", ""
-    return player.side.name, text_cell(rules.name(player))
+    return ("", "") if player is None else seats[player]
 
 
 def _ball(event: Event) -> str:
@@ -123,6 +126,7 @@ def _ball(event: Event) -> str:
     return event.balls[0].word if event.balls else ""
 
 
+@lru_cache(maxsize=256)
 def _event(call: Call | None) -> str:
     if isinstance(call, Word):
         return _EVENTS.get(call, call.value)

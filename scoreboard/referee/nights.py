@@ -1,8 +1,6 @@
 """Finds the matches of a team night, which share a fixture, and keeps its score for the screen."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
-from random import randrange
 
 from scoreboard.model.inputs import Amendment
 from scoreboard.model.scores import FrameScore, MatchScore, frame_ends, match_score, night_score
@@ -11,11 +9,6 @@ from scoreboard.model.view import Night
 
 LONGEST_GAP = 10
 """The search for a night's matches ends after this many others in a row."""
-
-
-def fixture_name(teams: tuple[str, str], date: datetime | None) -> str:
-    """Names a night. Boards that know the date give it the same name, and so share its card."""
-    return f"{teams[0]} v {teams[1]}, {date.date() if date else f'night {randrange(1000, 10_000)}'}"
 
 
 def matches_of(matches: Matches, fixture: str) -> Iterator[PastMatch]:

@@ -1,1 +1,1 @@
-"""The download: the reports and the journals in a folder on someone's stick, and the way back from it."""
+"""The USB stick: the download onto it, the other tables' folders beside that, and restoring from it."""

@@ -1,90 +1,185 @@
-"""`All tables`: one set of records over every board's folder on a stick."""
+"""Reads the other boards' folders on a stick into the index, and opens one book over all the tables.
 
-import fcntl
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+Those folders are input like any other: they are only read, and within limits. Their journals are the
+source, since a board of any release may have written them.
+"""
 
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from scoreboard.club import roster
+from scoreboard.files.checked_lines import UNREADABLE
+from scoreboard.model.member import Member
 from scoreboard.records.aliases import Aliases
-from scoreboard.records.site import INDEX, Site, Stored
-from scoreboard.stick.destination import ALL_TABLES
+from scoreboard.records.book import Book
+from scoreboard.records.index import Index
+from scoreboard.records.journal_rows import THIS_BOARD, JournalFile, Rows, read_rows, unreadable
+from scoreboard.records.parallel import OnProgress, in_parallel
+from scoreboard.records.paths import FRONT_PAGE
+from scoreboard.stick.board_files import roster_in
+from scoreboard.stick.checksums import ChecksumList
 from scoreboard.stick.folder import Folder, spellings
-from scoreboard.stick.folder_update import FolderUpdate
-from scoreboard.stick.manifest import TOP, ManifestError, manifest_names, read_manifest
-from scoreboard.stick.other_boards import BoardFolder, Copy
-from scoreboard.stick.site_files import MANIFEST, SiteFiles
-from scoreboard.stick.summary_cache import Progress
+from scoreboard.stick.layout import ALL_TABLES, groups_in, journal_number
 
+MOST_BOARDS = 32
+MOST_MATCHES = 100_000
+LARGEST_JOURNAL = 8_000_000
 MOST_WARNINGS = 5
 
-
-class Written(NamedTuple):
-    page: str
-    """The path of the front page, from the stick."""
-    changed: int
-    problems: list[str]
-
-
-def in_order_of_play(board: BoardFolder, path: str = "") -> Iterator[tuple[Copy, Stored]]:
-    """A match with no date follows the one before it on its board. `path` leads to the board's folder."""
-    date = ""
-    for copy in board.copies:
-        date = copy.date or date
-        yield copy, Stored(date, board.name, copy.number, path + copy.page, copy.packed)
-
-
-def club_site(boards: Sequence[BoardFolder]) -> tuple[Site, list[str]]:
-    """Each match once, and a warning for each amendment that is left out with the lesser copy of its match.
-
-    Where rosters disagree about a name, the last board's stands.
-    """
-    best: dict[tuple[str, int], tuple[Progress, Stored]] = {}
-    amended = []
-    # Of equal copies, that in the fullest folder is used, which is the one that its board still writes.
-    for board in sorted(boards, key=lambda one: (-len(one.copies), one.name)):
-        numbers: dict[str, dict[int, int]] = {}
-        for copy, stored in in_order_of_play(board, f"../{board.name}/"):
-            # Matches that a board itself keeps apart stay apart, and are told by their order.
-            places = numbers.setdefault(copy.identity, {})
-            key = (copy.identity, places.setdefault(copy.number, len(places)))
-            if key not in best or copy.progress > best[key][0]:
-                best[key] = (copy.progress, stored)
-            if copy.progress.amendments:
-                amended.append((key, copy.progress.amendments, f"{board.name}: Match {copy.number}"))
-    warnings = [
-        f"{match} is amended, but {best[key][1].board} has more of its play, and that copy stands"
-        for key, amendments, match in amended
-        if amendments > best[key][0].amendments
-    ]
-    # A copy with no summary may have won, if the match was later undone.
-    matches = (stored for _, stored in best.values() if stored.packed)
-    aliases = Aliases(member for board in boards for member in board.members)
-    links = {board.name: f"../{board.name}/{INDEX}" for board in boards}
-    return Site(ALL_TABLES, matches, aliases, links), warnings
+_PAGE = re.compile(r"[0-9]{6}\.html")
+# Of the copies of a match, that with the most play is used. Of equal ones, that in the fullest folder is,
+# since its board still writes it. Matches that one board keeps apart stay apart, and are told by their order.
+_LESSER_COPIES = """
+    WITH copy AS (
+        SELECT *,
+            dense_rank() OVER (PARTITION BY board, identity ORDER BY number) AS nth,
+            count(*) OVER (PARTITION BY board) AS fullness
+        FROM journal JOIN covered USING (board) WHERE identity != ''
+    ), ranked AS (
+        SELECT id, board_name, number, amendments, row_number() OVER best_first AS place,
+            first_value(board_name) OVER best_first AS best_board,
+            first_value(amendments) OVER best_first AS best_amendments
+        FROM copy
+        WINDOW best_first AS (
+            PARTITION BY identity, nth
+            ORDER BY calls DESC, amendments DESC, lines DESC, damaged_rows, fullness DESC, board_name, file
+        )
+    )
+    SELECT * FROM ranked WHERE place > 1 ORDER BY board_name, number
+"""
 
 
-def put_all_tables(stick: Folder, site: Site, problems: Sequence[str]) -> Written:
-    """`problems` are what is wrong in the boards' folders, for the front page."""
-    name = next(name for name in spellings(ALL_TABLES) if _is_usable(stick, name))
-    warnings = list(problems[:MOST_WARNINGS])
-    if len(problems) > MOST_WARNINGS:
-        warnings.append(f"And {len(problems) - MOST_WARNINGS:,} more")
-    with stick.child(name, make=True) as folder:
-        # Two boards may be downloading to one shared folder.
-        fcntl.flock(folder.handle, fcntl.LOCK_EX)
-        with FolderUpdate(folder, folder, MANIFEST) as top:
-            files = SiteFiles(top)
-            page = files.put(site, warnings=warnings)
-            top.commit({})
-    return Written(f"{name}/{page}", files.changed + top.changed, files.problems)
+def club_book(
+    index: Index, stick: Folder, own: str, others: list[str], on_progress: OnProgress
+) -> tuple[Book, list[str]]:
+    """Returns the book, in which each match counts once, and what is wrong in the other boards' folders."""
+    problems: list[str] = []
+    boards: dict[str, str] = {}
+    members: list[Member] = []
+    if len(others) >= MOST_BOARDS:
+        problems.append(f"Over {MOST_BOARDS} tables: left out from {others[MOST_BOARDS - 1]} on")
+    for place, name in enumerate(others[: MOST_BOARDS - 1]):
+        on_progress(place / len(others))
+        try:
+            if not name.isprintable():
+                raise OSError("The name cannot go in a page")
+            with stick.child(name) as folder:
+                other = _OtherBoard(index, folder, name)
+                if len(other.journals) + _journals_of(index, [THIS_BOARD, *boards]) > MOST_MATCHES:
+                    problems.append(f"{name}: left out, to keep to {MOST_MATCHES:,} matches")
+                    continue
+                other.read(partial(_part_of_progress, on_progress, place, len(others)))
+            boards[name] = name
+            members += other.members
+            problems += [f"{name}: {problem}" for problem in other.problems]
+        except OSError:
+            problems.append(f"{ascii(name)[1:-1]}: the folder cannot be read")
+    # Where rosters disagree about a name, this board's holds.
+    aliases = Aliases([*members, *roster.load_or_empty(index.data)])
+    book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own})
+    index.db.execute("DELETE FROM journal WHERE board NOT IN (SELECT board FROM covered)")
+    problems += _leave_out_lesser_copies(book)
+    warnings = sorted(
+        [*problems, *(f"{own}: {problem}" for problem in _problems_of(index, THIS_BOARD).values())]
+    )
+    book.warnings = warnings[:MOST_WARNINGS]
+    if len(warnings) > MOST_WARNINGS:
+        book.warnings.append(f"And {len(warnings) - MOST_WARNINGS:,} more")
+    return book, problems
+
+
+def _part_of_progress(on_progress: OnProgress, place: int, parts: int, share: float) -> None:
+    on_progress((place + share) / parts)
+
+
+def _journals_of(index: Index, boards: list[str]) -> int:
+    query = "SELECT count(*) FROM journal WHERE board = ?"
+    return sum(index.db.execute(query, [board]).fetchone()[0] for board in boards)
+
+
+def _problems_of(index: Index, board: str) -> dict[str, str]:
+    query = "SELECT file, problem FROM journal WHERE board = ? AND problem != '' ORDER BY file"
+    return dict(index.db.execute(query, [board]))
+
+
+def _leave_out_lesser_copies(book: Book) -> Iterator[str]:
+    """Yields a warning for each amendment that is left out with its copy."""
+    for copy in list(book.rows(_LESSER_COPIES)):
+        book.db.execute("INSERT INTO left_out VALUES (?)", [copy.id])
+        if copy.amendments > copy.best_amendments:
+            yield (
+                f"{copy.board_name}: Match {copy.number} is amended, "
+                f"but {copy.best_board} has more of its play, and that copy stands"
+            )
+
+
+class _OtherBoard:
+    def __init__(self, index: Index, folder: Folder, name: str) -> None:
+        self._index = index
+        self._folder = folder
+        self._name = name
+        self.problems: list[str] = []
+        self.members: tuple[Member, ...] = ()
+        self.journals = {one.file: one for group in groups_in(folder) for one in self._journals_in(group)}
+
+    def read(self, on_progress: OnProgress) -> None:
+        self._index.keep_only(self._name, set(self.journals))
+        changed = [source for source in self.journals.values() if not self._index.is_current(source)]
+        for rows in in_parallel(self._read_journal, changed, on_progress):
+            self._index.store(rows)
+        cut_short = {path: f"Match {journal_number(path)} is cut short" for path in self._cut_short()}
+        self.problems += [
+            problem for _, problem in sorted((cut_short | _problems_of(self._index, self._name)).items())
+        ]
+        try:
+            self.members = roster_in(self._folder)
+        except (OSError, *UNREADABLE):
+            self.problems.append(f"{roster.FILE} cannot be read")
+
+    def _journals_in(self, group: str) -> Iterator[JournalFile]:
+        try:
+            names = self._folder.names(group)
+        except OSError:
+            self.problems.append(f"{group} cannot be read")
+            return
+        pages = {int(name[:6]) for name in names if _PAGE.fullmatch(name)}
+        self.problems += [
+            f"Match {number} is missing" for number in sorted(pages - set(map(journal_number, names)))
+        ]
+        for name in filter(journal_number, names):
+            if found := self._folder.status(path := f"{group}/{name}"):
+                yield JournalFile(self._name, path, journal_number(name), found.st_size, found.st_mtime_ns)
+
+    def _read_journal(self, source: JournalFile) -> Rows:
+        if source.size > LARGEST_JOURNAL:
+            return unreadable(source, f"is over {LARGEST_JOURNAL // 10**6} MB")
+        with suppress(OSError):
+            if file := self._folder.open(source.file):
+                with file:
+                    # This path leads to the file that is already open, so no link on the stick is followed.
+                    return read_rows(source, Path(f"/dev/fd/{file.fileno()}"))[0]
+        return unreadable(source)
+
+    def _cut_short(self) -> list[str]:
+        """Returns the journals that are shorter than their board ever wrote them."""
+        shortest: dict[str, int] = {}
+        for one in ChecksumList(self._folder):
+            if one.path in self.journals:
+                shortest[one.path] = min(one.size, shortest.get(one.path, one.size))
+        return [path for path, size in shortest.items() if self.journals[path].size < size]
+
+
+def find_folder(stick: Folder) -> str:
+    """Returns the first name for `All tables` under which our files can be told from the user's."""
+    return next(name for name in spellings(ALL_TABLES) if _is_usable(stick, name))
 
 
 def _is_usable(stick: Folder, name: str) -> bool:
-    """Whether it is free, or a folder in which our files can be told from the user's."""
-    if stick.status(name) is None:
-        return True
-    try:
-        with stick.child(name) as folder:
-            is_known = read_manifest(folder, MANIFEST).files or not folder.status(INDEX)
-            return bool(is_known) and folder.is_writable() and TOP not in manifest_names(folder)
-    except (OSError, ManifestError):
-        return False
+    with suppress(OSError), stick.child(name) as folder:
+        listed = ChecksumList(folder)
+        is_known = sum(1 for _ in listed) or not folder.status(FRONT_PAGE)
+        return bool(is_known) and folder.is_writable() and not listed.is_damaged and not listed.notes
+    return stick.status(name) is None

@@ -1,63 +1,101 @@
-"""The board's small files in the download: its roster, calibration, house settings and config.
+"""Copies the board's small files to a stick and back: its roster, calibration, house settings and config.
 
 A folder passes from one card to the next, and a copy in it may be the last of its kind. Nothing in these
 files says which card wrote them, so a copy that is replaced stays, under another name.
 """
 
+import json
 import os
-import re
+import tempfile
 from binascii import crc32
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from scoreboard.club import calibration, house_file, roster
-from scoreboard.journal.missing import missing_files
+from scoreboard.files import disk
+from scoreboard.files.checked_lines import UNREADABLE
+from scoreboard.model.house import House
+from scoreboard.model.member import Member
+from scoreboard.records.damage import CLUB_FILES
 from scoreboard.stick import config_copy
+from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
 
 LARGEST = 8_000_000
 
-LOADERS: dict[str, Callable[[Path], object]] = {
-    roster.FILE: roster.load,
-    calibration.FILE: calibration.load,
-    house_file.FILE: house_file.load,
+_WORDS = {
+    roster.FILE: ("The roster is restored", "a roster of its own, which stays"),
+    calibration.FILE: ("The calibration is restored", "a calibration of its own, which stays"),
+    house_file.FILE: ("The house settings are restored", "house settings of its own, which stay"),
 }
 
-_EARLIER = re.compile(r"[a-z]+-earlier-[0-9a-f]{8}\.[a-z]+")
 
-
-def back_up(top: FolderUpdate, data: Path, config: bytes) -> list[str]:
-    """Returns the names of the files that the board has lost or cannot read. Their earlier copies stay."""
-    for name in filter(_EARLIER.fullmatch, top.old.files):
-        top.keep(name)
-    contents, damaged = {config_copy.FILE: config}, missing_files(data)
-    for name, load in LOADERS.items():
-        contents[name] = b""
-        try:
-            if (data / name).exists() and load(data):
-                contents[name] = (data / name).read_bytes()
-        except (ValueError, OSError):
-            damaged.append(name)
+def back_up(update: FolderUpdate, data: Path, config: bytes) -> None:
+    """Puts each file in the download. Where the board has none that it can read, the stick's copy stays."""
+    for path in update.earlier_paths("*-earlier-*"):
+        if "/" not in path and (file := update.find(path)):
+            update.keep(file)
+    contents = {config_copy.FILE: config} | dict.fromkeys(CLUB_FILES, b"")
+    for name, load in CLUB_FILES.items():
+        with suppress(ValueError, OSError):
+            contents[name] = (data / name).read_bytes() if load(data) else b""
     for name, content in contents.items():
-        old = _last_copy(top, name)
-        # The roster remembers those before it, so a board's own old rosters do not pile up.
-        is_own_roster = name == roster.FILE and _is_own_roster(top, data)
-        if old and content and old != content and not is_own_roster:
+        old = (file := update.find(name)) and update.folder.read(file.path, LARGEST)
+        if old and content and old != content and not (name == roster.FILE and _is_own_roster(old, data)):
             stem, suffix = os.path.splitext(name)
-            top.put(f"{stem}-earlier-{crc32(old):08x}{suffix}", old)
-        if content or old:
-            top.put(name, content or old)
-    return damaged
+            update.put(f"{stem}-earlier-{crc32(old):08x}{suffix}", old)
+        if latest := content or old:
+            update.put(name, latest)
 
 
-def _last_copy(top: FolderUpdate, name: str) -> bytes:
-    """Empty if there is none, or if it was edited. An edited file is never replaced anyway."""
-    known = top.old.files.get(name)
-    if known is None or not top.old.owns(top.folder, known.name):
-        return b""
-    return top.folder.read(known.name, LARGEST) or b""
+def _is_own_roster(content: bytes, data: Path) -> bool:
+    """Whether the board has had this roster, so that its own old ones need not pile up on the stick."""
+    with suppress(*UNREADABLE):
+        return roster.fingerprint(_members(content)) in roster.history(data)
+    return False
 
 
-def _is_own_roster(top: FolderUpdate, data: Path) -> bool:
-    # After a download that was cut short, the note may describe a file that never arrived.
-    return not top.old.former and top.old.notes.get("roster") in roster.history(data)
+def roster_in(board_folder: Folder) -> tuple[Member, ...]:
+    """Returns a download's roster, which is empty if it has none. Raises `OSError` or one of `UNREADABLE`."""
+    content = board_folder.read(roster.FILE, LARGEST)
+    return () if content is None else _members(content)
+
+
+def _members(content: bytes) -> tuple[Member, ...]:
+    stored = json.loads(content)
+    return roster.members_of(stored["players"], stored.get("details"))
+
+
+def restore_files(files: dict[str, Path], data: Path, keeps_name: bool) -> Iterator[str]:
+    """Restores each of the download's `files` unless the board has its own, and yields what to tell the user.
+
+    With `keeps_name`, the board does not take the name in the download's house settings.
+    """
+    for name, load in CLUB_FILES.items():
+        if name not in files:
+            continue
+        # Each loader takes a folder, and the download's copy may be under another name.
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                (Path(scratch) / name).write_bytes(disk.read_at(files[name], 0, LARGEST))
+                theirs = load(Path(scratch))
+            except (ValueError, OSError):
+                yield f"{name} in the download cannot be read"
+                continue
+            if isinstance(theirs, House) and keeps_name and theirs.name:
+                house_file.save(Path(scratch), theirs := theirs._replace(name=None))
+            content = (Path(scratch) / name).read_bytes()
+        ours = None
+        try:
+            ours = load(data) if (data / name).exists() else None
+        except ValueError:
+            with disk.as_owner_of(data):
+                os.replace(data / name, data / f"{name}.damaged")
+            yield f"The board's {name} cannot be read. It is kept as {data / name}.damaged"
+        if not ours:
+            with disk.as_owner_of(data):
+                disk.replace_file(data / name, content)
+            yield _WORDS[name][0]
+        elif ours != theirs:
+            yield f"The board has {_WORDS[name][1]}"

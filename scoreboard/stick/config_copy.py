@@ -1,4 +1,4 @@
-"""The config, as the download carries it.
+"""Writes the copy of the config that a download carries.
 
 It is written afresh from the settings that were understood, and the file itself is never read here. So
 no comment and no unknown key can reach a stick, whatever secret it holds.

@@ -1,21 +1,27 @@
-"""Copies of a match, on a card or a stick: which match each is, and whether one holds all of another."""
+"""Reads the copies of a match, on a card or a stick, and tells whether one has all of another's play."""
 
 import re
 from binascii import crc32
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from scoreboard.files import disk
-from scoreboard.files.checked_lines import Line, read_line
-from scoreboard.journal.lines import LINE_END, salvage
-from scoreboard.journal.reader import MATCHES
+from scoreboard.files.checked_lines import UNREADABLE, Line, read_line, write_line
+from scoreboard.journal.amendments import all_in_force, frames_played
+from scoreboard.journal.lines import LINE_END, read_times, salvage
+from scoreboard.journal.reader import MATCHES, Journal, JournalError
+from scoreboard.snooker import Side
 
 LARGEST_JOURNAL = 32_000_000
 """A match of 35 frames takes about 1 MB."""
 
 KEPT = re.compile(r"([0-9]{6})\.[0-9a-f]{8}\.kept")
 """A copy that `restore` put aside. It is in no report."""
+
+NOTHING_PLAYED = "nothing played"
+UNUSABLE = (JournalError, OSError, *UNREADABLE)
 
 # None of these changes the play, so two copies that differ only in them have not parted.
 _BESIDE_PLAY = ("header", "idle", "question", "amend", "lost")
@@ -42,7 +48,7 @@ class Lines:
         return not moves or (moves[-1].kind == "undo" and moves[-1].fields.get("to") == 0)
 
     def amendments_not_in(self, *others: "Lines") -> list[Line]:
-        """An amendment may have another line number in each copy."""
+        """Compares amendments by their content, since one may have another line number in each copy."""
         known: Counter[bytes] = Counter()
         for other in others:
             known |= Counter(line.body for line in other.amendments)
@@ -57,8 +63,88 @@ class Lines:
         return self.play >= other.play and not other.amendments_not_in(self)
 
 
+class Copy(NamedTuple):
+    """What a restore needs to know of one copy of a match. It is small, so that all can be held at once."""
+
+    number: int
+    path: Path
+    identity: bytes | None
+    """`None` if no header could be read."""
+    result: str = "unreadable"
+    calls: int = -1
+    """How many stand, or -1 if that cannot be told."""
+    is_void: bool = False
+    is_over: bool = False
+    losses: tuple[str, ...] = ()
+    match_id: str = ""
+    has_no_header: bool = False
+    """It was read to its end, and none was found."""
+    is_cut_short: bool = False
+    """Only a download's list of checksums can tell, since what is left may look whole."""
+
+    @property
+    def is_readable(self) -> bool:
+        return self.calls >= 0
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_readable and not self.losses and not self.is_cut_short
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing stands in it. A damaged match is never empty, since it may have lost its play."""
+        return self.calls == 0 and self.is_whole
+
+    def content(self) -> bytes:
+        """Returns its bytes. One that was cut short gains a `lost` line, so that the board reports it too."""
+        content = self.path.read_bytes()
+        if not self.is_cut_short or not self.is_readable:
+            return content
+        last = max(Lines(content).by_number.values())
+        elapsed, date = read_times(last)
+        fields = {"t": elapsed, "date": date and date.isoformat(), "lines": None}
+        return content.removesuffix(b"\n") + b"\n" + write_line(last.number + 2, "lost", fields)
+
+
+def read_copy(number: int, path: Path) -> Copy:
+    """Raises nothing, whatever the file holds."""
+    identity = None
+    try:
+        if path.stat().st_size > LARGEST_JOURNAL:
+            return Copy(number, path, None, losses=(f"It is over {LARGEST_JOURNAL // 10**6} MB",))
+        if (identity := identity_of(path)) is None:
+            return Copy(number, path, None, losses=("None of it can be used",), has_no_header=True)
+        journal = Journal(path).load()
+        played = [] if journal.is_void else journal.played()[1:]
+        is_over = bool(played) and played[-1].position.match_over
+        result = _result(journal) if played else NOTHING_PLAYED
+        losses = tuple(journal.losses)
+        return Copy(
+            number, path, identity, result, len(played), journal.is_void, is_over, losses, journal.match_id
+        )
+    except UNUSABLE as error:
+        reason = str(error) if isinstance(error, JournalError) else "It cannot be read"
+        return Copy(number, path, identity, losses=(reason,))
+
+
+def _result(journal: Journal) -> str:
+    """Words the result, such as "Ada 1-0 Ben, at 12-7 in frame 2", with all that was amended."""
+    rules, end = journal.rules, journal.entry(journal.head_number).position
+    amended = all_in_force(journal)
+    parts = [f"{rules.side_name(Side.A)} {end.frames[0]}-{end.frames[1]} {rules.side_name(Side.B)}"]
+    if end.match_over:
+        parts.append("finished")
+    elif frames_played(journal) == end.frame:
+        parts.append(f"at {end.scores[0]}-{end.scores[1]} in frame {end.frame}")
+    parts += [f"{player.name} is now {name or 'nameless'}" for player, name in sorted(amended.players)]
+    parts += [f"frame {frame} given to {side.name}" for frame, side in sorted(amended.winners)]
+    if amended.counts is False:
+        parts.append("not counted")
+    return ", ".join(parts)
+
+
 def identity_of(path: Path) -> bytes | None:
-    """As `Lines.identity`, from no more of the file than it takes."""
+    """Returns the journal's header, as `Journal.identity` does, reading no more than it must."""
     return _identity(_good_lines(disk.read_lines(path, LINE_END)))
 
 
@@ -79,5 +165,4 @@ def _good_lines(rows: Iterable[bytes]) -> Iterator[Line]:
 
 
 def _identity(lines: Iterable[Line]) -> bytes | None:
-    """As `Journal.identity`."""
     return next((line.body for line in lines if line.kind == "header"), None)

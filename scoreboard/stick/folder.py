@@ -1,20 +1,26 @@
-"""A folder on a stick, in which nothing is trusted: no link is followed, and only plain files are read."""
+"""Works in a folder on a stick, where nothing is trusted: it follows no link, and reads only plain files."""
 
 import errno
 import os
 import stat
 from binascii import crc32
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 CHUNK = 1 << 18
+_SAFELY = os.O_NOFOLLOW | os.O_NONBLOCK
+
+
+class Checksum(NamedTuple):
+    size: int
+    crc: int
 
 
 class Folder:
-    """Holds the folder open. Each `name` is one name inside it, never a path."""
+    """Holds the folder open. Each `path` is from it, with a slash between names."""
 
     def __init__(self, handle: int) -> None:
         self.handle = handle
@@ -29,91 +35,115 @@ class Folder:
     def __exit__(self, *_: object) -> None:
         os.close(self.handle)
 
-    def child(self, name: str, make: bool = False) -> "Folder":
-        if make and self.status(name) is None:
-            os.mkdir(name, dir_fd=self.handle)
-            self.sync()
-        return Folder(self._open(name, os.O_RDONLY | os.O_DIRECTORY))
+    def child(self, path: str) -> "Folder":
+        return Folder(self._open(path, os.O_RDONLY | os.O_DIRECTORY))
 
-    def names(self) -> list[str]:
-        return sorted(os.listdir(self.handle))
+    def make_folder(self, path: str) -> None:
+        """Makes a folder, and those on the way to it, unless something is already there."""
+        if path and self.status(path) is None:
+            self.make_folder(path.rpartition("/")[0])
+            with self._parent_of(path) as (parent, name):
+                os.mkdir(name, dir_fd=parent)
+                os.fsync(parent)
 
-    def status(self, name: str) -> os.stat_result | None:
-        try:
-            return os.stat(_plain(name), dir_fd=self.handle, follow_symlinks=False)
-        except FileNotFoundError:
-            return None
+    def names(self, path: str = "") -> list[str]:
+        if not path:
+            return sorted(os.listdir(self.handle))
+        with self.child(path) as folder:
+            return folder.names()
+
+    def status(self, path: str) -> os.stat_result | None:
+        with suppress(FileNotFoundError, NotADirectoryError), self._parent_of(path) as (parent, name):
+            return os.stat(name, dir_fd=parent, follow_symlinks=False)
+        return None
 
     def is_writable(self) -> bool:
         """A read-only stick counts as writable, so that the first write fails and gives the true reason."""
         is_read_only = os.fstatvfs(self.handle).f_flag & os.ST_RDONLY
         return bool(is_read_only) or os.access(".", os.W_OK, dir_fd=self.handle)
 
-    def has_folder(self, name: str) -> bool:
-        return (found := self.status(name)) is not None and stat.S_ISDIR(found.st_mode)
+    def has_folder(self, path: str) -> bool:
+        return (found := self.status(path)) is not None and stat.S_ISDIR(found.st_mode)
 
-    def has_file(self, name: str) -> bool:
-        return (found := self.status(name)) is not None and stat.S_ISREG(found.st_mode)
+    def has_file(self, path: str) -> bool:
+        return (found := self.status(path)) is not None and stat.S_ISREG(found.st_mode)
 
-    def open(self, name: str) -> BinaryIO | None:
-        """`None` unless it is a plain file that we may read."""
+    def has_content(self, path: str, checksum: Checksum) -> bool:
+        found = self.status(path)
+        if found is None or found.st_size != checksum.size or (file := self.open(path)) is None:
+            return False
+        with file:
+            return starts_with(file, checksum)
+
+    def open(self, path: str) -> BinaryIO | None:
+        """Returns `None` unless it is a plain file that we may read."""
         with suppress(PermissionError):
-            if self.has_file(name):
-                return os.fdopen(self._open(name, os.O_RDONLY), "rb")
+            if self.has_file(path):
+                return os.fdopen(self._open(path, os.O_RDONLY), "rb")
         return None
 
-    def read(self, name: str, most: int) -> bytes | None:
-        if (file := self.open(name)) is None:
+    def read(self, path: str, most: int) -> bytes | None:
+        if (file := self.open(path)) is None:
             return None
         with file:
             return file.read(min(most, os.fstat(file.fileno()).st_size))
 
-    def holds(self, name: str, size: int, crc: int) -> bool:
-        found = self.status(name)
-        if found is None or found.st_size != size or (file := self.open(name)) is None:
-            return False
-        with file:
-            return checksum(file, size) == crc
+    def create(self, path: str) -> BinaryIO:
+        return os.fdopen(self._open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb")
 
-    def create(self, name: str, mode: int = 0o666) -> BinaryIO:
-        return os.fdopen(self._open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb")
+    def append(self, path: str) -> BinaryIO:
+        return os.fdopen(self._open(path, os.O_WRONLY | os.O_APPEND), "wb")
 
-    def move(self, name: str, to: "Folder", new_name: str) -> None:
-        os.replace(_plain(name), _plain(new_name), src_dir_fd=self.handle, dst_dir_fd=to.handle)
+    def move(self, path: str, new_path: str) -> None:
+        with self._parent_of(path) as (source, name), self._parent_of(new_path) as (target, new_name):
+            os.replace(name, new_name, src_dir_fd=source, dst_dir_fd=target)
 
-    def remove(self, name: str) -> None:
-        os.unlink(_plain(name), dir_fd=self.handle)
+    def remove(self, path: str) -> None:
+        with self._parent_of(path) as (parent, name):
+            os.unlink(name, dir_fd=parent)
 
-    def sync(self) -> None:
-        os.fsync(self.handle)
-
-    def sync_file(self, name: str) -> None:
-        file = self._open(name, os.O_RDONLY)
+    def sync(self, path: str = "") -> None:
+        """Syncs a file, or a folder's list of names."""
+        handle = self._open(path, os.O_RDONLY) if path else os.dup(self.handle)
         try:
-            os.fsync(file)
+            os.fsync(handle)
         finally:
-            os.close(file)
+            os.close(handle)
 
-    def _open(self, name: str, flags: int, mode: int = 0o666) -> int:
-        return os.open(_plain(name), flags | os.O_NOFOLLOW | os.O_NONBLOCK, mode, dir_fd=self.handle)
+    def _open(self, path: str, flags: int) -> int:
+        with self._parent_of(path) as (parent, name):
+            return os.open(name, flags | _SAFELY, 0o666, dir_fd=parent)
+
+    @contextmanager
+    def _parent_of(self, path: str) -> Iterator[tuple[int, str]]:
+        """Gives the open folder that the path ends in, and the last name. Each step refuses a link."""
+        *steps, name = names = path.split("/")
+        if not {"", ".", ".."}.isdisjoint(names) or "\0" in path:
+            raise OSError(errno.EINVAL, "Not a path inside the folder", path)
+        handles = [self.handle]
+        try:
+            for step in steps:
+                handles.append(os.open(step, os.O_RDONLY | os.O_DIRECTORY | _SAFELY, dir_fd=handles[-1]))
+            yield handles[-1], name
+        finally:
+            for handle in handles[1:]:
+                os.close(handle)
 
 
-def _plain(name: str) -> str:
-    if "/" in name or name in ("", ".", ".."):
-        raise OSError(errno.EINVAL, "Not a file name", name)
-    return name
+def checksum_of(pieces: Iterable[bytes]) -> Checksum:
+    size, crc = 0, 0
+    for piece in pieces:
+        size, crc = size + len(piece), crc32(piece, crc)
+    return Checksum(size, crc)
 
 
-def checksum(file: BinaryIO, size: int) -> int:
-    """The CRC of the next `size` bytes."""
-    crc = 0
-    while size and (chunk := file.read(min(size, CHUNK))):
-        size -= len(chunk)
-        crc = crc32(chunk, crc)
-    return crc
+def starts_with(file: BinaryIO, checksum: Checksum) -> bool:
+    """Whether the file's first bytes, as many as the checksum covers, have that checksum."""
+    sizes = (min(CHUNK, checksum.size - done) for done in range(0, checksum.size, CHUNK))
+    return checksum_of(map(file.read, sizes)) == checksum
 
 
 def spellings(stem: str, suffix: str = "") -> Iterator[str]:
-    """A name, then those to try when it is taken: "players.csv", "players (2).csv" and so on."""
+    """Yields a name, then those to try when it is taken: "players.csv", "players (2).csv" and so on."""
     yield stem + suffix
     yield from (f"{stem} ({number}){suffix}" for number in count(2))

@@ -1,4 +1,10 @@
-"""Makes one journal out of the board's copy of a match and the download's. Nothing is written here."""
+"""Makes one journal out of the board's copy of a match and the download's. Nothing is written here.
+
+A journal only grows, and its lines are numbered. So two copies that agree wherever both have a line are one
+history, and the union of their good lines mends the damage in either. If they disagree about a line of
+play, they have parted: the one in which more calls stand is the match, and the other is put aside.
+Amendments are no part of the play. Whichever copy is used, it gets the amendments of both.
+"""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -6,8 +12,7 @@ from typing import NamedTuple
 
 from scoreboard.files.checked_lines import Line, write_line
 from scoreboard.journal.amendments import combined, read_amendment
-from scoreboard.stick.copies import Lines
-from scoreboard.stick.outline import Outline
+from scoreboard.stick.copies import Copy, Lines
 
 
 class Merged(NamedTuple):
@@ -19,36 +24,37 @@ class Merged(NamedTuple):
     """Whether it ends with play that only the board had."""
 
 
-class _Copy(NamedTuple):
-    outline: Outline
+class _Version(NamedTuple):
+    copy: Copy
     content: bytes
     lines: Lines
 
 
-def merge(held: Outline, downloaded: Outline) -> Merged:
-    """Raises `OSError`."""
+def merge(held: Copy, downloaded: Copy) -> Merged:
+    """Joins the two copies or, if they have parted, chooses the one with more play. Raises `OSError`."""
     held_content, content = held.path.read_bytes(), downloaded.content()
     if content == held_content:
         return Merged(content, [], has_parted=False, is_ours=False)
-    ours, theirs = _Copy(held, held_content, Lines(held_content)), _Copy(downloaded, content, Lines(content))
+    ours, theirs = (
+        _Version(held, held_content, Lines(held_content)),
+        _Version(downloaded, content, Lines(content)),
+    )
     if (lines := _joined(ours.lines, theirs.lines)) is None:
-        standing, other = (theirs, ours) if downloaded.calls > held.calls else (ours, theirs)
-        content = _with_amendments(standing.content, ours.lines, theirs.lines)
-        is_trimmed = not standing.outline.is_whole and content != standing.content
-        to_keep = [other.content, standing.content] if is_trimmed else [other.content]
-        return Merged(content, to_keep, has_parted=True, is_ours=standing is ours)
-    whole_first = sorted((ours, theirs), key=lambda copy: not copy.outline.is_whole)
-    same = (copy.content for copy in whole_first if copy.lines.by_number == lines)
+        winner, other = (theirs, ours) if downloaded.calls > held.calls else (ours, theirs)
+        content = _with_amendments(winner.content, ours.lines, theirs.lines)
+        is_trimmed = not winner.copy.is_whole and content != winner.content
+        to_keep = [other.content, winner.content] if is_trimmed else [other.content]
+        return Merged(content, to_keep, has_parted=True, is_ours=winner is ours)
+    whole_first = sorted((ours, theirs), key=lambda one: not one.copy.is_whole)
+    same = (one.content for one in whole_first if one.lines.by_number == lines)
     content = _with_amendments(next(same, None) or _encode(lines.values()), ours.lines, theirs.lines)
-    to_keep = [
-        copy.content for copy in (ours, theirs) if not copy.outline.is_whole and copy.content != content
-    ]
+    to_keep = [one.content for one in (ours, theirs) if not one.copy.is_whole and one.content != content]
     is_ours = max(_to_last_play(ours.lines)) > max(_to_last_play(theirs.lines))
     return Merged(content, to_keep, has_parted=False, is_ours=is_ours)
 
 
 def _joined(ours: Lines, theirs: Lines) -> dict[int, Line] | None:
-    """The good lines of both, or `None` if each has been played on in its own way."""
+    """Returns the good lines of both, or `None` if each has been played on in its own way."""
     if _played_on_without(ours, theirs) or _played_on_without(theirs, ours):
         return None
     if _agree(ours.by_number, theirs.by_number):

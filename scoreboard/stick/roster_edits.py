@@ -1,26 +1,26 @@
-"""The roster on a stick: the copy that goes out to be edited, and the edit that comes back.
+"""Puts the roster on a stick to be edited, and finds the edit that comes back.
 
-A file is news if its players are not the board's, unless it is only an old copy. For each file the
-manifest notes what it last held and, if that was offered, which roster the board had then. An offer
-that was missed is thus made again, but never once the board has moved on.
+A file is offered if its players are not the board's, unless it is only an old copy. To tell which, the
+folder's notes keep two fingerprints for each file: the players that it had when it was last seen and, if it
+was offered then, the roster that the board had. An offer that was missed is thus made again, but never once
+the board has moved on.
 """
 
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scoreboard.club import roster, roster_csv
 from scoreboard.club.roster_csv import write_roster
-from scoreboard.club.roster_file import NoPlayersError, Reading, read_file, summary
+from scoreboard.club.roster_file import LARGEST_WORKBOOK, NoPlayersError, Reading, read_file, summary
 from scoreboard.model.member import Member
 from scoreboard.snooker import UnreadableError
-from scoreboard.snooker.text import LARGEST_FILE
-from scoreboard.stick.destination import is_named_after
+from scoreboard.stick.checksums import ChecksumList
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
-from scoreboard.stick.manifest import TOP, Manifest, ManifestError, read_manifest
+from scoreboard.stick.layout import is_named_after
 
 Seen = dict[str, list[str | None]]
 
@@ -48,16 +48,11 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
     current = roster.fingerprint(old)
     with ExitStack() as opened:
         files = [(stick, file, f"/{file}") for file in _rosters_in(stick)]
-        manifest = Manifest({}, [], {})
+        seen: Seen = {}
         if stick.has_folder(name):
             board_folder = opened.enter_context(stick.child(name))
-            manifest = read_manifest(board_folder, TOP)
-            files += [
-                (board_folder, file, file)
-                for file in _rosters_in(board_folder)
-                if not manifest.owns(board_folder, file)
-            ]
-        seen: Seen = dict(manifest.notes.get("seen", {}))
+            edited, seen = _edited_in(board_folder)
+            files += [(board_folder, file, file) for file in edited]
         for other in _namesakes(stick, name):
             with suppress(OSError, ValueError, TypeError, AttributeError):
                 files += _edits_left_in(opened.enter_context(stick.child(other)), other, seen)
@@ -75,29 +70,42 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
                 verdicts.append(Proposal((), f"{file}{', ' if error.line else ': '}{error}", seen))
                 continue
             held = roster.fingerprint(reading.members)
-            last_held, offered_to = seen.get(place, (None, None))
-            is_news = offered_to == current if held == last_held else bool(last_held) or held not in history
-            is_news = is_news and held != current
-            seen[place] = [held, current if is_news else None]
-            if is_news:
+            is_offered = held != current and _is_an_edit(
+                held, seen.get(place, [None, None]), current, history
+            )
+            seen[place] = [held, current if is_offered else None]
+            if is_offered:
                 verdicts.append(Proposal(reading.members, "", seen, summary.in_brief(reading, old)))
     return verdicts[0] if verdicts else Proposal((), "", seen)
 
 
-def put_roster(update: FolderUpdate, members: tuple[Member, ...], notes: dict[str, Any]) -> str:
+def _is_an_edit(held: str, last_seen: list[str | None], current: str, history: list[str]) -> bool:
+    """Whether a file that has the players `held` is worth offering. Each argument is made of fingerprints."""
+    last_held, offered_to = last_seen
+    if not last_held:
+        # A file that is new here may be a copy of one of the board's old rosters.
+        return held not in history
+    if held != last_held:
+        # Somebody has changed it since the last download.
+        return True
+    # It is unchanged, so it is offered only if its offer is still open.
+    return offered_to == current
+
+
+def put_roster(update: FolderUpdate, members: tuple[Member, ...], seen: Seen | None) -> str:
     """Makes sure that the folder has the board's roster to edit, and returns that file's name."""
     held = roster.fingerprint(members)
-    notes["roster"] = held if members else None
+    update.notes["seen"] = dict(update.notes.get("seen", {}) if seen is None else seen)
     for file in _rosters_in(update.folder):
         with suppress(UnreadableError):
             if (
                 file.lower().endswith(".csv")
-                and not update.old.owns(update.folder, file)
+                and not update.was_written_by_us(file)
                 and roster.fingerprint(_read(update.folder, file).members) == held
             ):
                 return file
     file = update.put(roster_csv.FILE, write_roster(members), is_editable=True)
-    notes["seen"] = notes.get("seen", {}) | {file: [held, None]}
+    update.notes["seen"][file] = [held, None]
     return file
 
 
@@ -108,19 +116,19 @@ def _namesakes(stick: Folder, name: str) -> list[str]:
 
 def _edits_left_in(folder: Folder, name: str, seen: Seen) -> list[tuple[Folder, str, str]]:
     """Adds to `seen` what that folder's downloads knew. An offer that they left open is made afresh."""
-    try:
-        manifest = read_manifest(folder, TOP)
-    except ManifestError:
-        manifest = Manifest({}, [], {})
-    edits = []
-    for file in _rosters_in(folder):
-        if not manifest.owns(folder, file):
-            place = f"/{name}/{file}"
-            held, offered_to = manifest.notes.get("seen", {}).get(file, (None, None))
-            if offered_to is None:
-                seen.setdefault(place, [held, None])
-            edits.append((folder, file, place))
-    return edits
+    edited, seen_there = _edited_in(folder)
+    for file in edited:
+        held, offered_to = seen_there.get(file, (None, None))
+        if offered_to is None:
+            seen.setdefault(f"/{name}/{file}", [held, None])
+    return [(folder, file, f"/{name}/{file}") for file in edited]
+
+
+def _edited_in(folder: Folder) -> tuple[list[str], Seen]:
+    """Returns the rosters in a board's folder that no download wrote, and what its downloads have seen."""
+    rosters, listed = list(_rosters_in(folder)), ChecksumList(folder)
+    ours = {one.path for one in listed if one.path in rosters and folder.has_content(one.path, one.checksum)}
+    return [file for file in rosters if file not in ours], dict(listed.notes.get("seen", {}))
 
 
 def _rosters_in(folder: Folder) -> Iterator[str]:
@@ -133,6 +141,6 @@ def _age(folder: Folder, name: str) -> float:
 
 
 def _read(folder: Folder, name: str) -> Reading:
-    if (content := folder.read(name, LARGEST_FILE + 1)) is None:
+    if (content := folder.read(name, LARGEST_WORKBOOK + 1)) is None:
         raise UnreadableError("The board is not allowed to read it")
     return read_file(content)

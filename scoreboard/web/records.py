@@ -1,47 +1,60 @@
-"""The download's pages, and the whole download as a zip.
+"""Serves the download's pages under /records/, and the whole download as a zip.
 
-`scoreboard export` keeps a private folder up to date. It runs as a process of its own, one at a time
-and only when somebody asks, so its work and memory are never the board's or the streams'.
+Each page is drawn when it is asked for, by `LiveRecords`. That runs in one worker process, so its work and
+its memory are never the board's or the streams'. The worker ends when nobody has asked for a while.
 """
 
 import asyncio
 import logging
-import os
-import sys
-import tempfile
-import time
+import multiprocessing
+import shutil
 import zipfile
-from contextlib import suppress
-from math import inf
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, TypeVar
 from urllib.parse import quote
 
 from aiohttp import web
 
-from scoreboard.web.site import SITE, Site, page, redirect
+from scoreboard.club.house_file import table_name
+from scoreboard.records.live import LiveRecords
+from scoreboard.records.parallel import run_in_background
+from scoreboard.records.paths import FRONT_PAGE
+from scoreboard.stick.config_copy import config_copy
+from scoreboard.stick.destination import find_destination
+from scoreboard.stick.export import export
+from scoreboard.stick.folder import Folder
+from scoreboard.web.site import SITE, page, redirect
 
-FRESH_SECONDS = 30.0
-"""After this long the folder is made again, in case the records changed without the board's screen."""
 WAIT_SECONDS = 20.0
-INDEX = "index.html"
+IDLE_SECONDS = 15 * 60.0
 
 _PUBLIC = {".html": "text/html", ".csv": "text/csv", ".snk": "text/plain", ".txt": "text/plain"}
 """The journals, and the copies of the board's settings, are only in the owner's zip."""
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_SCRATCH = ".scratch"
+_ANSWER = f"{_SCRATCH}/answer"
+"""The worker leaves its answer in this file, since a zip or strokes.csv is too large for memory."""
 
 log = logging.getLogger(__name__)
 
+Done = TypeVar("Done")
+
 
 class Records:
+    """`folder` is private to this process and its worker."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._table: Path | None = None
-        """This board's own part of the folder."""
-        self._changes = -1
-        self._made_at = -inf
-        self._export: asyncio.Task[None] | None = None
-        self._writing = asyncio.Lock()
+        self._worker: ProcessPoolExecutor | None = None
+        self._turn = asyncio.Lock()
+        self._keeper: asyncio.Task[None] | None = None
+        self._last_asked = 0.0
+        self._jobs: dict[tuple[Any, ...], asyncio.Task[Any]] = {}
+        (folder / _SCRATCH).mkdir(exist_ok=True)
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -53,80 +66,110 @@ class Records:
     async def _add_slash(self, request: web.Request) -> web.Response:
         return redirect("/records/")
 
-    async def _file(self, request: web.Request) -> web.StreamResponse:
-        if (table := await self._up_to_date(request.app[SITE])) is None:
-            return _not_ready(request)
-        with suppress(OSError, ValueError):
-            path = (table / (request.match_info["path"] or INDEX)).resolve()
-            if path.is_relative_to(table) and path.suffix in _PUBLIC and path.is_file():
-                kind = f"{_PUBLIC[path.suffix]}; charset=utf-8"
-                return web.FileResponse(
-                    path, headers={"Content-Type": kind, "Content-Security-Policy": _POLICY}
-                )
+    async def _file(self, request: web.Request) -> web.Response:
+        site, path = request.app[SITE], request.match_info["path"] or FRONT_PAGE
+        if kind := _PUBLIC.get(Path(path).suffix):
+            title = table_name(site.data, site.settings)
+            if (answer := await self._ask(_draw, site.data, path, title)) is None:
+                return _not_ready(request)
+            is_drawn, file = answer
+            if is_drawn:
+                headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY}
+                # aiohttp sends a file in pieces, and closes it afterwards.
+                return web.Response(body=file, headers=headers)
+            file.close()
         raise web.HTTPNotFound(text="The records have no such page")
 
     async def _zip(self, request: web.Request) -> web.Response:
-        if (table := await self._up_to_date(request.app[SITE])) is None:
+        site = request.app[SITE]
+        config = config_copy(site.settings) if site.config else b""
+        if (
+            answer := await self._ask(_make_zip, site.data, table_name(site.data, site.settings), config)
+        ) is None:
             return _not_ready(request)
-        async with self._writing:
-            try:
-                archive = await asyncio.to_thread(self._zipped)
-            except OSError as error:
-                raise web.HTTPInsufficientStorage(
-                    text=f"The zip could not be made: {error.strerror}"
-                ) from None
-        name = f"attachment; filename=scoreboard.zip; filename*=UTF-8''{quote(table.name, safe='')}.zip"
-        # aiohttp sends a file in pieces, and closes it afterwards.
-        return web.Response(
-            body=archive, content_type="application/zip", headers={"Content-Disposition": name}
-        )
+        folder, file = answer
+        name = f"attachment; filename=scoreboard.zip; filename*=UTF-8''{quote(folder, safe='')}.zip"
+        return web.Response(body=file, content_type="application/zip", headers={"Content-Disposition": name})
 
-    def _zipped(self) -> IO[bytes]:
-        file = tempfile.TemporaryFile(dir=self._folder)  # noqa: SIM115
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for path in sorted(self._folder.rglob("*")):
-                archive.write(path, path.relative_to(self._folder))
-        file.seek(0)
-        return file
-
-    async def _up_to_date(self, site: Site) -> Path | None:
-        """The table's folder, with all that was played before now. `None` if that is taking long."""
-        changes, since = site.link.changes, time.monotonic() - FRESH_SECONDS
-        try:
-            async with asyncio.timeout(WAIT_SECONDS):
-                while self._changes < changes or self._made_at < since:
-                    if self._export is None or self._export.done():
-                        self._export = asyncio.create_task(self._run_export(site))
-                    await asyncio.shield(self._export)
-        except TimeoutError:
-            return None
-        if self._table is None:
-            raise web.HTTPServiceUnavailable(text="The records could not be made. The board's log says why")
-        return self._table
-
-    async def _run_export(self, site: Site) -> None:
-        command = ["-m", "scoreboard", "export", f"--data={site.data}", f"--to={self._folder}"]
-        if site.config:
-            command.append(f"--config={site.config}")
-        async with self._writing:
-            changes, pipe = site.link.changes, asyncio.subprocess.PIPE
-            process = await asyncio.create_subprocess_exec(
-                sys.executable, *command, stdout=pipe, stderr=pipe, env=os.environ | {"PYTHONUTF8": "1"}
+    async def _ask(self, job: Callable[..., Done], *values: object) -> tuple[Done, IO[bytes]] | None:
+        """Returns what the job returned and the file that it wrote, or `None` if it is taking long."""
+        key = (job, *values)
+        task = self._jobs.pop(key, None) or asyncio.create_task(self._run(job, values))
+        if not (await asyncio.wait([task], timeout=WAIT_SECONDS))[0]:
+            # The page tries again by itself, and then takes up this job where it left it.
+            self._jobs[key] = task
+            task.add_done_callback(
+                lambda _: asyncio.get_running_loop().call_later(WAIT_SECONDS, self._jobs.pop, key, None)
             )
+            return None
+        try:
+            answer: tuple[Done, IO[bytes]] = task.result()
+        except OSError as error:
+            raise web.HTTPInsufficientStorage(
+                text=f"The records could not be made: {error.strerror}"
+            ) from None
+        except Exception:
+            log.exception("The records could not be made")
+            raise web.HTTPServiceUnavailable(
+                text="The records could not be made. The board's log says why"
+            ) from None
+        return answer
+
+    async def _run(self, job: Callable[..., Done], values: tuple[object, ...]) -> tuple[Done, IO[bytes]]:
+        loop, answer = asyncio.get_running_loop(), self._folder / _ANSWER
+        async with self._turn:
+            if self._worker is None:
+                self._worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), run_in_background)
+            if self._keeper is None or self._keeper.done():
+                self._keeper = asyncio.create_task(self._stop_when_idle())
+            answer.touch()
             try:
-                with suppress(OSError):
-                    os.setpriority(os.PRIO_PROCESS, process.pid, 19)
-                said, complaints = await process.communicate()
+                done = await loop.run_in_executor(self._worker, job, self._folder, *values)
+                return done, answer.open("rb")
+            except BrokenProcessPool:
+                self._stop_worker()
+                raise
             finally:
-                if process.returncode is None:
-                    process.kill()
-        # The command's first line names the page to open.
-        said = said.partition(b"\n")[0]
-        tables = [path for path in self._folder.iterdir() if os.fsencode(f"/{path.name}/{INDEX}") in said]
-        if not tables:
-            log.error("The export failed: %s", complaints.decode(errors="replace").strip())
-        self._table = tables[0].resolve() if tables else None
-        self._changes, self._made_at = changes, time.monotonic()
+                answer.unlink(missing_ok=True)
+                self._last_asked = loop.time()
+
+    async def _stop_when_idle(self) -> None:
+        """Ends the worker when it has been idle, or when the server stops and so cancels this task."""
+        try:
+            while self._turn.locked() or asyncio.get_running_loop().time() < self._last_asked + IDLE_SECONDS:
+                await asyncio.sleep(IDLE_SECONDS / 10)
+        finally:
+            self._stop_worker()
+
+    def _stop_worker(self) -> None:
+        """Kills the worker, since nothing that it writes needs to be finished."""
+        if self._worker:
+            self._worker.shutdown(wait=False, cancel_futures=True)
+            self._worker = None
+            for process in multiprocessing.active_children():
+                process.kill()
+
+
+@cache
+def _live_records(data: Path, folder: Path) -> LiveRecords:
+    return LiveRecords(data, folder / _SCRATCH)
+
+
+def _draw(folder: Path, data: Path, path: str, title: str) -> bool:
+    return _live_records(data, folder).draw(path, title, folder / _ANSWER)
+
+
+def _make_zip(folder: Path, data: Path, board: str, config: bytes) -> str:
+    """Brings a private download up to date and zips it. Returns the name of the board's folder."""
+    with Folder.at(folder) as stick:
+        name = find_destination(stick, board, data)
+        for other in set(stick.names()) - {name, _SCRATCH}:
+            shutil.rmtree(folder / other, ignore_errors=True)
+        name = export(data, stick, name, board, config=config).folder
+    with zipfile.ZipFile(folder / _ANSWER, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted((folder / name).rglob("*")):
+            archive.write(path, path.relative_to(folder))
+    return name
 
 
 def _not_ready(request: web.Request) -> web.Response:

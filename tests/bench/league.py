@@ -6,21 +6,24 @@ one would count the clock's own ticks, when they follow a press, as part of its 
 
 Clock: whole frames with a shot clock and a frame clock, against the same frames with neither.
 
-Ladder: on 10,000 matches with no cache, the keys open the ladder, leave it working, and play whole frames.
+Ladder: on 10,000 matches with no index, the keys open the ladder, leave it working, and play whole frames.
 The other board opens the house settings instead. The run fails unless the ladder is still at work at the end.
 """
 
 import shutil
+import sqlite3
 import statistics
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
-from scoreboard.stick import summary_cache
+from scoreboard.records import index
 from tests.bench import Figure, board_rig, records
 from tests.bench.board import _python
 
 TURNS = 3
 PRESSES = 150
+STORED = 10_000
 HOUSE, LADDER = "BROWN", "BLUE"
 CLOCKS = '[ShotClock "30"] [FrameClock "60"]'
 
@@ -55,7 +58,8 @@ def _answers(root, journals, count, item, tags):
     arguments = (str(folder), item, tags == CLOCKS)
     _, *seconds = _python(f"from tests.bench.league import time_presses; time_presses{arguments}")
     if item == LADDER:
-        assert 0 < len(list((data / summary_cache.FOLDER).iterdir())) < count
+        with closing(sqlite3.connect(data / index.FOLDER / index.FILE)) as db:
+            assert 0 < db.execute("SELECT count(*) FROM journal").fetchone()[0] < count
     # Without its journals, the ladder's process ends before the next turn is timed.
     shutil.rmtree(folder, ignore_errors=True)
     return seconds
@@ -83,6 +87,6 @@ def measure():
         )
         yield _compare(
             "Key to last byte at p90, ladder working against not",
-            lambda: _answers(root, journals, records.MANY, LADDER, ""),
-            lambda: _answers(root, journals, records.MANY, HOUSE, ""),
+            lambda: _answers(root, journals, STORED, LADDER, ""),
+            lambda: _answers(root, journals, STORED, HOUSE, ""),
         )

@@ -4,9 +4,8 @@ from scoreboard.cli import main
 from scoreboard.club import roster
 from scoreboard.files import disk
 from scoreboard.model.member import Member
-from scoreboard.stick.summary_cache import SummaryCache
 from tests.link.test_link import playing  # noqa: F401
-from tests.records.matches import SHEET, TAGS, contents, store
+from tests.records.matches import SHEET, TAGS, contents, query, store
 
 
 @pytest.fixture
@@ -84,9 +83,13 @@ def test_a_power_cut_leaves_all_of_it_or_none(data):
     seen = set()
     for size in (*range(old_size, len(whole), 7), len(whole)):
         path.write_bytes(whole[:size])
-        digest = SummaryCache(data).digest(1)
-        seen.add((digest.problem, digest.summary.sides[0], digest.summary.won))
-    assert seen == {("", "Ada", (0, 2)), ("", "Cy", (1, 1))}
+        seen.update(
+            query(
+                data,
+                "SELECT problem, side_a, frames_a, frames_b FROM journal JOIN match USING (id) WHERE match.number = 1",
+            )
+        )
+    assert seen == {("", "Ada", 0, 2), ("", "Cy", 1, 1)}
 
 
 def test_a_folder_in_use_by_something_else_is_left(data, capsys):

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import tempfile
 from contextlib import closing, contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -20,7 +21,7 @@ from scoreboard.model.inputs import Amendment, Roll
 from scoreboard.model.member import Member
 from scoreboard.model.storage import ClosedError, Entry
 from scoreboard.snooker import INTERNATIONAL, Ball, Player, play, read_call
-from scoreboard.stick import outline
+from scoreboard.stick import copies
 from tests.records.matches import EVENING, TAGS, contents, download, garble, rows_of, store, undo
 
 RELEASED = Path(__file__).parents[1] / "fixtures/download-1"
@@ -161,11 +162,12 @@ def test_refusals(old, restore, tmp_path):
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
-def test_root_leaves_the_files_to_the_service(old, restore, tmp_path):
-    (tmp_path / "new").mkdir()
-    os.chown(tmp_path / "new", 999, 999)
-    restore()
-    assert {path.stat().st_uid for path in (tmp_path / "new").rglob("*")} == {999}
+def test_root_leaves_the_files_to_the_service(old, tmp_path):
+    # The service's user cannot enter pytest's own folder.
+    with tempfile.TemporaryDirectory() as new:
+        os.chown(new, 999, 999)
+        assert main(["restore", str(tmp_path / "stick"), "--data", new]) == 0
+        assert {path.stat().st_uid for path in Path(new).rglob("*")} == {999}
 
 
 def test_a_download_in_the_first_format_restores_and_is_kept_up(restore, tmp_path):
@@ -188,13 +190,13 @@ def test_copies_that_have_parted_are_both_kept(old, restore, tmp_path, ours, sta
     pot(new, *ours)
     pot(old, "1", "7")
     download(old, tmp_path / "stick")
-    copies = {journal_path(data, 2).read_bytes() for data in (old, new)}
+    both = {journal_path(data, 2).read_bytes() for data in (old, new)}
     said = restore()
     assert f"Match 2: the two copies have parted. The {stands} play, and stands" in said
     assert results(new)[1] == scores
     (kept,) = new.glob("matches/*.kept")
     assert str(kept) in said
-    assert kept.read_bytes() in copies
+    assert kept.read_bytes() in both
     folder, _ = download(new, tmp_path / "stick")
     assert (folder.name, next(folder.rglob("*.kept")).read_bytes()) == ("Snooker", kept.read_bytes())
 
@@ -229,14 +231,18 @@ def test_a_frame_in_play_stays_in_play_and_undo_cannot_leave_it(old, restore, tm
     assert download(new, tmp_path / "stick")[0].name == "Snooker"
 
 
-def test_a_restored_match_that_was_played_on_stays_in_play_and_leaves_no_gap(old, restore, tmp_path):
+def test_a_restored_match_that_was_played_on_stays_in_play_and_leaves_no_loss(old, restore, tmp_path):
     new = tmp_path / "new"
     restore()
     pot(new, "1")
     store(old)
     download(old, tmp_path / "stick")
     restore()
-    assert results(new) == [results(old)[0], None, results(old)[2], (9, 0)]
+    assert results(new) == [results(old)[0], results(old)[2], (9, 0)]
+    assert not journal_path(new, 2).exists() and not list(check(new))
+    assert download(new, tmp_path / "stick")[1].problems == []
+    shutil.rmtree(new)
+    assert "missing" not in restore()
     assert download(new, tmp_path / "stick")[1].problems == []
 
 
@@ -311,7 +317,7 @@ def test_damage_on_the_stick_is_named_and_a_good_stick_mends_it(old, restore, tm
 
 
 def test_a_file_too_large_for_a_journal_is_refused_alone(old, restore, tmp_path, monkeypatch):
-    monkeypatch.setattr(outline, "LARGEST_JOURNAL", 1_000_000)
+    monkeypatch.setattr(copies, "LARGEST_JOURNAL", 1_000_000)
     os.truncate(next((tmp_path / "stick").rglob("000001.journal")), 1_000_001)
     assert re.match("1 match restored\nMatch 1 is damaged.*over 1 MB", restore())
 

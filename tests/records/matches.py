@@ -8,9 +8,14 @@ from scoreboard.journal.reader import journal_path, newest_number
 from scoreboard.journal.store import MatchStore
 from scoreboard.model.inputs import Amendment
 from scoreboard.model.storage import Entry
+from scoreboard.records.aliases import Aliases
+from scoreboard.records.book import Book
+from scoreboard.records.index import with_index
 from scoreboard.snooker import Ball, First, Foul, Player, Pot, Step, Word, play, read_sheet, start
 from scoreboard.snooker.figures import least_penalty
 from scoreboard.snooker.miss import Route, rated_miss
+from scoreboard.stick import restore as restoring
+from scoreboard.stick.backup import find_backup
 from scoreboard.stick.destination import find_destination
 from scoreboard.stick.export import export
 from scoreboard.stick.folder import Folder
@@ -94,6 +99,20 @@ def download(data, to, board="Snooker"):
         name = find_destination(stick, board, data)
         outcome = export(data, stick, name, board)
         return to / outcome.folder, outcome
+
+
+def restore(folder, data, board=""):
+    return restoring.restore(find_backup(folder), data, board)
+
+
+def query(data, sql):
+    """The rows of a query on an index that is up to date."""
+
+    def job(index):
+        index.refresh()
+        return list(Book(index.db, "", Aliases()).rows(sql))
+
+    return with_index(data, job)
 
 
 def rows_of(path):

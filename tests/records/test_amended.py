@@ -9,8 +9,18 @@ from scoreboard.model.inputs import Amend, Amendment, Rename
 from scoreboard.model.member import Member
 from scoreboard.records.aliases import Aliases
 from scoreboard.snooker import Player, Side, read_sheet
-from scoreboard.stick.restore import restore
-from tests.records.matches import SHEET, TAGS, amend, contents, download, garble, rows_of, store, undo
+from tests.records.matches import (
+    SHEET,
+    TAGS,
+    amend,
+    contents,
+    download,
+    garble,
+    restore,
+    rows_of,
+    store,
+    undo,
+)
 from tests.records.pages import Page, match_page, player_page, taps_from
 from tests.table import Table
 

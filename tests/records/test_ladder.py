@@ -9,8 +9,8 @@ from scoreboard.cli import main
 from scoreboard.club import roster
 from scoreboard.model.member import Member
 from scoreboard.records import ladder_pages
+from scoreboard.records.ladder_store import CLUB_FILE, read_ladder
 from scoreboard.snooker import INTERNATIONAL, Player, Side
-from scoreboard.stick.ladder_store import CLUB_FILE, read_ladder
 from tests.records.matches import EVENING, amend, club_steps, download, store, store_steps
 from tests.records.pages import Page, taps_from
 from tests.table import tags

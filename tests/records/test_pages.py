@@ -7,12 +7,10 @@ import pytest
 
 from scoreboard.journal.store import MatchStore
 from scoreboard.model.storage import Entry
-from scoreboard.records import pages, player_pages
 from scoreboard.records.dates import settle_date
-from scoreboard.records.site import player_page as path_of
+from scoreboard.records.paths import player_page as path_of
 from scoreboard.snooker import read_sheet
-from scoreboard.stick.summary_cache import SummaryCache
-from tests.records.matches import EVENING, SHEET, TAGS, contents, download, garble, rows_of, store
+from tests.records.matches import EVENING, SHEET, TAGS, download, garble, query, rows_of, store
 from tests.records.pages import Page, match_page, player_page, taps_from
 
 DOUBLES = '[Rules "international"] [A "Ada"] [B "Ben"] [A2 "Al & Sons"] [B2 "Di"] '
@@ -44,25 +42,8 @@ def test_any_name_has_a_page_of_its_own(report):
     assert {(folder / path_of(name)).resolve() for name in names} <= set(taps_from(folder / "index.html"))
 
 
-def test_only_the_pages_of_those_who_played_are_made_again(report, tmp_path, monkeypatch):
-    report(SHEET, SHEET.replace("Ada", "Cy"))
-    made = []
-
-    def render(template, **values):
-        made.extend(values["record"].names)
-        return pages.render(template, **values)
-
-    monkeypatch.setattr(player_pages, "render", render)
+def test_a_file_in_the_place_of_the_players_folder_is_named(report, tmp_path):
     folder = report(SHEET)
-    assert made == ["Ada", "Ben"]
-    assert contents(folder) == contents(download(tmp_path / "data", tmp_path / "fresh")[0])
-
-
-def test_player_pages_outlive_a_damaged_manifest_and_a_file_in_their_place(report, tmp_path):
-    folder = report(SHEET)
-    (folder / "players/.scoreboard/pages.ledger").write_text("1 ledger {")
-    report(SHEET)
-    assert "Ada 4–0 2–0" in player_page(folder, "ben").rows
     (folder / "players").rename(folder / "mine")
     (folder / "players").write_text("mine")
     assert "Rename the file called players" in download(tmp_path / "data", tmp_path / "stick")[1].problems[0]
@@ -121,18 +102,13 @@ def test_a_damaged_match_says_what_is_missing(report, tmp_path):
     assert re.search(r"board showed\. .*frame 1", match_page(report()).text, re.IGNORECASE)
 
 
-def test_a_summary_has_what_a_team_nights_card_needs(tmp_path):
+def test_the_index_has_what_a_team_nights_card_needs(tmp_path):
     tags = '[Fixture "Week 3"] [TeamA "Lion"] [TeamB "Crown"] [Event "League"] [Venue "=Hall"] [StartB "7"]'
     store(tmp_path, DOUBLES + tags + '[RatingB2 "1600"] ' + "1 7 1 7 1 7 - " * 4 + "concede=A")
-    summary = SummaryCache(tmp_path).digest(1).summary
-    assert (summary.teams, summary.points, summary.ratings) == (
-        ("Lion", "Crown"),
-        (48, 55),
-        ((1500, 1500), (1500, 1600)),
-    )
-    assert [(made.points, made.seat) for made in summary.breaks] == [(24, 0), (24, 1), (24, 2), (24, 3)]
-    folder, _ = download(tmp_path, tmp_path / "stick")
-    assert (folder / "matches.csv").read_bytes().endswith(b",yes,0,7,Week 3,League,'=Hall\r\n")
+    [night] = query(tmp_path, "SELECT fixture, team_a, team_b, event, venue, points_a, points_b FROM match")
+    assert night == ("Week 3", "Lion", "Crown", "League", "=Hall", 48, 55)
+    assert query(tmp_path, "SELECT name, rating FROM seat WHERE seat = 3") == [("Di", 1600)]
+    assert query(tmp_path, "SELECT seat, points FROM break") == [(seat, 24) for seat in range(4)]
 
 
 def test_time_runs_from_the_first_stroke_and_stops_for_idle_spells(report, tmp_path):

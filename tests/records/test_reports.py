@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.journal.store import MatchStore
-from scoreboard.records import index, tables
+from scoreboard.records import front_page, paths, tables
 from scoreboard.snooker import read_sheet
 from tests.records.matches import EVENING, SHEET, TAGS, contents, garble, rows_of, store, undo
 from tests.records.pages import Page, match_page, taps_from
@@ -145,10 +145,10 @@ def test_a_name_stays_text(report):
 
 
 def test_a_long_history_keeps_the_index_short_and_every_page_in_reach(report, monkeypatch):
-    monkeypatch.setattr(index, "LATEST", 2)
-    monkeypatch.setattr(index, "MATCHES_IN_A_LIST", 2)
-    monkeypatch.setattr(index, "SHORT_LIST", 2)
-    monkeypatch.setattr("scoreboard.stick.destination.MATCHES_IN_A_GROUP", 3)
+    monkeypatch.setattr(front_page, "LATEST", 2)
+    monkeypatch.setattr(front_page, "MATCHES_IN_A_LIST", 2)
+    monkeypatch.setattr(front_page, "SHORT_LIST", 2)
+    monkeypatch.setattr(paths, "MATCHES_IN_A_GROUP", 3)
     folder = report(*(f'[Rules "american"] [A "Ada"] [B "P{number}"] -' for number in range(5)))
     assert sum(row.startswith("Match ") for row in Page(folder / "index.html").rows) == 1 + 2
     reached = taps_from(folder / "index.html")

@@ -6,17 +6,17 @@ import pytest
 from scoreboard.journal.reader import Journal
 from scoreboard.journal.store import MatchStore
 from scoreboard.model.storage import Entry
+from scoreboard.records.aliases import Aliases
 from scoreboard.records.match import read_match
 from scoreboard.records.match_page import match_page
 from scoreboard.records.sheet import sheet_of
-from scoreboard.records.summary import summarise
 from scoreboard.snooker import AMERICAN, INTERNATIONAL, legal_calls, play, read_sheet
 from tests.records.matches import SHEET, TAGS, club_steps, garble, store, store_steps
 
 
 def replayed(path):
     match = read_match(1, Journal(path).load())
-    assert match_page(match, summarise(match), "Snooker", "1.snk")
+    assert match_page(match, Aliases(), "Snooker", "1.snk")
     sheet = sheet_of(match)
     return sheet, read_sheet(sheet).position, match.entries[-1].position
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import time
 from pathlib import Path
 
@@ -82,7 +81,7 @@ def test_a_roster_that_is_damaged_full_or_newer_is_not_replaced(table, monkeypat
 
 
 def test_a_failed_process_is_reported(table, monkeypatch, caplog):
-    monkeypatch.setattr(sys, "executable", "/bin/false")
+    monkeypatch.setattr(ladder_process, "_work_out", os._exit)
     assert "could not be worked out" in more(table, "Ladder").board.referee.refusal
     assert "could not be worked out" in caplog.text
 

@@ -12,8 +12,7 @@ from scoreboard.cli import main
 from scoreboard.club import roster
 from scoreboard.model.member import Member
 from scoreboard.snooker import INTERNATIONAL, Side, read_sheet
-from scoreboard.stick import other_boards, summary_cache
-from scoreboard.stick.restore import restore
+from scoreboard.stick import all_tables
 from tests.records.matches import (
     EVENING,
     SHEET,
@@ -23,6 +22,7 @@ from tests.records.matches import (
     contents,
     download,
     garble,
+    restore,
     rows_of,
     store,
     store_steps,
@@ -187,21 +187,15 @@ def test_an_earlier_name_on_one_boards_roster_joins_them_all(two, stick):
     assert "Ada 0–6 0–3 3" in Page(stick / "All tables/index.html").rows
 
 
-def test_another_boards_journals_are_read_once_and_never_written(two, stick, monkeypatch):
+def test_another_boards_journals_are_read_once_and_never_written(two, stick, journals_read):
     before = {path: path.stat().st_mtime_ns for path in (stick / "One").rglob("*")}
     download(two[1], stick, "Two")
     assert {path: path.stat().st_mtime_ns for path in (stick / "One").rglob("*")} == before
     store(two[0])
     download(two[0], stick, "One")
-    read, journal = [], summary_cache.Journal
-    monkeypatch.setattr(summary_cache, "Journal", lambda path: read.append(path) or journal(path))
+    journals_read.clear()
     download(two[1], stick, "Two")
-    assert (len(read), len(listed(stick))) == (1, 4)
-    club = contents(stick / "All tables")
-    for path in two[1].glob("cache/table-*"):
-        path.write_bytes(path.read_bytes()[:-20])
-    download(two[1], stick, "Two")
-    assert contents(stick / "All tables") == club
+    assert (len(journals_read), len(listed(stick))) == (1, 4)
 
 
 def cut_at_a_line(path):
@@ -248,7 +242,7 @@ def test_damage_in_another_boards_folder_is_reported_and_stops_nothing(two, stic
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_MATCHES", 2), ("MOST_BOARDS", 1)])
 def test_a_folder_past_a_limit_is_left_out_and_named(two, stick, monkeypatch, limit, value):
-    monkeypatch.setattr(other_boards, limit, value)
+    monkeypatch.setattr(all_tables, limit, value)
     [problem] = download(two[1], stick, "Two")[1].problems
     assert ("One" in problem, "left out" in problem, listed(stick)) == (True, True, [("Two", "1")])
 

@@ -8,7 +8,8 @@ import pytest
 from scoreboard.cli import main
 from scoreboard.club import roster
 from scoreboard.model.member import Member
-from scoreboard.stick import destination, strokes, summary_cache
+from scoreboard.records import paths, spreadsheets
+from scoreboard.stick import layout
 from scoreboard.stick.folder import Folder
 from tests.records.matches import TAGS, contents, download, garble, rows_of, store, undo
 
@@ -56,28 +57,27 @@ def test_a_missing_data_folder_is_an_error(stick, capsys):
 
 @pytest.mark.parametrize(("board", "folder"), [("..", "Snooker"), ("con", "_con"), ("Café. ", "Café")])
 def test_folder_names(board, folder):
-    assert destination.folder_name(board) == folder
+    assert layout.folder_name(board) == folder
 
 
-def test_a_second_download_reads_and_writes_only_what_changed(data, stick, monkeypatch):
+def test_a_second_download_reads_and_writes_only_what_changed(data, stick, journals_read):
     download(data, stick)
     before = stamps(stick)
     assert download(data, stick)[1].changed == 0
     assert stamps(stick) == before
 
     store(data)
-    read, journal = [], summary_cache.Journal
-    monkeypatch.setattr(summary_cache, "Journal", lambda path: read.append(path.name) or journal(path))
+    journals_read.clear()
     folder, _ = download(data, stick)
-    assert read == ["000002.journal"]
+    assert journals_read == ["000002.journal"]
     kept = {name for name, stamp in stamps(stick).items() if before.get(name) == stamp}
     assert kept == {"000001.html", "000001.snk", "000001.journal", "players.csv", "fixtures.csv"}
     assert contents(folder) == afresh(data)
 
 
 def test_strokes_carry_on_in_a_second_file_and_follow_changes(data, stick, monkeypatch):
-    monkeypatch.setattr(strokes, "MOST_ROWS", 50)
-    monkeypatch.setattr(destination, "MATCHES_IN_A_GROUP", 2)
+    monkeypatch.setattr(spreadsheets, "MOST_ROWS", 50)
+    monkeypatch.setattr(paths, "MATCHES_IN_A_GROUP", 2)
     store(data)
     store(data, TAGS + "1 7 1 7 1 7")
     folder, _ = download(data, stick)
@@ -179,7 +179,7 @@ def test_no_link_is_followed(data, stick, tmp_path, name):
     assert b"Match 2" in (folder / outcome.page).read_bytes()
 
 
-def test_a_pipe_and_a_damaged_manifest_stop_nothing(data, stick):
+def test_a_pipe_and_a_damaged_list_stop_nothing(data, stick):
     folder, _ = download(data, stick)
     (folder / "strokes.csv").unlink()
     os.mkfifo(folder / "strokes.csv")
@@ -210,7 +210,7 @@ class Pull:
     def __init__(self, patch, step):
         self.left = step
         self.unsynced = {}
-        for name in ("create", "move", "remove", "sync", "sync_file"):
+        for name in ("create", "move", "remove", "sync", "append"):
             patch.setattr(Folder, name, self.watched(name, getattr(Folder, name)))
 
     def watched(self, name, real):
@@ -219,17 +219,22 @@ class Pull:
             if self.left < 0:
                 raise OSError(errno.EIO, "Pulled out")
             result = real(folder, *arguments, **options)
-            if name == "create":
-                self.unsynced[os.fstat(result.fileno()).st_ino] = os.dup(result.fileno())
-            elif name == "sync_file" and (file := self.unsynced.pop(folder.status(arguments[0]).st_ino, 0)):
-                os.close(file)
+            if name in ("create", "append"):
+                found = os.fstat(result.fileno())
+                self.unsynced[found.st_ino] = os.dup(result.fileno()), found.st_size
+            elif (
+                name == "sync"
+                and any(arguments)
+                and (file := self.unsynced.pop(folder.status(arguments[0]).st_ino, 0))
+            ):
+                os.close(file[0])
             return result
 
         return step
 
     def tear(self):
-        for file in self.unsynced.values():
-            os.ftruncate(file, os.fstat(file).st_size // 2)
+        for file, synced in self.unsynced.values():
+            os.ftruncate(file, (synced + os.fstat(file).st_size) // 2)
             os.close(file)
 
 
@@ -260,3 +265,19 @@ def test_a_stick_pulled_at_any_step_has_whole_files_and_recovers(
         assert (folder.name, contents(folder)) == ("Snooker", expected)
         assert not list(folder.rglob("*.draft"))
     assert step > 30
+
+
+def test_a_page_links_to_our_sheet_beside_an_edited_one(data, stick):
+    folder, _ = download(data, stick)
+    (folder / f"{FIRST}.snk").write_text("Mine")
+    download(data, stick)
+    assert b'href="000001%20%282%29.snk"' in (folder / f"{FIRST}.html").read_bytes()
+    assert download(data, stick)[1].changed == 0
+
+
+@pytest.mark.parametrize("lines", [slice(1, None), slice(0, 3), slice(0, 0)])
+def test_a_list_that_has_lost_lines_is_not_trusted(data, stick, lines):
+    folder, _ = download(data, stick)
+    listed = folder / ".scoreboard/top.ledger"
+    listed.write_bytes(b"".join(listed.read_bytes().splitlines(keepends=True)[lines]))
+    assert download(data, stick)[0].name == "Snooker (2)"

@@ -13,7 +13,7 @@ from scoreboard.model.house import House
 from scoreboard.model.inputs import Roll
 from scoreboard.model.member import Member
 from scoreboard.snooker import Ball
-from scoreboard.stick import export as exporting
+from scoreboard.stick import match_files
 from scoreboard.stick.config_copy import config_copy
 from scoreboard.stick.folder import Folder
 from scoreboard.system.stick.mount import OPTIONS
@@ -143,9 +143,9 @@ def test_one_bad_match_stops_no_other_and_its_bytes_are_copied(data, stick, monk
     if fault == "line":
         path.write_bytes(path.read_bytes() + write_line(3, "call", {"call": "juggle", "position": 3}))
     else:
-        page = exporting.match_page
+        page = match_files.match_page
         monkeypatch.setattr(
-            exporting, "match_page", lambda match, *rest: {1: page, 3: page}[match.number](match, *rest)
+            match_files, "match_page", lambda match, *rest: {1: page, 3: page}[match.number](match, *rest)
         )
     for _ in range(2):
         folder, outcome = download(data, stick)
@@ -157,7 +157,7 @@ def test_one_bad_match_stops_no_other_and_its_bytes_are_copied(data, stick, monk
 def test_each_file_is_synced_under_its_new_name_as_fat_needs(data, stick, monkeypatch):
     steps, move = [], Folder.move
     monkeypatch.setattr(Folder, "move", lambda *given: steps.append(("move", given[-1])) or move(*given))
-    monkeypatch.setattr(Folder, "sync_file", lambda _, name: steps.append(("sync", name)))
+    monkeypatch.setattr(Folder, "sync", lambda _, name="": steps.append(("sync", name)))
     download(data, stick)
     moves = [index for index, (step, _) in enumerate(steps) if step == "move"]
     assert len(moves) > 8

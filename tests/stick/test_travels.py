@@ -12,13 +12,13 @@ from random import Random
 
 import pytest
 
+from scoreboard.journal.check import check
 from scoreboard.journal.reader import Journal, journal_numbers
 from scoreboard.journal.store import MatchStore
 from scoreboard.model.inputs import Amendment
 from scoreboard.model.storage import AmendmentError, ClosedError, Entry
 from scoreboard.snooker import Concede, Player, Side, Word, play, read_sheet
-from scoreboard.stick.restore import restore
-from tests.records.matches import EVENING, download
+from tests.records.matches import EVENING, download, restore
 
 RULES = read_sheet('[Rules "international"] [A "Ada"] [B "Ben"] [BestOf "1"]').rules
 STEPS = 60
@@ -159,7 +159,8 @@ class Club:
         after, said = snapshot(card), "\n".join(restored.remarks)
         self.said += restored.remarks
         assert strokes(card) >= played | (strokes(folder) - undone)
-        assert sorted(one.number for one in after.values()) == list(range(1, len(after) + 1))
+        assert "missing" not in said and not list(check(card))
+        assert after.keys() <= before.keys() | theirs.keys()
         assert restored.added == sum(name not in before for name in theirs if theirs[name].calls)
         for name, old in before.items():
             if old.calls:

@@ -1,24 +1,30 @@
-"""A stick that an earlier release wrote meets a later one: a copy of the program with its reports changed."""
+"""What an earlier release wrote meets this one, and a later one: a copy of the program that is changed."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from binascii import crc32
 from pathlib import Path
 
 import pytest
 
 import scoreboard
-from scoreboard.stick.restore import restore
-from tests.records.matches import contents, download, rows_of, store
+from scoreboard.journal.check import check
+from scoreboard.records import index
+from scoreboard.records.ladder_store import read_ladder
+from tests.records.matches import contents, download, query, restore, rows_of, store
 
 RELEASED = Path(__file__).parents[1] / "fixtures/download-1"
+TWO_TABLES = Path(__file__).parents[1] / "fixtures/download-2"
 PAGE = "matches/000001-000250/000001.html"
 
 NEW_DESIGN = [("templates/page.html", "</main>", "</main><footer>New design</footer>")]
 NEW_COLUMNS = [
     ("summary.py", "    best_of: int\n", "    best_of: int\n    reds: int\n"),
-    ("summary.py", '        board="",\n', '        board="",\n        reds=rules.reds,\n'),
+    ("summary.py", "        game=rules.game,\n", "        game=rules.game,\n        reds=rules.reds,\n"),
+    ("schema.sql", "best_of, play_all", "best_of, reds, play_all"),
     ("tables.py", 'event venue",', 'event venue reds",'),
     ("tables.py", "lines([row])", "lines([(*row, summary.reds)])"),
     ("tables.py", 'verdict source",', 'verdict source game",'),
@@ -94,6 +100,45 @@ def test_a_change_to_a_template_alone_redraws_old_pages(data, stick, tmp_path):
     download(data, stick)
     folder = later_release(tmp_path, NEW_DESIGN)(data, stick)
     assert [b"New design" in (folder / name).read_bytes() for name in (PAGE, "index.html")] == [True, True]
+
+
+def test_an_upgrade_that_changes_no_page_reads_no_journal(data, stick, tmp_path):
+    download(data, stick)
+    never_reads = [("journal_rows.py", "    journal = Journal(path)\n", "    raise SystemExit(1)\n")]
+    before = contents(stick)
+    later_release(tmp_path, never_reads)(data, stick)
+    assert contents(stick) == before
+
+
+def test_the_version_is_raised_when_a_journal_gives_other_rows_or_files(tmp_path):
+    """If this fails, raise `index.VERSION`, and then put the new pair here."""
+    data = shutil.copytree(TWO_TABLES / "data", tmp_path / "data")
+    folder, _ = download(data, tmp_path / "stick")
+    rows = [query(data, f"SELECT * FROM {table}") for table in ("match", "seat", "frame", "break")]
+    files = [path.read_text() for path in (folder / "strokes.csv", *sorted(folder.glob("matches/*/*.snk")))]
+    # The templates have a checksum of their own, so only a page's visits are compared.
+    visits = [re.findall("<tr.*</tr>", path.read_text()) for path in sorted(folder.glob("matches/*/*.html"))]
+    assert (index.VERSION, crc32(repr([rows, files, visits]).encode())) == (1, 620620121)
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_two_tables_of_the_second_release_carry_on_in_their_folders(tmp_path, is_restored):
+    stick, data = shutil.copytree(TWO_TABLES / "stick", tmp_path / "stick"), tmp_path / "data"
+    if is_restored:
+        assert restore(stick / "Snooker", data) == (2, 0, 0, ["The roster is restored"])
+    else:
+        shutil.copytree(TWO_TABLES / "data", data)
+        assert read_ladder(data).tables == 2
+    assert list(check(data)) == []
+    assert download(data, stick)[1].problems == []
+    assert contents(stick).keys() == contents(TWO_TABLES / "stick").keys()
+    for name in ("Snooker", "All tables"):
+        for old in (TWO_TABLES / "stick" / name).glob("*.csv"):
+            pairs = zip(rows_of(old), rows_of(stick / name / old.name), strict=True)
+            assert all(before.items() <= after.items() for before, after in pairs)
+        assert [path.name for path in (stick / name).rglob("*.ledger")] == ["top.ledger"]
+    assert sorted(os.listdir(data / "cache")) == ["all-tables.ladder", "index.sqlite"]
+    assert download(data, stick)[1].changed == 0
 
 
 def test_a_page_that_the_user_edited_outlives_an_upgrade(data, stick):

@@ -17,7 +17,7 @@ from scoreboard.model.wording import sentences
 from scoreboard.snooker.text import printable
 from scoreboard.stick.folder import Folder
 from scoreboard.system.stick.mount import OPTIONS, MountError, format_of, is_present, mounted
-from scoreboard.system.stick.unprivileged import BUSY, FAILED, Result, download
+from scoreboard.system.stick.unprivileged import BUSY, FAILED, Downloaded, download
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def serve(device: Path, data: Path, board: str, uid: int, gid: int, config: byte
         if (kind := format_of(device)) is None:
             return True
         job = partial(download, Path(), data, board, config)
-        result = _download(device, kind, data, job, uid, gid) if kind in OPTIONS else Result(UNKNOWN)
+        result = _download(device, kind, data, job, uid, gid) if kind in OPTIONS else Downloaded(UNKNOWN)
         failure = result.failure if is_present(device) else PULLED
         text = failure or (f"{SAFE}. {result.warning}" if result.warning else SAFE)
         is_bad = text != SAFE
@@ -48,16 +48,18 @@ def serve(device: Path, data: Path, board: str, uid: int, gid: int, config: byte
         signal.signal(signal.SIGTERM, usual)
 
 
-def _download(device: Path, kind: str, data: Path, job: Callable[[], Result], uid: int, gid: int) -> Result:
+def _download(
+    device: Path, kind: str, data: Path, job: Callable[[], Downloaded], uid: int, gid: int
+) -> Downloaded:
     send(data, Notice(time.monotonic(), BUSY, is_progress=True))
     try:
         with _waiting_for_other_partitions(device), mounted(device, kind, uid, gid) as point:
             return _download_as(uid, gid, point, job)
     except MountError as error:
-        return Result(str(error))
+        return Downloaded(str(error))
     except Exception:
         log.exception("The stick job failed")
-        return Result(FAILED)
+        return Downloaded(FAILED)
 
 
 @contextmanager
@@ -74,7 +76,7 @@ def _waiting_for_other_partitions(device: Path) -> Iterator[None]:
             fcntl.flock(disk.handle, fcntl.LOCK_EX)
 
 
-def _download_as(uid: int, gid: int, point: Path, job: Callable[[], Result]) -> Result:
+def _download_as(uid: int, gid: int, point: Path, job: Callable[[], Downloaded]) -> Downloaded:
     """Runs the job as that user, with the stick as its working folder."""
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
@@ -98,7 +100,7 @@ def _download_as(uid: int, gid: int, point: Path, job: Callable[[], Result]) -> 
         answer = pipe.read()
     _, status = os.waitpid(child, 0)
     with suppress(ValueError):
-        return Result(*json.loads(answer))
+        return Downloaded(*json.loads(answer))
     if os.WIFSIGNALED(status):
         log.error("The download was ended by signal %d", os.WTERMSIG(status))
-    return Result(FAILED)
+    return Downloaded(FAILED)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from scoreboard.link.client import send
 from scoreboard.model.inputs import Notice, RosterOffer
-from scoreboard.stick.destination import find_destination, folder_name
+from scoreboard.stick.destination import find_destination
 from scoreboard.stick.export import export
 from scoreboard.stick.folder import Folder
+from scoreboard.stick.layout import folder_name
 from scoreboard.stick.roster_edits import propose
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ _FULL = "Stick full: make room and try again"
 _FAILURES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EROFS: "Stick is read-only: nothing copied"}
 
 
-class Result(NamedTuple):
+class Downloaded(NamedTuple):
     failure: str = ""
     """Why the download is not complete."""
     warning: str = ""
@@ -31,7 +32,7 @@ class Result(NamedTuple):
     """Where the download went, if its folder could not take the board's name."""
 
 
-def download(point: Path, data: Path, board: str, config: bytes = b"") -> Result:
+def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downloaded:
     """Also offers the board any edited roster, even from a stick that cannot be written."""
     told = time.monotonic()
 
@@ -46,13 +47,13 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Result
             name = find_destination(stick, board, data)
             proposal = propose(stick, name, data)
             try:
-                outcome = export(data, stick, name, board, progress, proposal.seen, config)
+                exported = export(data, stick, name, board, progress, proposal.seen, config)
             finally:
                 if proposal.members:
                     send(data, RosterOffer(time.monotonic(), proposal.members, proposal.remarks))
     except OSError as error:
         log.exception("The download failed")
-        return Result(_FAILURES.get(error.errno or 0, FAILED))
+        return Downloaded(_FAILURES.get(error.errno or 0, FAILED))
     # Only this tells the secretary which of two folders with the same name is this table's.
-    place = "" if outcome.folder == folder_name(board) else f"The folder is {outcome.folder}"
-    return Result(warning=proposal.problem or outcome.warning, place=place)
+    place = "" if exported.folder == folder_name(board) else f"The folder is {exported.folder}"
+    return Downloaded(warning=proposal.problem or exported.warning, place=place)

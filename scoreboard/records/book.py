@@ -1,0 +1,131 @@
+"""Asks the index about the matches that share one front page: one board's, or all the tables'.
+
+A page is a few queries and a template. The queries here are those that several pages need, and
+views.sql has what they select from. A query that only one page needs is beside that page.
+"""
+
+import json
+import sqlite3
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from scoreboard.records.aliases import Aliases
+from scoreboard.records.journal_rows import THIS_BOARD
+from scoreboard.records.paths import FRONT_PAGE, match_path
+from scoreboard.records.summary import FrameResult, Summary
+
+IN_ORDER = "played_at, board_name, number"
+NEWEST_FIRST = "played_at DESC, board_name DESC, number DESC"
+TOTALS = """
+    sum(won AND is_counted) AS won, sum(lost AND is_counted) AS lost, sum(drawn AND is_counted) AS drawn,
+    sum(frames_won * is_counted) AS frames_won, sum(frames_lost * is_counted) AS frames_lost,
+    min(rowid) AS first_seen
+"""
+"""The columns of a record, over some rows of `appearance`. Any others come from the first of those rows."""
+
+_VIEWS = Path(__file__).with_name("views.sql")
+_SUMMARY = ", ".join([*Summary._fields[:-1], "board_name"])
+
+
+class File(NamedTuple):
+    """A page or a spreadsheet, which is not made until it is needed."""
+
+    path: str
+    pieces: Callable[[], Iterable[bytes]]
+    """Gives the content from its start, each time that it is called."""
+
+
+class Book:
+    """The matches under one front page. Opening a book closes any other on the same index.
+
+    For `All tables`, `boards` has the name of each board's folder, by the `board` of its rows.
+    """
+
+    def __init__(
+        self, db: sqlite3.Connection, title: str, aliases: Aliases, boards: Mapping[str, str] | None = None
+    ) -> None:
+        self.db = db
+        self.title = title
+        self.aliases = aliases
+        self.boards = {name: f"../{name}/{FRONT_PAGE}" for name in (boards or {}).values()}
+        """In `All tables`, the path of each board's front page, by its folder's name. Otherwise empty."""
+        self.moved: dict[str, str] = {}
+        """Where each file is that could not take its usual path, because one of the user's was there."""
+        self.more_files: list[str] = []
+        """The paths of files besides the book's own, to which the front page links."""
+        self.warnings: list[str] = []
+        self._focus: str | None = ""
+        for name in ("today", "player_key", "side_key", "is_solo"):
+            db.create_function(name, -1, cache(getattr(aliases, name)), deterministic=True)
+        db.executescript(_VIEWS.read_text(encoding="utf-8"))
+        db.executemany("INSERT INTO covered VALUES (?, ?)", (boards or {THIS_BOARD: ""}).items())
+
+    def rows(self, query: str, *values: object) -> Iterator[Any]:
+        """Yields a query's rows, with each column as an attribute."""
+        cursor = self.db.execute(query, values)
+        return map(_row_type(tuple(column[0] for column in cursor.description)), cursor)
+
+    def match_count(self) -> int:
+        return int(self.db.execute("SELECT count(*) FROM result").fetchone()[0])
+
+    def matches(self, clauses: str, *values: object) -> Iterator[tuple[int, Summary]]:
+        """Yields the id and the summary of each row of `result` that the clauses pick, with today's names."""
+        for row in self.db.execute(f"SELECT id, {_SUMMARY} FROM result {clauses}", values):
+            yield row[0], self.aliases.join(Summary._make(row[1:]))
+
+    def frames(self, match_id: int) -> list[FrameResult]:
+        rows = self.db.execute("SELECT * FROM frame WHERE id = ? ORDER BY frame", [match_id])
+        return [FrameResult._make(row[1:]) for row in rows]
+
+    def focus(self, player: str | None) -> None:
+        """Fills `appearance` with the matches of the player who has this key, or with everyone's."""
+        if player == self._focus:
+            return
+        self._focus = player
+        chosen = "1" if player is None else "folded_name IN (SELECT value FROM json_each(?))"
+        self.db.execute("DELETE FROM appearance")
+        self.db.execute(
+            f"""
+            INSERT INTO appearance SELECT * FROM seat_result WHERE {chosen} ORDER BY {IN_ORDER}, side, seat
+            -- One player may have had two seats in a match.
+            ON CONFLICT (id, player) DO UPDATE SET high_break = max(high_break, excluded.high_break)
+            """,
+            [] if player is None else [json.dumps(self.aliases.spellings(player))],
+        )
+
+    def high_breaks(self, length: int) -> list[tuple[str, list[Any]]]:
+        """Returns each game's highest breaks among the appearances. Of equal breaks, the earlier is first."""
+        games = self.db.execute(
+            "SELECT game FROM appearance WHERE is_counted GROUP BY game HAVING max(high_break)"
+            " ORDER BY count(DISTINCT id) DESC, game"
+        )
+        # Only the appearances with the highest breaks can supply the list. Three more allow for a tie.
+        query = f"""
+            SELECT points, best.name, frame, visit, balls, board_name AS board, number, date, date_text
+            FROM (
+                SELECT * FROM appearance WHERE is_counted AND game = ?1
+                ORDER BY high_break DESC, rowid LIMIT ?2 + 3
+            ) AS best
+            CROSS JOIN break ON break.id = best.id AND player_key(break.name) = player
+            ORDER BY points DESC, {IN_ORDER}, frame, visit LIMIT ?2
+        """
+        return [(game, list(self.rows(query, game, length))) for [game] in games.fetchall()]
+
+    def path_of(self, usual: str) -> str:
+        return self.moved.get(usual, usual)
+
+    def match_link(self, board: str, number: int) -> str:
+        """Returns the address of a match's page, from the book's folder."""
+        path = f"../{board}/{match_path(number, '.html')}" if board else match_path(number, ".html")
+        # Most of a long list's rows need no quoting, which would double their cost.
+        return quote(self.path_of(path)) if board or self.moved else path
+
+
+@cache
+def _row_type(columns: Sequence[str]) -> Any:
+    row_type: Any = namedtuple("Row", columns)  # type: ignore[misc]
+    return row_type._make

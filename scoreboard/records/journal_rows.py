@@ -1,0 +1,68 @@
+"""Reads one journal into the rows that the index keeps. It touches no index, so any process may run it."""
+
+import logging
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from scoreboard.journal.reader import Journal
+from scoreboard.model.wording import sentences
+from scoreboard.records.match import Match, read_match
+from scoreboard.records.summary import frame_results, notable_breaks, summarise
+from scoreboard.records.tables import stroke_rows
+
+log = logging.getLogger(__name__)
+
+THIS_BOARD = ""
+Rows = dict[str, Sequence[Sequence[object]]]
+"""For each table in schema.sql, one journal's rows without their `id`."""
+
+
+class JournalFile(NamedTuple):
+    """Where a journal is, and its size and time before it was read. These are its first columns."""
+
+    board: str
+    file: str
+    number: int
+    size: int
+    modified: int
+
+
+def read_rows(source: JournalFile, path: Path) -> tuple[Rows, Journal, Match | None]:
+    """Raises nothing, because whatever one journal holds, the others must still be read."""
+    journal = Journal(path)
+    try:
+        match = read_match(source.number, journal.load())
+        rows = _match_rows(match, source.board) if match else {}
+        problem = f"Match {source.number}: log damaged" if journal.damage else ""
+        losses = sentences(*journal.losses) if problem else ""
+        identity = f"{journal.match_id} {zlib.crc32(journal.identity):08x}"
+        extent = (journal.call_count, len(journal.amendments), journal.next_number, len(journal.damage))
+        return {"journal": [(*source, problem, losses, identity, *extent)], **rows}, journal, match
+    except Exception:
+        log.info("Match %d cannot be read", source.number, exc_info=True)
+        return unreadable(source), Journal(path), None
+
+
+def unreadable(source: JournalFile, reason: str = "cannot be read") -> Rows:
+    return {"journal": [(*source, f"Match {source.number} {reason}", "", "", 0, 0, 0, 0)]}
+
+
+def _match_rows(match: Match, board: str) -> Rows:
+    rules, breaks = match.rules, notable_breaks(match)
+    best = {name: max((one.points for one in breaks if one.name == name), default=0) for name in rules.names}
+    rows: Rows = {
+        "match": [summarise(match)._replace(board=board)],
+        "seat": [
+            (seat, name, name.casefold(), rules.ratings[seat], best[name])
+            for seat, name in enumerate(rules.names)
+            if name
+        ],
+        "frame": frame_results(match),
+        "break": breaks,
+    }
+    if board == THIS_BOARD:
+        strokes = stroke_rows(match)
+        rows["strokes"] = [(strokes.count(b"\n"), zlib.compress(strokes, 1))]
+    return rows

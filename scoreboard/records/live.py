@@ -1,0 +1,104 @@
+"""Draws the one file that a phone asks for under /records/, from the index as it is at that moment.
+
+To look at ten thousand journals for each page would take longer than to draw it. The board notes every
+save in its `progress` file, so while nothing else has changed, only the matches whose slots differ are
+looked at. All are looked at when a journal comes or goes, and when anything else has written the index.
+"""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from scoreboard.club import roster, roster_csv
+from scoreboard.files import progress
+from scoreboard.journal.reader import MATCHES, journal_path
+from scoreboard.records import damage
+from scoreboard.records.aliases import Aliases
+from scoreboard.records.book import Book
+from scoreboard.records.contents import find_file
+from scoreboard.records.index import Index, own_journal, with_index
+from scoreboard.records.journal_rows import read_rows
+from scoreboard.records.match_page import match_page
+from scoreboard.records.paths import FRONT_PAGE, match_path
+from scoreboard.records.sheet import sheet_of
+
+_MATCH_FILE = re.compile(rf"{MATCHES}/[0-9-]+/([0-9]{{6}})(\.html|\.snk)")
+
+
+class LiveRecords:
+    def __init__(self, data: Path, spare: Path) -> None:
+        self._data = data
+        self._spare = spare
+        self._slots = b""
+        self._index_file: Path | None = None
+        self._index_stamp: object = None
+        self._folder_stamp: object = None
+
+    def draw(self, path: str, title: str, to: Path) -> bool:
+        """Writes the download's file of that path into `to`. Returns `False` if there is no such file."""
+        aliases = Aliases(roster.load_or_empty(self._data))
+        if found := _MATCH_FILE.fullmatch(path):
+            number, ending = int(found[1]), found[2]
+            return path == match_path(number, ending) and _write(
+                self._match_file(number, ending, title, aliases), to
+            )
+
+        def draw(index: Index) -> bool:
+            self._refresh(index)
+            return _write(self._book_file(index, Book(index.db, title, aliases), path), to)
+
+        try:
+            is_drawn = with_index(self._data, draw, self._spare)
+        except BaseException:
+            self._index_stamp = None
+            raise
+        self._index_stamp = self._index_file and _stamp(self._index_file)
+        return is_drawn
+
+    def _refresh(self, index: Index) -> None:
+        # These are taken before any journal is read, so that a save meanwhile is noticed next time.
+        slots, folder_stamp = progress.read_slots(self._data), _stamp(self._data / MATCHES)
+        self._index_file = Path(index.db.execute("PRAGMA database_list").fetchone()[2])
+        is_as_left = not index.is_new and self._index_stamp == _stamp(self._index_file)
+        if not is_as_left:
+            index.verify()
+        is_quiet = is_as_left and folder_stamp == self._folder_stamp
+        index.refresh(progress.changed_numbers(self._slots, slots) if is_quiet else None)
+        self._slots, self._folder_stamp = slots, folder_stamp
+
+    def _match_file(self, number: int, ending: str, title: str, aliases: Aliases) -> list[bytes] | None:
+        source = own_journal(self._data, number)
+        if source is None or (match := read_rows(source, journal_path(self._data, number))[2]) is None:
+            return None
+        if ending == ".snk":
+            return [sheet_of(match).encode()]
+        return [match_page(match, aliases, title, f"{number:06}.snk")]
+
+    def _book_file(self, index: Index, book: Book, path: str) -> Iterable[bytes] | None:
+        if path in (FRONT_PAGE, roster_csv.FILE, damage.FILE):
+            extras = {}
+            with suppress(ValueError, OSError):
+                extras[roster_csv.FILE] = roster_csv.write_roster(roster.load(self._data))
+            if problems := damage.problems_of_board(index):
+                extras[damage.FILE] = damage.damage_report(problems)
+            if path in extras:
+                return [extras[path]]
+            book.more_files = list(extras)
+        file = find_file(book, path)
+        return file.pieces() if file else None
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    try:
+        found = path.stat()
+    except OSError:
+        return ()
+    return found.st_ino, found.st_size, found.st_ctime_ns
+
+
+def _write(pieces: Iterable[bytes] | None, to: Path) -> bool:
+    if pieces is not None:
+        with to.open("wb") as file:
+            file.writelines(pieces)
+    return pieces is not None

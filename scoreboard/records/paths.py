@@ -1,0 +1,34 @@
+"""Names the files of a download. Each path is from the folder that holds the front page."""
+
+import re
+import unicodedata
+from binascii import crc32
+from functools import lru_cache
+
+from scoreboard.journal.reader import MATCHES
+
+FRONT_PAGE = "index.html"
+PLAYERS = "players"
+LISTS = "lists"
+LADDER = "ladder"
+CARDS = "cards"
+MATCHES_IN_A_GROUP = 250
+"""Matches go in folders of this many, because FAT is slow with thousands of names in one."""
+
+
+def match_path(number: int, ending: str) -> str:
+    first = (number - 1) // MATCHES_IN_A_GROUP * MATCHES_IN_A_GROUP + 1
+    return f"{MATCHES}/{max(0, first):06}-{first + MATCHES_IN_A_GROUP - 1:06}/{number:06}{ending}"
+
+
+def player_page(name: str) -> str:
+    return f"{PLAYERS}/{page_name(name)}"
+
+
+@lru_cache(maxsize=8192)
+def page_name(name: str, longest: int | None = None) -> str:
+    """Returns the file name of a page about this name. Its checksum parts names that FAT would confuse."""
+    key = name.casefold()
+    letters = unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
+    words = "-".join(re.findall(r"[a-z0-9]+", letters)) or "player"
+    return f"{words[:longest]}-{crc32(key.encode()):08x}.html"
