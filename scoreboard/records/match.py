@@ -29,6 +29,7 @@ from scoreboard.snooker.calls import is_stroke
 
 IDLE_SECONDS = 15 * 60
 _AFTER_A_FOUL = (Word.AGAIN, Word.REPLACE, Word.WARN)
+_ENDS_A_VISIT = (Word.NO_POT, Word.RERACK)
 
 
 class Event(NamedTuple):
@@ -160,9 +161,8 @@ def _frames(entries: list[Entry], began: int) -> list[Frame]:
             frames.append(Frame())
         visits = frames[-1].visits
         player = before.position.striker if entry.player is None else entry.player
-        if not visits or (
-            call not in _AFTER_A_FOUL and (visits[-1].is_over or visits[-1].player is not player)
-        ):
+        is_new_turn = not visits or visits[-1].is_over or visits[-1].player is not player
+        if is_new_turn and not (visits and call in _AFTER_A_FOUL):
             visits.append(Visit(player))
         visit = visits[-1]
         balls = _balls(before.position, entry)
@@ -192,7 +192,7 @@ def _balls(before: Position, entry: Entry) -> tuple[Ball, ...]:
 
 
 def _penalty(before: Position, entry: Entry) -> int:
-    if isinstance(entry.call, Foul | Penalty):
+    if isinstance(entry.call, (Foul, Penalty)):
         return entry.call.value or sum(entry.position.scores) - sum(before.scores)
     return 0
 
@@ -201,4 +201,5 @@ def _ends_visit(entry: Entry) -> bool:
     call = entry.call
     if isinstance(call, Correction):
         return call.striker is not None
-    return isinstance(call, Foul | Points) or call in (Word.NO_POT, Word.RERACK) or entry.position.is_tied
+    is_ending = call in _ENDS_A_VISIT if isinstance(call, Word) else isinstance(call, (Foul, Points))
+    return is_ending or entry.position.is_tied

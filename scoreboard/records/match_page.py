@@ -19,6 +19,7 @@ from scoreboard.snooker import (
     FreeBallPot,
     Order,
     Penalty,
+    Player,
     Points,
     Position,
     Pot,
@@ -52,9 +53,7 @@ _BALL_MARKS = {ball: Mark("ball", (f"{ball:d}",)) for ball in Ball}
 
 class VisitRow(NamedTuple):
     number: int
-    side: str
-    """The side's letter in lower case, or empty if nobody was at the table."""
-    player: str
+    player: Player | None
     marks: tuple[Mark, ...]
     points: int
     scores: tuple[int, int]
@@ -77,6 +76,7 @@ def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
         "match.html",
         summary=summary,
         played_as=[[rules.name(player) for player in rules.players[side::2]] for side in Side],
+        seats={player: rules.name(player) for player in rules.players},
         frames=frames,
         notes=[
             *_clocks(rules),
@@ -102,18 +102,15 @@ def _clocks(rules: Rules) -> Iterator[str]:
 
 
 def _row(match: Match, number: int, visit: Visit) -> VisitRow:
-    side, name = "", ""
-    if visit.player is not None:
-        side, name = visit.player.side.name.lower(), match.rules.name(visit.player)
     marks = tuple([mark for event in visit.events for mark in _marks(match, event)])
-    return VisitRow(number, side, name, marks, visit.points, visit.events[-1].entry.position.scores)
+    return VisitRow(number, visit.player, marks, visit.points, visit.events[-1].entry.position.scores)
 
 
 def _marks(match: Match, event: Event) -> Iterator[Mark]:
     call, position = event.entry.call, event.entry.position
     if event.follows_gap:
         yield Mark("foul", ("Log damaged here",))
-    elif Word.AGAIN in event.before.offers and (is_stroke(call) or call is Word.LIFT):
+    elif event.before.offers and Word.AGAIN in event.before.offers and (is_stroke(call) or call is Word.LIFT):
         yield Mark("note", ("Played on",))
         if call is Word.NO_POT:
             yield Mark("aside", ("No pot",))

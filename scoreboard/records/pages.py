@@ -7,6 +7,7 @@ from binascii import crc32
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,9 @@ _PIECES_AT_A_TIME = 1000
 
 def render(template: str, **values: object) -> Iterator[bytes]:
     """Yields a page a piece at a time, because a busy player's has thousands of rows."""
-    stream = _environment.get_template(template).stream(values)
-    stream.enable_buffering(_PIECES_AT_A_TIME)
-    return map(str.encode, stream)
+    pieces = _environment.get_template(template).generate(values)
+    while text := "".join(islice(pieces, _PIECES_AT_A_TIME)):
+        yield text.encode()
 
 
 @cache
@@ -94,7 +95,7 @@ def _number(points: int) -> str:
 
 def _score(pair: Sequence[int]) -> str:
     a, b = pair
-    return f"{a}–{b}" if min(pair) >= 0 else f"{_number(a)} to {_number(b)}"
+    return f"{a}–{b}" if a >= 0 and b >= 0 else f"{_number(a)} to {_number(b)}"
 
 
 def _isolate(text: str) -> str:

@@ -1,6 +1,7 @@
 """Shares the reading of many journals among the processor's cores."""
 
 import errno
+import gc
 import multiprocessing
 import os
 from collections import deque
@@ -58,6 +59,9 @@ def _from_workers(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int
 def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    # Searching for cycles among the parent's objects would copy their memory, and find none.
+    gc.freeze()
+    gc.set_threshold(50_000)
     run_in_background()
 
 

@@ -8,6 +8,7 @@ from scoreboard.files.csv_format import Row, text_cell
 from scoreboard.records.match import Event, Match
 from scoreboard.records.summary import FrameResult, Summary
 from scoreboard.snooker import (
+    Ball,
     Call,
     Concede,
     Correction,
@@ -34,6 +35,7 @@ COLUMNS = {
 }
 UNKNOWN = "unknown"
 
+_BALLS = {ball: ball.word for ball in Ball}
 _EVENTS: dict[object, str] = {
     Pot: "pot",
     FreeBallPot: "free ball pot",
@@ -114,16 +116,16 @@ def _strokes(match: Match) -> Iterator[Row]:
 
 def _side_and_player(rules: Rules, seats: dict[Player, tuple[str, str]], event: Event) -> tuple[str, str]:
     call = event.entry.call
-    if isinstance(call, Concede | Won):
+    if isinstance(call, (Concede, Won)):
         return call.side.name, text_cell(rules.side_name(call.side))
-    player = event.entry.position.striker if isinstance(call, First | Order) else event.player
+    player = event.entry.position.striker if isinstance(call, (First, Order)) else event.player
     return ("", "") if player is None else seats[player]
 
 
 def _ball(event: Event) -> str:
     if isinstance(event.entry.call, Pot):
-        return event.entry.call.ball.word
-    return event.balls[0].word if event.balls else ""
+        return _BALLS[event.entry.call.ball]
+    return _BALLS[event.balls[0]] if event.balls else ""
 
 
 @lru_cache(maxsize=256)

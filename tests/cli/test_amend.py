@@ -86,7 +86,8 @@ def test_a_power_cut_leaves_all_of_it_or_none(data):
         seen.update(
             query(
                 data,
-                "SELECT problem, side_a, frames_a, frames_b FROM journal JOIN match USING (id) WHERE match.number = 1",
+                "SELECT problem, side_a, frames_a, frames_b"
+                " FROM journal JOIN match USING (id) WHERE match.number = 1",
             )
         )
     assert seen == {("", "Ada", 0, 2), ("", "Cy", 1, 1)}
