@@ -6,6 +6,8 @@ from scoreboard.app.board import Board
 from scoreboard.app.script import SPACE_GAP, read_script
 from scoreboard.config.settings import Settings
 
+DIGITS = ("REPLACE", "RED", "YELLOW", "GREEN", "BROWN", "BLUE", "PINK", "BLACK", "FREE", "AGAIN")
+
 
 def tags(rules, **others):
     return "".join(f'[{name} "{value}"]\n' for name, value in {"Rules": rules, **others}.items())
@@ -53,6 +55,12 @@ class Table:
             assert keys, f"no answer {label!r} in {self.view.question}"
             self.play(("RED", "YELLOW", "GREEN", "BROWN", "BLUE", "PINK", "BLACK")[int(keys[0][0]) - 1])
         return self
+
+    def type(self, number):
+        """Keys a number on a page of the menu, and then NEXT."""
+        return self.play(
+            ",".join(["FOUL" if digit == "-" else DIGITS[int(digit)] for digit in str(number)] + ["NEXT"])
+        )
 
     def restart(self):
         self.close()

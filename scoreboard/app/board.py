@@ -11,11 +11,11 @@ from scoreboard.config.settings import Settings
 from scoreboard.files.disk import BusyError
 from scoreboard.journal.store import MatchStore
 from scoreboard.loop import Display, Loop, Speaker
+from scoreboard.menu.main import MainMenu
 from scoreboard.model.inputs import Notice
 from scoreboard.model.storage import Phones
 from scoreboard.referee.referee import Parts, Referee
 from scoreboard.snooker import Step, describe
-from scoreboard.snooker.figures import with_fields
 from scoreboard.snooker.rules import GAMES
 from scoreboard.snooker.sheet import write_step
 
@@ -43,24 +43,20 @@ class Board:
             raise CommandError(str(error)) from None
         pockets = settings.pockets.nodes if settings.pockets.type == "nodes" else ()
         has_side_keys = is_simulated or settings.keys.has_fifth_row or settings.numpad.enabled
-        if self.matches.seconds_off >= settings.limits.idle:
-            # The board was off for as long as an idle spell, or has no date and cannot tell.
-            self.matches.rest(now, now)
         club = ClubFiles(data, calendar)
-        self.referee = Referee(
-            self.matches, club, settings.limits, Parts(has_side_keys, pockets, phones), now
-        )
+        parts = Parts(has_side_keys, pockets, settings.board.game)
+        self.referee = Referee(self.matches, club, settings.limits, parts, MainMenu(phones), now)
         if self.matches.damage:
             self.referee.step(Notice(now, self.matches.damage, is_bad=True))
         self.loop = Loop(self.referee, self.matches.sync, displays, speakers, now)
 
     def report(self) -> dict[str, Any]:
-        """The position on the board as JSON, with the last call, the open question and the clocks."""
+        """Returns the position on the board as JSON, with the last call, the open question and the clocks."""
         entry, question, view = self.referee.shown, self.referee.question, self.loop.view
         last = None if entry.call is None else write_step(Step(entry.call, entry.position))
         position = describe(self.matches.rules, entry.position)
         clocks = {"frame_clock": view.frame_clock, "shot_clock": view.shot_clock}
-        return with_fields(position, last=last, asking=question and question.name) | clocks
+        return position | {"last": last, "asking": question and question.name} | clocks
 
     def close(self) -> None:
         self.matches.close()

@@ -1,27 +1,14 @@
 """What the web process is told of the board, as JSON. It holds no rules, so the keys are worded here."""
 
-import re
 from typing import Any
 
 from scoreboard.app.board import Board
 from scoreboard.model.inputs import Key
 from scoreboard.model.storage import PastMatch
-from scoreboard.model.view import Question
 from scoreboard.screens import words
 from scoreboard.snooker import Position, Pot, Rules, Side, Word
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.tags import tags_of
-
-_LABELS = {
-    Key.NEXT: "Next",
-    Key.FOUL: "Foul",
-    Key.NOHIT: "No hit",
-    Key.REDOFF: "Red off",
-    Key.FREE: "Free",
-    Key.AGAIN: "Again",
-    Key.REPLACE: "Replace",
-    Key.CLOCK: "Clock",
-}
 
 
 def state_of(board: Board) -> dict[str, Any]:
@@ -43,7 +30,7 @@ def state_of(board: Board) -> dict[str, Any]:
         },
         "is_menu_open": board.referee.is_menu_open or bool(question and question.name == "menu"),
         "balls_on": [ball for ball in balls if refusal(rules, position, Pot(ball)) is None],
-        "keys": _keys_named_in(question) if question else _keys_in_play(rules, position),
+        "keys": dict(question.buttons) if question else _keys_in_play(rules, position),
         "tags": tags_of(rules),
     }
 
@@ -66,7 +53,7 @@ def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
     """The keys that apply now, but for the balls and those that always do, with their labels."""
     if position.match_over:
         return {"NEXT": "Next pairing" if rules.fixture else "Rematch"}
-    if position.winner is not None:
+    if position.frame_over:
         return {"NEXT": "Next frame"}
     offers = position.offers
     may_go_back = position.offender is not None and rules.replaces_before_stroke
@@ -83,17 +70,6 @@ def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
         (Key.CLOCK, "Clock", bool(rules.shot_clock or rules.frame_clock)),
     ]
     return {key.name: label for key, label, applies in keys if applies}
-
-
-def _keys_named_in(question: Question) -> dict[str, str]:
-    named = set(re.findall("[A-Z]{4,}", f"{question.text} {question.keys}"))
-    if question.name in ("value", "foul"):
-        named.add(Key.REDOFF.name)
-    if question.name == "time":
-        named.add(Key.FOUL.name)
-    if question.name == "break":
-        named = {Key.NEXT.name}
-    return {key.name: label for key, label in _LABELS.items() if key.name in named}
 
 
 def _plain(value: Any) -> Any:

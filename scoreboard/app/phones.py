@@ -93,8 +93,9 @@ class PhoneDesk:
                 time.sleep(PANELS_FIRST)
                 return {"state": self._read(lambda: self._state(board))}
             case Tap():
-                tap = taps.Tap(*message[:-1])
-                return self._enter(board, message, lambda submit, at: self._taps.take(tap, board, submit, at))
+                return self._enter(
+                    board, message, lambda submit, at: self._taps.take(message, board, submit, at)
+                )
             case StartMatch():
                 rules = read_tags(Tag(name, value) for name, value in message.tags)
                 return self._enter(board, message, lambda submit, at: submit(NewMatch(at, rules)).refusal)

@@ -1,4 +1,4 @@
-"""Scripts for the simulator: tags, then keys, drops, corrections and waits on a virtual clock."""
+"""Scripts for the simulator: tags, then keys, choices, drops, corrections and waits on a virtual clock."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scoreboard.loop import Loop
 from scoreboard.model.inputs import Correct, Drop, Key, NewMatch, Press
-from scoreboard.snooker import Ball, Correction, Rules, SnookerError, UnreadableError, read_call
+from scoreboard.snooker import Ball, Correction, IllegalError, Rules, SnookerError, UnreadableError, read_call
 from scoreboard.snooker.sheet import split_sheet
 from scoreboard.snooker.tags import Tag, Warn, check_size, read_tags
 
@@ -16,12 +16,18 @@ COMMA_GAP = 0.5
 _DROPS: dict[str, Ball | None] = {"unsure": None, **{ball.word: ball for ball in Ball}}
 
 
+class Pick(NamedTuple):
+    """Chooses the answer whose label starts with these words."""
+
+    words: list[str]
+
+
 class Item(NamedTuple):
     line: int
     token: str
     at: float
     """Seconds from the start. For a wait, its end."""
-    what: Press | Drop | Correct | None
+    what: Press | Drop | Correct | Pick | None
 
 
 class Script(NamedTuple):
@@ -38,11 +44,32 @@ class Script(NamedTuple):
             try:
                 if item.what is None:
                     loop.wait_until(now)
+                elif isinstance(item.what, Pick):
+                    _pick(loop, item.what.words, now)
                 else:
                     loop.handle(item.what._replace(at=now))
             except SnookerError as error:
                 raise error.at(item.line, item.token) from None
         return now
+
+
+def _pick(loop: Loop, words: list[str], now: float) -> None:
+    """Presses the answer's key, after turning pages to find it."""
+    loop.wait_until(now)
+    for _ in range(loop.view.question.pages if loop.view.question else 0):
+        question = loop.view.question
+        assert question is not None
+        for key, label in question.answers:
+            if _words(label)[: len(words)] == words:
+                loop.handle(Press(now, Key(int(key[0])), "script"))
+                return
+        if question.pages > 1:
+            loop.handle(Press(now, Key.NEXT, "script"))
+    raise IllegalError("Nothing on the screen has a label that starts with those words")
+
+
+def _words(label: str) -> list[str]:
+    return re.findall(r"[^\W_]+", label.casefold())
 
 
 def read_script(text: str | bytes, game: str | None = None, warn: Warn | None = None) -> Script:
@@ -57,7 +84,7 @@ def read_script(text: str | bytes, game: str | None = None, warn: Warn | None = 
 def _items(lines: list[tuple[int, str]]) -> Iterator[Item]:
     at = gap = 0.0
     for number, line in lines:
-        for token in re.findall(r"(?i)set\s*\([^()]*\)|[^\s,]+|,", line):
+        for token in re.findall(r"(?i)(?:set|pick)\s*\([^()]*\)|[^\s,]+|,", line):
             if token == ",":
                 gap = min(gap, COMMA_GAP)
                 continue
@@ -69,7 +96,7 @@ def _items(lines: list[tuple[int, str]]) -> Iterator[Item]:
             yield Item(number, token, at, what)
 
 
-def _read_item(token: str) -> tuple[Press | Drop | Correct | None, float]:
+def _read_item(token: str) -> tuple[Press | Drop | Correct | Pick | None, float]:
     kind, _, detail = token.lower().partition(":")
     if token.upper() in Key.__members__:
         return Press(0, Key[token.upper()]), 0
@@ -81,8 +108,12 @@ def _read_item(token: str) -> tuple[Press | Drop | Correct | None, float]:
         if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", detail):
             raise UnreadableError("A wait is a number of seconds, as in wait:30")
         return None, float(detail)
+    if found := re.fullmatch(r"pick\s*\((.*)\)", token, re.IGNORECASE):
+        if not _words(found[1]):
+            raise UnreadableError("Give the first words of a label, as in pick(put-a-visit-right)")
+        return Pick(_words(found[1])), 0
     if kind.startswith("set") and isinstance(correction := read_call(token), Correction):
         return Correct(0, correction), 0
     raise UnreadableError(
-        f"This is not a key, a drop, a wait or set(...). The keys are {' '.join(Key.__members__)}"
+        f"This is not a key, a drop, a wait, pick(...) or set(...). The keys are {' '.join(Key.__members__)}"
     )

@@ -6,9 +6,9 @@ All of this runs on the loop's thread.
 import os
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
 
 from scoreboard.app.board import Board
+from scoreboard.link.messages import Tap
 from scoreboard.model.inputs import Key, Press
 from scoreboard.model.request import Submit
 from scoreboard.model.view import Question
@@ -24,17 +24,6 @@ DIGIT_KEYS = (Key.REPLACE, *(key for key in Key if key.ball), Key.FREE, Key.AGAI
 _QUESTION_FIRST = "Answer the question, and then enter the break again"
 _FOR_ANYONE = ("first", "won", "time")
 """The position itself asks these, whoever made the last entry."""
-
-
-class Tap(NamedTuple):
-    phone: str
-    key: Key
-    number: int | None = None
-    """A whole break, with a side key or BREAK."""
-    seen: str | None = None
-    """`Taps.mark`, as it was on the phone's page."""
-    asking: str | None = None
-    """From a program, which has no mark: the name of the question that it saw."""
 
 
 class Taps:
@@ -79,7 +68,7 @@ class Taps:
 
         def press(key: Key) -> str:
             self._last_key = key
-            return submit(Press(at, key, "phone")).refusal
+            return submit(Press(at, key, "phone", place=tap.phone)).refusal
 
         self._tapping, self._tapped_at = tap.phone, at
         try:

@@ -2,9 +2,9 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from scoreboard.cli.common import complain, read_typed_file, refusal
 from scoreboard.referee.wording import game_title
@@ -22,7 +22,6 @@ from scoreboard.snooker import (
     remaining,
     start,
 )
-from scoreboard.snooker.figures import with_fields
 from scoreboard.snooker.sheet import visits, write_step
 
 
@@ -45,11 +44,11 @@ def main(arguments: argparse.Namespace) -> int:
                 complain(f"{path}: {error}")
             continue
         if arguments.json:
-            print(json.dumps(_as_json(sheet, arguments.trace)))
+            sys.stdout.writelines(_as_json(sheet, arguments.trace))
         else:
             if number > 0:
                 print()
-            print("\n".join(_scoresheet(sheet, arguments.trace)))
+            sys.stdout.writelines(f"{line}\n" for line in _scoresheet(sheet, arguments.trace))
     return status
 
 
@@ -60,11 +59,16 @@ def _read(path: Path) -> Sheet:
         raise SnookerError(f"Cannot read the sheet: {error.strerror}") from None
 
 
-def _as_json(sheet: Sheet, trace: bool) -> dict[str, Any]:
-    fields = describe(sheet.rules, sheet.position)
-    if trace:
-        return with_fields(fields, trace=[describe(sheet.rules, step.position) for step in sheet.steps])
-    return fields
+def _as_json(sheet: Sheet, trace: bool) -> Iterator[str]:
+    """Yields one line of JSON in pieces, so that a long sheet's trace is never in memory all at once."""
+    final = json.dumps(describe(sheet.rules, sheet.position))
+    if not trace:
+        yield f"{final}\n"
+        return
+    yield f'{final.removesuffix("}")}, "trace": ['
+    for number, step in enumerate(sheet.steps):
+        yield (", " if number else "") + json.dumps(describe(sheet.rules, step.position))
+    yield "]}\n"
 
 
 def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
@@ -84,8 +88,10 @@ def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
             yield f"  {_score(row[-1].position):^9} {name:<{width}}  {_calls(rules, row, trace)}"
         if (winner := steps[-1].position.winner) is not None:
             yield f"  Frame to {rules.side_name(winner)}"
+        elif steps[-1].position.frame_over:
+            yield "  The frame ends level"
     yield ""
-    if final.winner is None:
+    if not final.frame_over:
         yield f"In play: {_state(rules, final)}"
     won = "" if final.match_winner is None else f". Match to {rules.side_name(final.match_winner)}"
     won = ". Match drawn" if final.is_drawn else won

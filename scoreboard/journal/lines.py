@@ -9,12 +9,12 @@ from typing import Any
 
 from scoreboard.files.checked_lines import UNREADABLE, Fields, Line, read_line
 from scoreboard.journal.positions import position_fields, read_position
-from scoreboard.model.inputs import Key
+from scoreboard.model.inputs import POCKETS, Key
 from scoreboard.model.storage import Citation, Entry, Tally
-from scoreboard.snooker import Ball, Player, Position, Side, read_call, write_call
+from scoreboard.snooker import Ball, Player, Position, Side, Word, read_call, write_call
 from scoreboard.snooker.miss import Route
 
-FORMAT = 2
+FORMAT = 3
 """The format of new journals. Raise it when a position or the tags gain something after a release."""
 
 MOST_UNSYNCED = 500
@@ -68,6 +68,8 @@ def entry_fields(entry: Entry) -> Fields:
         fields["drops"] = entry.drops
     if entry.is_claimed:
         fields["claimed"] = True
+    if entry.is_inferred or entry.call is Word.NO_POT:
+        fields["inferred"] = entry.is_inferred
     return fields | {"from": entry.source, "tally": entry.tally, "position": position_fields(entry.position)}
 
 
@@ -95,6 +97,8 @@ def read_entry(line: Line) -> Entry:
         fields["from"],
         read_citations(fields) if "drops" in fields else (),
         fields.get("claimed", False),
+        # Before format 3, the end of a turn that nobody keyed was always part of a larger entry.
+        fields.get("inferred", line.kind == "part" and fields["call"] == Word.NO_POT.value),
         line.number,
         fields["parent"],
         fields["undo"],
@@ -124,16 +128,50 @@ def read_times(line: Line) -> tuple[float, datetime | None]:
 
 
 def read_question(fields: Fields) -> Fields:
-    """Raises one of `UNREADABLE` if the question names a key or a ball that this version lacks."""
+    """Returns what a `question` line keeps. Raises one of `UNREADABLE` if this version cannot use it."""
     question = dict(fields["open"])
-    keys = [name for name, _ in question.get("held", ())]
-    if foul := question.get("foul"):
-        keys.append(foul["key"])
+    if "foul" in question:
+        foul = question["foul"]
+        _check_key(foul["key"] or Key.FOUL.name)
         check_figures(foul["base"], foul["entered"] or 0, foul["value"] or 0, foul["reds_off"])
         read_citations({"drops": [(drop, ball) for ball, drop in foul["balls"]]})
-    if not set(keys) <= {None, *Key.__members__}:
-        raise ValueError(keys)
+    base, number = question.get("number", (0, 0))
+    check_figures(base, number)
+    for line, pocket, ball, elapsed, owner in question.get("drops", ()):
+        _check_drop(pocket, ball)
+        check_figures(line or 0, abs(int((elapsed or 0) + 0)), Side(owner or 0).value)
     return question
+
+
+def read_pause(fields: Fields) -> list[Fields]:
+    """Returns the facts in a `pause` line, if it has any. Raises one of `UNREADABLE`."""
+    if (pause := fields["offer"]) is None:
+        return []
+    check_figures(pause["head"], int(pause["carried_on"]))
+    return [pause]
+
+
+def read_input(fields: Fields) -> Fields:
+    """Returns the key or the drop in an `input` line. Raises one of `UNREADABLE`."""
+    record: Fields = fields["input"]
+    check_figures(int(record["at"] + 0))
+    if "key" in record:
+        _check_key(record["key"])
+        check_figures(record["digit"] or 0, len(record["from"] + record["place"]))
+    else:
+        _check_drop(record["pocket"], record["ball"])
+        check_figures(int(record["age"] + 0))
+    return record
+
+
+def _check_key(name: str) -> None:
+    if name not in Key.__members__:
+        raise ValueError(name)
+
+
+def _check_drop(pocket: int, ball: int | None) -> None:
+    if pocket not in POCKETS or (ball is not None and ball not in tuple(Ball)):
+        raise ValueError(pocket, ball)
 
 
 def check_figures(*figures: Any, below: int = _LARGEST_FIGURE) -> None:

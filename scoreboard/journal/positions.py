@@ -88,6 +88,7 @@ FIELDS = {
     "first": Field("first_at_black", _read_player, _write_name, default=None, since=2),
     "level_at_time": Field("level_at_time", default=False, since=2),
     "drawn": Field("is_drawn", default=False, since=2),
+    "level": Field("is_level_frame", default=False, since=3),
 }
 """Each field by its name in the JSON."""
 DEFAULTS = {

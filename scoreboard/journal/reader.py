@@ -28,6 +28,8 @@ from scoreboard.journal.lines import (
     read_citations,
     read_date,
     read_entry,
+    read_input,
+    read_pause,
     read_question,
     salvage,
 )
@@ -91,7 +93,11 @@ class Journal:
         self.head_number = 0
         self.is_void = False
         self.is_closed = False
-        """The match was over when the board fell idle, so UNDO may not change it."""
+        """The players have left the match, so UNDO may not change it."""
+        self.is_paused = False
+        """The board has been idle, and nobody has scored since."""
+        self.since_pause: list[Fields] = []
+        """The facts of the last pause and each input since, while the other reading is on offer."""
         self.follows_closed = False
         """The board has been idle during this match, so UNDO may not go back to the one before."""
         self.question: Fields = {}
@@ -315,7 +321,7 @@ class Journal:
     def _apply(self, line: Line) -> None:
         """Updates the state of the match from one line. A kind that this version lacks is skipped."""
         if line.kind in ("call", "head", "undo", "redo", "reopen"):
-            self.question = {}
+            self.question, self.is_paused = {}, False
         match line.kind:
             case "call" | "head":
                 self.head_number = line.number if line.kind == "call" else _target(line)
@@ -349,8 +355,12 @@ class Journal:
                     if old != new:
                         self.renamed_at[player] = line.number
             case "idle":
-                self.follows_closed = True
-                self.is_closed = bool(line.fields["closed"])
+                self.follows_closed = self.is_paused = True
+                self.is_closed, self.since_pause = bool(line.fields["closed"]), []
+            case "pause":
+                self.is_paused, self.since_pause = False, read_pause(line.fields)
+            case "input" if self.since_pause:
+                self.since_pause.append(read_input(line.fields))
             case "clocks":
                 left = line.fields["left"].items()
                 self.clocks = {frame: [int(whole), int(shot)] for frame, (whole, shot) in left}
@@ -364,7 +374,7 @@ class Journal:
             case "void":
                 self.is_void = True
             case "reopen":
-                self.is_void = False
+                self.is_void = self.is_closed = False
                 self._take_marks(line)
                 if not line.fields["redo"]:
                     del self.undone[:]

@@ -30,7 +30,10 @@ DATED_AT_ONCE = 20
 
 
 class MatchStore:
-    """Raises `disk.BusyError` if another process is writing the folder. A failing disk stops nothing."""
+    """Keeps the matches for the referee. A failing disk stops nothing, since lines wait in memory.
+
+    It raises `disk.BusyError` if another process is writing the folder.
+    """
 
     def __init__(
         self,
@@ -94,6 +97,14 @@ class MatchStore:
         return self._journal is not None and self._journal.is_closed
 
     @property
+    def is_paused(self) -> bool:
+        return self._journal is not None and self._journal.is_paused
+
+    @property
+    def since_pause(self) -> Sequence[Mapping[str, Any]]:
+        return self._journal.since_pause if self._journal else ()
+
+    @property
     def question(self) -> Mapping[str, Any]:
         return self._journal.question if self._journal else {}
 
@@ -103,7 +114,6 @@ class MatchStore:
 
     @property
     def seconds_off(self) -> float:
-        """At the start, how long ago the match was last played. Infinite if that is unknown."""
         return self._clock.seconds_off
 
     @property
@@ -189,6 +199,10 @@ class MatchStore:
         if self._undo_to:
             self.head = self._write(parent, calls, "part", self._undo_to, now)
             self._cited += self.head.drops
+        elif not calls or calls[-1].number:
+            # These lines keep their old times, so a `head` line follows to say when the change was made.
+            self.head = self._write(parent, calls, "part", undo_to or self.head, now)
+            self._append("head", self._times(now) | {"to": self.head.number, "drops": []})
         else:
             self.head = self._write(parent, calls, "call", undo_to or self.head, now)
         self._voided.clear()
@@ -217,7 +231,7 @@ class MatchStore:
         if left != self.clocks:
             self._append("clocks", self._times(now) | {"left": left})
 
-    def rest(self, since: float, now: float) -> None:
+    def mark_idle(self, since: float, now: float, closes: bool) -> None:
         if (journal := self._journal) is None or journal.last_line is None:
             return
         self._clock.stop(since, journal.last_line)
@@ -225,13 +239,27 @@ class MatchStore:
         # Saving also notices a journal that has vanished since the last key.
         self._mark_unsaved(journal)
         self._voided.clear()
-        is_over = self.head.position.match_over
-        if (is_over and not journal.is_closed) or (not journal.follows_closed and journal.number > 1):
-            self._append("idle", self._times(now) | {"closed": is_over})
+        if not journal.is_closed and (closes or not journal.is_paused):
+            self._append("idle", self._times(now) | {"closed": closes})
 
     def wake(self, now: float) -> None:
         if self._journal:
             self._clock.go_on(now)
+
+    def start_keeping_inputs(self, pause: Mapping[str, Any] | None, now: float) -> None:
+        self._append("pause", self._times(now) | {"offer": pause})
+
+    def keep_input(self, record: Mapping[str, Any], now: float) -> None:
+        self._append("input", self._times(now) | {"input": record})
+
+    def reopen(self, now: float) -> None:
+        self._append("reopen", self._times(now) | {"nodes": self.marks, "redo": True})
+
+    def return_to_earlier(self, now: float) -> None:
+        assert self._journal is not None
+        if (earlier := self._latest(self._journal.number)) is None:
+            raise FileNotFoundError
+        self._void_for(earlier, now)
 
     def undo(self, now: float) -> bool:
         if self._journal is None:
@@ -247,11 +275,7 @@ class MatchStore:
             return False
         if undone.follows_closed or earlier.is_closed:
             raise ClosedError
-        # The times are taken first, because reopening switches to the earlier match's clock.
-        times = self._times(now)
-        self._reopen(earlier, now, is_redo=False)
-        undone.append("void", times)
-        self._mark_unsaved(undone)
+        self._void_for(earlier, now)
         self._voided.append(undone)
         return True
 
@@ -264,7 +288,7 @@ class MatchStore:
             return False
         return True
 
-    def note(self, drop: Drop, ball: Ball | None) -> int:
+    def record_drop(self, drop: Drop, ball: Ball | None) -> int:
         fields = self._times(drop.at) | {"pocket": drop.pocket, "age": round(drop.age, 3), "ball": ball}
         return self._append("drop", fields | (drop.report._asdict() if drop.report else {}))
 
@@ -323,8 +347,9 @@ class MatchStore:
     def _write(self, parent: Entry, calls: Sequence[Entry], kind: str, undo_to: Entry, now: float) -> Entry:
         """Writes the last call as that kind of line, and any before it as parts."""
         assert self._journal is not None
-        times = self._times(now)
+        times_now = self._times(now)
         for index, call in enumerate(calls, 1):
+            times: Fields = times_now | {"t": call.elapsed, "date": call.date} if call.number else times_now
             tally = _tally(parent, call, times["t"])
             entry = call._replace(parent=parent.number, undo_to=undo_to.number, tally=tally)
             parent = self._journal.append_entry(kind if index == len(calls) else "part", entry, times)
@@ -338,14 +363,14 @@ class MatchStore:
         self._cited = []
 
     def _journal_of(self, number: int) -> JournalWriter:
-        """A journal that is already open must be used, since it may have lines that the disk lacks."""
+        """Opens that match's journal, or returns one that is open, since it may have unsaved lines."""
         for journal in (self._journal, *self._unsaved, *self._voided):
             if journal and journal.number == number:
                 return journal
         return JournalWriter(journal_path(self._data, number)).load()
 
     def _renumber_if_taken(self, journal: JournalWriter) -> None:
-        """A disk that was away at the start may come back with matches, which must not be overwritten."""
+        """Moves a new match past any that a disk, which was away at the start, has come back with."""
         disk.make_folder(self._data / MATCHES)
         stored = newest_number(self._data)
         if stored >= journal.number and not journal.is_on_disk():
@@ -353,7 +378,7 @@ class MatchStore:
             journal.move_to(journal_path(self._data, self._newest))
 
     def _latest(self, before: int) -> JournalWriter | None:
-        """The newest match with a lower number that is not void, unless its journal cannot be read."""
+        """Opens the newest match with a lower number that is not void, unless its journal cannot be read."""
         in_memory = {journal.number: journal for journal in self._unsaved}
         for number in range(before - 1, 0, -1):
             journal = in_memory.get(number) or JournalWriter(journal_path(self._data, number))
@@ -387,6 +412,15 @@ class MatchStore:
         self.rules = journal.rules
         self.head = self.entry(journal.head_number)
         self._clock.open(journal, self.head, now)
+
+    def _void_for(self, earlier: JournalWriter, now: float) -> None:
+        """Leaves the match on the board void, and goes back to that earlier one."""
+        assert self._journal is not None
+        # The times are taken first, because reopening switches to the earlier match's clock.
+        left, times = self._journal, self._times(now)
+        self._reopen(earlier, now, is_redo=False)
+        left.append("void", times)
+        self._mark_unsaved(left)
 
     def _reopen(self, journal: JournalWriter, now: float, is_redo: bool) -> None:
         marks = self.marks

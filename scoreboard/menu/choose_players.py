@@ -9,7 +9,7 @@ from math import ceil
 from unicodedata import normalize
 
 from scoreboard.menu.pages import PAGE, one_of, pick, run_item, spell
-from scoreboard.menu.values import ask_number
+from scoreboard.menu.values import ask_in_range
 from scoreboard.model.member import Member
 from scoreboard.model.names import shared_letters
 from scoreboard.referee.context import Context
@@ -127,5 +127,5 @@ def rate(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
     title = f"{short_name(rules, player)}'s rating"
     rating = yield from one_of(ctx, title, bands)
     if not rating:
-        rating = yield from ask_number(ctx, title, RATING, rules.ratings[player])
+        rating = yield from ask_in_range(ctx, title, RATING, rules.ratings[player])
     return replace(rules, ratings=put(rules.ratings, player, rating))

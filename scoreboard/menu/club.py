@@ -3,7 +3,7 @@
 from calendar import monthrange
 from datetime import datetime
 
-from scoreboard.menu.pages import number, pick
+from scoreboard.menu.pages import pick
 from scoreboard.model.inputs import Drop, Key, Press, RosterOffer
 from scoreboard.model.member import roster_changes
 from scoreboard.model.storage import Phones
@@ -12,6 +12,7 @@ from scoreboard.model.wording import count, sentences
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Ask, Cancelled, Dialog, ask_key, numbered
 from scoreboard.referee.notices import Refused
+from scoreboard.referee.numbers import ask_number
 from scoreboard.referee.sensing.calibration import Guide
 from scoreboard.referee.sensing.sensors import Sensors
 
@@ -31,7 +32,7 @@ def set_date(ctx: Context) -> Dialog[None]:
         title, least, most = _PARTS[at]
         most = most or monthrange(parts[0], parts[1])[1]
         try:
-            parts[at] = yield from number(ctx, title, min(parts[at], most), least, most, (1, 5))
+            parts[at] = yield from ask_number(ctx, title, min(parts[at], most), least, most)
             at += 1
         except Cancelled:
             if at == 0:

@@ -2,19 +2,19 @@
 
 from functools import partial
 
-from scoreboard.menu.pages import READING_TIME, page, run_item
+from scoreboard.menu.pages import page, run_item
 from scoreboard.model.inputs import Key
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 
 _SIDE_KEYS = (
-    "Scored? Press your button, A or B, then the balls. Or your button, BREAK and the number.",
+    "Scored? Press your button, A or B, then the balls. Or your button, BREAK and that break's number.",
     "Fouled? Press your button, then FOUL. Leave out any ball that dropped in the foul.",
 )
 _SCORING = (
     "A marker presses each ball as it drops, and NEXT when nothing does. "
     "For two reds in a stroke, press RED twice quickly.",
-    "UNDO takes back anything, back to the last closed match. If someone forgot NEXT, use MENU, 2.",
+    "UNDO takes back anything, back to the last closed match. For an earlier slip, use MENU, 2.",
 )
 _SPOTTING = (
     "A colour goes back on its own spot. "
@@ -91,7 +91,8 @@ _TOPICS["shoot-out"] = {
         "A clock only sounds. For a time foul press FOUL, and when the frame's time is up press NEXT.",
     ),
     "Fouls": (
-        "A foul costs at least 5, and gives the cue ball in hand anywhere. There is no miss or free ball.",
+        "A foul gives the cue ball in hand anywhere. There is no miss or free ball.",
+        "Fouls have their usual values. A time foul, or a stroke that reaches no cushion, costs at least 5.",
         "Each stroke must pot a ball, or send one to a cushion.",
     ),
     "Level at time": ("Take turns to pot the blue from the D, and then say who won.",),
@@ -112,4 +113,4 @@ def browse(ctx: Context) -> Dialog[None]:
 def _read(ctx: Context, title: str, texts: tuple[str, ...]) -> Dialog[None]:
     for number, text in enumerate(texts, 1):
         keys = "NEXT more, UNDO back" if number < len(texts) else "NEXT or UNDO back"
-        yield from page(ctx, f"{title} {number}/{len(texts)}", (), text, keys, [Key.NEXT], READING_TIME)
+        yield from page(ctx, f"{title} {number}/{len(texts)}", (), text, keys, [Key.NEXT])

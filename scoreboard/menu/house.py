@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from scoreboard.menu.pages import READING_TIME, pick
+from scoreboard.menu.pages import pick
 from scoreboard.menu.values import ask_value
 from scoreboard.model.house import HOUSE_SETTINGS
 from scoreboard.model.inputs import SetHouse
@@ -17,7 +17,7 @@ def edit(ctx: Context) -> Dialog[None]:
     while True:
         values = ctx.house.settings._asdict()
         labels = [f"{row.label}: {row.show(values[key])}" for key, row in rows]
-        index = yield from pick(ctx, "House settings", labels, index, patience=READING_TIME)
+        index = yield from pick(ctx, "House settings", labels, index)
         key, row = rows[index]
         with ctx.reply.refusing(), suppress(Cancelled):
             value = yield from ask_value(ctx, row.label, row.kind, values[key], row.unset)

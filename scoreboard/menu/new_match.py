@@ -8,7 +8,7 @@ from functools import partial
 from scoreboard.menu import club
 from scoreboard.menu.choose_players import choose_player, rate
 from scoreboard.menu.pages import one_of, pick, spell
-from scoreboard.menu.values import ask_number, ask_value
+from scoreboard.menu.values import ask_in_range, ask_value
 from scoreboard.model.match_setup import with_game
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog
@@ -131,11 +131,11 @@ def _frames(ctx: Context, rules: Rules, may_be_open: bool) -> Dialog[Rules]:
     if index < len(usual):
         return replace(rules, best_of=usual[index], play_all=0)
     if index < len(labels):
-        best_of = yield from ask_number(ctx, "Best of", BEST_OF._replace(least=1), max(11, rules.best_of))
+        best_of = yield from ask_in_range(ctx, "Best of", BEST_OF._replace(least=1), max(11, rules.best_of))
         if best_of % 2 == 0:
             raise Refused("Best of is an odd number")
         return replace(rules, best_of=best_of, play_all=0)
-    frames = yield from ask_number(ctx, "Frames", PLAY_ALL._replace(least=1), rules.play_all or 2)
+    frames = yield from ask_in_range(ctx, "Frames", PLAY_ALL._replace(least=1), rules.play_all or 2)
     return replace(rules, best_of=0, play_all=frames)
 
 
@@ -149,7 +149,7 @@ def _start(ctx: Context, rules: Rules) -> Dialog[Rules]:
     if index == len(Side):
         return replace(rules, starts=(0, 0))
     side, name = _sides(rules)[index]
-    start = yield from ask_number(ctx, f"Start for {name}", START, rules.starts[side])
+    start = yield from ask_in_range(ctx, f"Start for {name}", START, rules.starts[side])
     return replace(rules, starts=with_side(rules.starts, side, start))
 
 

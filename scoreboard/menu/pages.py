@@ -3,22 +3,24 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from math import ceil
+from typing import Any
 
 from scoreboard.model.inputs import Key
 from scoreboard.model.view import Answer, Question
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import BALL_KEYS, Ask, Cancelled, Dialog, T, ask_key, keys_of, numbered
+from scoreboard.referee.numbers import DEEPER_PAGE
 from scoreboard.snooker.rules import LONGEST_NAME
 
 PAGE = len(BALL_KEYS)
 Item = tuple[str | None, Callable[[], Dialog[T]]]
 
 DONE_OR_BACK = "NEXT done, UNDO back"
-READING_TIME = 4
-"""A page that is read or worked through, rather than picked from, stays this many times longer."""
+READING_TIME = DEEPER_PAGE
 
 _LETTERS = ("ABCDEF", "GHIJKL", "MNOPQR", "STUVWX", "YZ-'.&")
 _MORE = ("0123456", "789,/()", "ÁÀÂÄÃÅÆ", "ÉÈÊËÍÎÏ", "ÓÔÖÕØÚÜ", "ÇČĆÑŃŠŚ", "ŽŻŁŘÝĞß")
+_SPELLING = (Answer(Key.NEXT.name, "Done"), Answer(Key.FREE.name, "Change case"))
 
 
 class OtherKey(Exception):
@@ -32,10 +34,17 @@ def page(
     text: str = "",
     keys: str = "UNDO back",
     also: Collection[Key] = (),
-    patience: int = 1,
+    patience: int = DEEPER_PAGE,
+    **more: Any,
 ) -> Dialog[Key]:
-    question = Question("menu", title, answers, text, keys)
+    """Shows one page, and returns the key that answers it. `more` is any other field of `Question`."""
+    question = Question("menu", title, answers, text, keys, **more)
     return ask_key(Ask(question, (*keys_of(answers), *also), patience * ctx.limits.menu, is_menu=True))
+
+
+def at_once() -> Dialog[None]:
+    """Returns the dialog of an item that has done its job with nothing to ask."""
+    yield from ()
 
 
 def pick(
@@ -44,11 +53,12 @@ def pick(
     labels: Sequence[str | None],
     near: int = 0,
     other: tuple[Key, str] | None = None,
-    patience: int = 1,
+    is_top: bool = False,
 ) -> Dialog[int]:
-    """The index of the label that is chosen. A label of `None` leaves its number out.
+    """Returns the index of the label that is chosen. A label of `None` leaves its number out.
 
     It opens on the page that holds `near`. `other` is one more key with its hint, and raises `OtherKey`.
+    The top of the menu is easily opened by mistake, so its first page closes sooner than any other.
     """
     pages = ceil(len(labels) / PAGE)
     at = min(near // PAGE, pages - 1)
@@ -61,7 +71,11 @@ def pick(
             numbered(labels[at * PAGE : (at + 1) * PAGE]),
             ", ".join([*hints.values(), "UNDO back"]),
         )
-        key = yield from page(ctx, heading, answers, "", keys, hints, patience)
+        buttons = tuple(
+            Answer(key.name, hint.removeprefix(key.name).strip().capitalize()) for key, hint in hints.items()
+        )
+        stays = 1 if is_top and at == 0 else DEEPER_PAGE
+        key = yield from page(ctx, heading, answers, "", keys, hints, stays, buttons=buttons, pages=pages)
         if key.ball:
             return at * PAGE + key.ball - 1
         if key is not Key.NEXT:
@@ -73,34 +87,23 @@ def one_of(ctx: Context, title: str, options: Sequence[tuple[T, str]]) -> Dialog
     return options[(yield from pick(ctx, title, [label for _, label in options]))][0]
 
 
-def run_item(ctx: Context, title: str, items: Sequence[Item[T]]) -> Dialog[T]:
+def run_item(ctx: Context, title: str, items: Sequence[Item[T]], is_top: bool = False) -> Dialog[T]:
     """Runs the item that is picked. If that is cancelled or refused, the list comes back."""
     index = 0
     while True:
-        index = yield from pick(ctx, title, [label for label, _ in items], index)
+        index = yield from pick(ctx, title, [label for label, _ in items], index, is_top=is_top)
         with ctx.reply.refusing(), suppress(Cancelled):
             return (yield from items[index][1]())
 
 
-def number(ctx: Context, title: str, value: int, least: int, most: int, steps: Sequence[int]) -> Dialog[int]:
-    changes = [sign * step for step in steps for sign in (1, -1)]
-    answers = numbered(f"{change:+}" for change in changes)
-    while (key := (yield from page(ctx, f"{title}: {value}", answers, "", DONE_OR_BACK, [Key.NEXT]))).ball:
-        changed = max(least, min(most, value + changes[key.value - 1]))
-        if changed == value:
-            ctx.reply.refuse(f"It runs from {least} to {most}")
-        value = changed
-    return value
-
-
 def spell(ctx: Context, title: str) -> Dialog[str]:
-    """Two presses to a letter: its group, then the letter. Words begin with a capital."""
+    """Asks for a name, two presses to a letter: its group, then the letter. Words begin with a capital."""
     text = ""
     answers = numbered([*_LETTERS, "Space", "0-9, accents"])
     while True:
         keys = "NEXT done, UNDO deletes, FREE case" if text else DONE_OR_BACK
         also = [Key.NEXT, Key.FREE, Key.UNDO] if text else [Key.NEXT, Key.FREE]
-        key = yield from page(ctx, f"{title}: {text}_", answers, "", keys, also, READING_TIME)
+        key = yield from page(ctx, f"{title}: {text}_", answers, "", keys, also, buttons=_SPELLING)
         if key is Key.NEXT:
             return text.strip()
         if key is Key.UNDO:

@@ -1,6 +1,6 @@
 """The self-test: every key, pocket and pixel."""
 
-from scoreboard.menu.pages import READING_TIME, page, run_item
+from scoreboard.menu.pages import page, run_item
 from scoreboard.model.inputs import POCKETS, Drop, Key
 from scoreboard.model.view import Question
 from scoreboard.referee.context import Context
@@ -16,14 +16,14 @@ def self_test(ctx: Context) -> Dialog[None]:
 
 
 def _keys(ctx: Context) -> Dialog[None]:
-    """UNDO is under test too, so it takes two in a row to leave."""
+    """Ticks off each key as it is pressed. UNDO is under test too, so it takes two in a row to leave."""
     keys = list(Key) if ctx.has_side_keys else [key for key in Key if key.value <= Key.MENU.value]
     untried = keys
     last = None
     while untried:
         title = f"{last.name} works" if last else "Press every key"
         text = f"To go: {' '.join(key.name for key in untried)}"
-        key = yield from page(ctx, title, (), text, "UNDO twice to leave", tuple(Key), READING_TIME)
+        key = yield from page(ctx, title, (), text, "UNDO twice to leave", tuple(Key))
         if key is last is Key.UNDO:
             return
         last = key

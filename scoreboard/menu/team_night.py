@@ -6,7 +6,7 @@ from itertools import islice
 
 from scoreboard.menu import club, new_match
 from scoreboard.menu.choose_players import alphabetical, choose_player, seated
-from scoreboard.menu.pages import OtherKey, number, one_of, page, pick
+from scoreboard.menu.pages import OtherKey, one_of, page, pick
 from scoreboard.model.inputs import Key
 from scoreboard.model.match_setup import fixture_name
 from scoreboard.model.member import Member
@@ -15,6 +15,7 @@ from scoreboard.referee import nights
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog, numbered
 from scoreboard.referee.handicaps import roster_of, with_todays_roster
+from scoreboard.referee.numbers import ask_number
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.turns import next_match, next_of_night
 from scoreboard.referee.wording import side_name
@@ -22,8 +23,6 @@ from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
 from scoreboard.snooker.match_settings import START
 from scoreboard.snooker.rules import DEFAULT_RATING
 
-THINKING_TIME = 6
-"""Captains take a while to name a player, so these pages stay this many times longer."""
 _OTHER_MATCHES = (
     ("Singles", 2, False),
     ("Doubles", 4, False),
@@ -83,7 +82,7 @@ def next_pairing(ctx: Context, night: Rules) -> Dialog[None]:
         rules = yield from _players(ctx, night, len(Side), have_played, "FREE doubles or more")
     except OtherKey:
         labels = [*(label for label, _, _ in _OTHER_MATCHES), "End the night"]
-        choice = yield from pick(ctx, "Next match", labels, patience=THINKING_TIME)
+        choice = yield from pick(ctx, "Next match", labels)
         if choice == len(_OTHER_MATCHES):
             ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
             return
@@ -119,9 +118,7 @@ def _player(ctx: Context, rules: Rules, player: Player, have_played: set[str], m
     labels = [*(member.name for member in members), "Someone else" if members else "Give a name", "No name"]
     title = f"{team}: {'his partner' if player >= Player.A2 else 'who plays'}?"
     while True:
-        index = yield from pick(
-            ctx, title, labels, other=(Key.FREE, more) if more else None, patience=THINKING_TIME
-        )
+        index = yield from pick(ctx, title, labels, other=(Key.FREE, more) if more else None)
         if index != len(members):
             return seated(rules, player, members[index]) if index < len(members) else rules
         with ctx.reply.refusing(), suppress(Cancelled):
@@ -132,7 +129,7 @@ def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
     """Records one frame that was played on a table with no board, or a walkover."""
     names = [side_name(rules, side) for side in Side]
     labels = [*(f"{name} won" for name in names), *(f"Walkover to {name}" for name in names)]
-    choice = yield from pick(ctx, "The result", labels, patience=THINKING_TIME)
+    choice = yield from pick(ctx, "The result", labels)
     is_walkover, winner = choice >= len(Side), Side(choice % len(Side))
     calls: list[Call] = [Concede(winner.other)]
     if not is_walkover:
@@ -147,7 +144,7 @@ def _typed_scores(ctx: Context, names: list[str], winner: Side, has_starts: bool
     while True:
         for side in Side:
             title = f"{names[side]}, with any start" if has_starts else names[side]
-            scores[side] = yield from number(ctx, title, scores[side], START.least, START.most, (1, 5, 20))
+            scores[side] = yield from ask_number(ctx, title, scores[side], START.least, START.most)
         # A player may give up while he is ahead, but a slip of the hand is more likely.
         title = f"{names[winner]} won with fewer points?"
         if scores[winner] >= scores[winner.other] or (yield from pick(ctx, title, ["Change", "Keep them"])):

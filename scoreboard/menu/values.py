@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from scoreboard.menu.pages import number, one_of, pick, spell
+from scoreboard.menu.pages import one_of, pick, spell
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
+from scoreboard.referee.numbers import ask_number
 from scoreboard.snooker.values import Choice, Kind, Number
 
 
@@ -18,10 +19,10 @@ def ask_value(ctx: Context, title: str, kind: Kind, value: Any, unset: str = "")
             return None
         hints = [kind.unit, f"0 for {kind.zero}" if kind.zero and not kind.unit else ""]
         title = ", ".join(filter(None, [title, *hints]))
-        return (yield from ask_number(ctx, title, kind, kind.usual if value is None else value))
+        return (yield from ask_in_range(ctx, title, kind, kind.usual if value is None else value))
     text = yield from spell(ctx, title)
     return None if unset and not text else text
 
 
-def ask_number(ctx: Context, title: str, kind: Number, value: int) -> Dialog[int]:
-    return number(ctx, title, value, kind.least, kind.most, kind.steps)
+def ask_in_range(ctx: Context, title: str, kind: Number, value: int) -> Dialog[int]:
+    return ask_number(ctx, title, value, kind.least, kind.most)

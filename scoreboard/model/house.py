@@ -27,7 +27,7 @@ class Setting(NamedTuple):
 _AS_LAST = "As last played"
 _AS_INSTALLED = "As installed"
 _HANDICAPS = Choice({"net": "The difference", "both": "Both on the board"})
-_BRIGHTNESS = Number(1, 100, steps=(10, 1), unit="per cent", usual=60)
+_BRIGHTNESS = Number(1, 100, unit="per cent", usual=60)
 
 
 class House(NamedTuple):

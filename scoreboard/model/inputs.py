@@ -70,6 +70,8 @@ class Press(NamedTuple):
     source: Source = "key"
     digit: int | None = None
     """The digit on the key of a numpad or keyboard, which counts while a number is being keyed."""
+    place: str = ""
+    """Which phone it came from. The keys on the wall have no name."""
 
 
 class Lighting(NamedTuple):
@@ -100,7 +102,7 @@ class Roll(NamedTuple):
     samples: tuple[Sample, ...] = ()
     """The empty pocket, and then the ball at even steps of its passage."""
     lighting: Lighting | None = None
-    """Older firmware does not measure this."""
+    """`None` from a node whose firmware does not measure it."""
 
 
 class Report(NamedTuple):
@@ -177,6 +179,8 @@ class Rename(NamedTuple):
 
     at: float
     names: tuple[str, ...]
+    is_for_old: bool = False
+    """The names are for that match even if it is finished or idle. Otherwise they start a new one."""
 
 
 class Amendment(NamedTuple):

@@ -1,4 +1,4 @@
-"""What the referee may ask of the stored matches and the club's files. `records/` provides it.
+"""What the referee may ask of the stored matches and the club's files. `journal/` and `club/` provide it.
 
 Entries form a tree. Each names the entry that it was played from and the one that UNDO returns to.
 The two differ for an amendment, which is played from its stroke's parent.
@@ -22,7 +22,7 @@ Taught = Mapping[int, Mapping[Ball, Sequence[Roll]]]
 
 
 class ClosedError(Exception):
-    """UNDO has reached a match whose result stands."""
+    """The match is closed, so its score cannot be changed."""
 
 
 class AmendmentError(Exception):
@@ -56,8 +56,10 @@ class Entry(NamedTuple):
     source: Source = "key"
     drops: tuple[Citation, ...] = ()
     is_claimed: bool = False
-    """A side key has said whose pot this is, so no later one can move it."""
-    # `Matches.enter` fills in the rest.
+    """A side key has said whose this is, so no later one can move it."""
+    is_inferred: bool = False
+    """Nobody keyed it: the board worked out from a later key that a turn had ended, or the reds had gone."""
+    # `Matches.enter` fills in the rest. Given an entry that it has written before, it keeps its times.
     number: int = 0
     parent: int = 0
     undo_to: int = 0
@@ -93,7 +95,19 @@ class Matches(Protocol):
 
     @property
     def is_closed(self) -> bool:
-        """The match is over, and the board has been idle since, so its result stands."""
+        """The players have left the match, so its score stands and the next key starts a new game."""
+
+    @property
+    def is_paused(self) -> bool:
+        """The board has been idle, and nobody has scored since."""
+
+    @property
+    def since_pause(self) -> Sequence[Mapping[str, Any]]:
+        """What `start_keeping_inputs` was last given, and then each input that has been kept."""
+
+    @property
+    def seconds_off(self) -> float:
+        """At the start, how long ago the match was last played. Infinite if that is unknown."""
 
     @property
     def question(self) -> Mapping[str, Any]:
@@ -114,23 +128,23 @@ class Matches(Protocol):
         """The pocket of each drop that nothing cites yet, by the drop's number."""
 
     def entry(self, number: int) -> Entry:
-        """That entry, or the nearest before it if its line is damaged."""
+        """Returns that entry, or the nearest before it if its line is damaged."""
 
     def elapsed(self, now: float) -> float: ...
 
     def begin(self, rules: Rules, now: float) -> None: ...
 
     def age(self, entry: Entry, now: float) -> float:
-        """Seconds since the entry was made. Infinite if that is unknown."""
+        """Returns the seconds since the entry was made. Infinite if that is unknown."""
 
     def rename(self, rules: Rules, now: float) -> None:
         """Changes who is playing. The other settings must be as they were."""
 
     def past(self) -> Iterator[PastMatch]:
-        """The latest matches in which anything was played, latest first. Each is read when it is reached."""
+        """Yields the latest matches in which anything was played, latest first, reading each in turn."""
 
     def amend(self, number: int, amendment: Amendment, now: float) -> None:
-        """Raises `AmendmentError`."""
+        """Changes the result of a stored match. Raises `AmendmentError`."""
 
     def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
         """Adds calls played on from `parent`, as one entry. UNDO returns to `undo_to`, or else the head."""
@@ -139,17 +153,29 @@ class Matches(Protocol):
         """Adds calls that stand only if an entry is later played on from them, and returns the last."""
 
     def one_entry(self, parent: Entry, now: float) -> AbstractContextManager[None]:
-        """Play goes on from `parent`, and all that is entered meanwhile is one entry for UNDO."""
+        """Moves the head to `parent`, and makes all that is entered meanwhile one entry for UNDO."""
 
     def keep_question(self, question: Mapping[str, Any], now: float) -> None:
         """Keeps what is needed in order to ask the open question again after a power cut."""
 
     def keep_clocks(self, left: Mapping[str, Any], now: float) -> None: ...
 
-    def rest(self, since: float, now: float) -> None:
-        """The board has been idle. Matches that are not in play close, and playing time stops."""
+    def mark_idle(self, since: float, now: float, closes: bool) -> None:
+        """Stops the playing time, and closes the earlier matches and perhaps this one."""
 
-    def wake(self, now: float) -> None: ...
+    def wake(self, now: float) -> None:
+        """Starts the playing time again."""
+
+    def start_keeping_inputs(self, pause: Mapping[str, Any] | None, now: float) -> None:
+        """Ends a pause, and starts a new `since_pause` with these facts, or an empty one for `None`."""
+
+    def keep_input(self, record: Mapping[str, Any], now: float) -> None: ...
+
+    def reopen(self, now: float) -> None:
+        """Lets the closed match on the board go on."""
+
+    def return_to_earlier(self, now: float) -> None:
+        """Makes the match on the board void, and reopens the one before. Raises `OSError`."""
 
     def undo(self, now: float) -> bool:
         """Takes back the last entry or, with none left, the match. False if there is nothing before.
@@ -159,7 +185,7 @@ class Matches(Protocol):
 
     def redo(self, now: float) -> bool: ...
 
-    def note(self, drop: Drop, ball: Ball | None) -> int:
+    def record_drop(self, drop: Drop, ball: Ball | None) -> int:
         """Writes down a drop with the ball that it seemed to be, and returns its number."""
 
     def settle(self, drops: Sequence[Citation], why: str, now: float) -> None:

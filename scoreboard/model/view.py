@@ -18,7 +18,7 @@ class Sound(Enum):
 
 class Answer(NamedTuple):
     key: str
-    """A ball key's number, "1" to "7", or a run of them such as "3-6"."""
+    """A ball key's number, "1" to "7", or a run of them such as "3-6". For a button, a key's name."""
     label: str
 
 
@@ -32,13 +32,35 @@ class Question(NamedTuple):
     text: str = ""
     """Shown between the title and the answers: help, or the name or number being entered."""
     keys: str = ""
-    """What the other keys do, such as "NEXT more, UNDO back"."""
+    """What the wall's other keys do, such as "NEXT more, UNDO back"."""
+    hint: str = ""
+    """How to answer on the wall's keys, shown after the text. A phone has its buttons instead."""
+    buttons: tuple[Answer, ...] = ()
+    """The keys that answer it, but for the balls, the side keys and UNDO, with their labels on a phone."""
+    takes_digits: bool = False
+    number: str = ""
+    """The number that is being keyed, as the title has it."""
+    pages: int = 1
+    """How many pages NEXT turns through."""
+    reply: str = ""
+    """What the last key was told, such as why it was refused. `keys` begins with it too."""
+
+
+class ShownVisit(NamedTuple):
+    """A break or a foul, in the column of the side that got its points."""
+
+    side: Side
+    points: int
+    is_foul: bool
+    text: str
+    """Such as "Ada 24" or "Foul by Ben, 4"."""
 
 
 class FrameResult(NamedTuple):
     number: int
     scores: tuple[int, int]
-    winner: Side
+    winner: Side | None
+    """`None` if the frame ended level, on aggregate."""
     high_breaks: tuple[int, int]
     fouls: tuple[int, int]
     """How many each side committed."""
@@ -81,14 +103,21 @@ class View(NamedTuple):
     remaining: int = 0
     snookers: int | None = 0
     """What the trailing side needs. `None` when the frame can be claimed."""
+    frame_over: bool = False
     winner: Side | None = None
     match_winner: Side | None = None
     results: tuple[FrameResult, ...] = ()
-    """The last few finished frames, oldest first. With a `winner`, the last is this frame."""
+    """The last few finished frames, oldest first. With `frame_over`, the last is this frame."""
     entries: tuple[str, ...] = ()
     """The last few entries, oldest first, such as "Ada: black, 7"."""
     prompt: str = ""
     """What just happened and which keys now apply. Empty in plain play, when the last entry says it all."""
+    news: str = ""
+    """The prompt less what it says about the wall's keys, for a phone."""
+    visits: tuple[ShownVisit, ...] = ()
+    """The breaks and fouls of this frame, oldest first."""
+    offer: str = ""
+    """"Carry on" or "New game", while the menu offers that other reading of a pause."""
     tone: Literal["plain", "foul", "refused"] = "plain"
     headline: str = ""
     """A foul in at most eight characters, such as "FOUL 7" or "MISS 4", for a panel with little room."""
@@ -126,5 +155,5 @@ class View(NamedTuple):
 
 
 def message(title: str, text: str) -> View:
-    """A view for a board that cannot play, and only says why."""
+    """Returns the view for a board that cannot play, and only says why."""
     return View(question=Question("message", title, text=text))

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 
 
 def count(number: int, one: str, many: str = "") -> str:
-    """Such as "1 red" or "2,000 matches". `many` is for a plural that takes more than an s."""
+    """Words a number of things, such as "1 red" or "2,000 matches".
+
+    `many` is for a plural that takes more than an s.
+    """
     noun = one if number == 1 else many or f"{one}s"
     return f"{number:,} {noun}"
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
-    """Such as "red, blue and pink"."""
+    """Joins items into a list such as "red, blue and pink"."""
     if len(items) < 3:
         return f" {last} ".join(items)
     comma = "," if last == "or" else ""
@@ -18,10 +21,11 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 
 
 def sentences(*parts: str) -> str:
-    """The parts that are not empty, with full stops between them."""
-    return ". ".join(filter(None, parts))
+    """Joins the parts that are not empty, with a full stop after each that is not a question."""
+    *earlier, last = [part for part in parts if part] or [""]
+    return " ".join([*(part if part.endswith("?") else f"{part}." for part in earlier), last])
 
 
 def score_line(first: int, second: int) -> str:
-    """A dash beside a minus sign would read as either."""
+    """Joins two scores with a dash, or with "to" where a dash could pass for a minus sign."""
     return f"{first}{' to ' if min(first, second) < 0 else '-'}{second}"

@@ -9,15 +9,15 @@ from scoreboard.referee.context import Context
 from scoreboard.referee.handicaps import with_ratings
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.turns import next_match
-from scoreboard.snooker import Player
+from scoreboard.snooker import Player, Side
 from scoreboard.snooker.rules import DEFAULT_RATING
 
 
 def make(ctx: Context, change: Change) -> None:
     try:
         match change:
-            case Rename(_, names):
-                _rename(ctx, names)
+            case Rename(_, names, is_for_old):
+                _rename(ctx, names, is_for_old)
             case Amend(_, number, amendment):
                 ctx.matches.amend(number, amendment, ctx.deadlines.now)
                 ctx.night.forget()
@@ -35,7 +35,7 @@ def make(ctx: Context, change: Change) -> None:
 
 
 def _set_house(ctx: Context, house: House) -> None:
-    """A new game or miss rule shows at once: in a game that nobody has begun, or else in the next match."""
+    """Saves the settings. A new game or miss rule applies to a game that nobody has begun, or the next."""
     old, is_walk_up = ctx.house.settings, ctx.rules == ctx.house.walk_up(ctx.rules)
     ctx.house.change(house)
     if (old.game, old.miss, old.miss_limit) == (house.game, house.miss, house.miss_limit):
@@ -48,15 +48,19 @@ def _set_house(ctx: Context, house: House) -> None:
         ctx.draft.keep(ctx.house.applied_to(ctx.house.with_game(rules, house.game or rules.game)))
 
 
-def _rename(ctx: Context, names: tuple[str, ...]) -> None:
+def _rename(ctx: Context, names: tuple[str, ...], is_for_old: bool) -> None:
+    """Names the players. Those who come to a match that others have left get a new game."""
     rules, given = ctx.rules, [name.casefold() for name in names if name]
-    if ctx.matches.is_closed:
-        raise Refused("That match is closed: amend it instead")
+    is_new = not ctx.matches.has_match or (ctx.pause.is_match_left and not is_for_old)
+    if is_new and len(names) in (len(Side), len(Player)):
+        rules = replace(ctx.house.walk_up(rules), names=("",) * len(names))
     if len(names) != len(rules.names):
         raise Refused(f"This match has {len(rules.names)} players")
     if len(set(given)) < len(given):
         raise Refused("Nobody can play himself")
-    if not ctx.matches.has_match:
+    if is_new:
+        ctx.pause.stay_awake()
+        ctx.dialogs.close_above(None)
         ctx.scorer.begin(rules)
     known = {name: rating for name, rating in zip(rules.names, rules.ratings, strict=False) if name}
     ratings = [known.get(name, DEFAULT_RATING) for name in names]

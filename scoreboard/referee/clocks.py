@@ -41,7 +41,7 @@ class Countdown:
 
 
 class Clocks:
-    """They follow the journal: each frame has its own time, and each new entry restarts the shot clock."""
+    """Runs both clocks. Each frame has its own time, and each new entry restarts the shot clock."""
 
     def __init__(self, matches: Matches, deadlines: Deadlines) -> None:
         self._matches = matches
@@ -79,7 +79,7 @@ class Clocks:
         return self.shot == 0 and self._is_in_play and not self._is_paused
 
     def press(self) -> None:
-        """The CLOCK key."""
+        """Stops a running shot clock, or else starts the clocks, as the CLOCK key does."""
         if not self._is_in_play or self.is_time_up:
             raise Refused("The clocks have stopped for this frame")
         if self._shot.is_running:
@@ -95,7 +95,7 @@ class Clocks:
         self._stop()
 
     def follow(self) -> None:
-        """Call it after each input, and when a deadline has passed."""
+        """Brings the clocks into step with the journal, after each input and each deadline."""
         head = self._matches.head
         if self._playing != (self._matches.match_id, head.position.frame):
             self._open_frame(is_restart=False)
@@ -115,7 +115,7 @@ class Clocks:
     @property
     def _is_in_play(self) -> bool:
         position = self._matches.head.position
-        return position.winner is None and not position.level_at_time
+        return not position.frame_over and not position.level_at_time
 
     def _open_frame(self, is_restart: bool = True) -> None:
         rules, head = self._matches.rules, self._matches.head
@@ -143,7 +143,7 @@ class Clocks:
         self._shot.stop()
 
     def _save(self) -> None:
-        """The frame before is kept too, so that UNDO gives no time back there either."""
+        """Writes down the time left, for the frame before too, so that UNDO gives none back there."""
         frame, stored = self._playing[1], self._matches.clocks
         before = {str(frame - 1): stored[str(frame - 1)]} if str(frame - 1) in stored else {}
         left = before | {str(frame): [self._frame.shown, self._shot.shown]}

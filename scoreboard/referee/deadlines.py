@@ -33,8 +33,12 @@ class Deadlines:
             self._pending[name] = (self.now + seconds, action)
 
     def advance(self, now: float) -> None:
-        """Inputs from different threads can arrive a little out of order, but time never goes back."""
+        """Moves the time on. Inputs from different threads can arrive a little out of order."""
         self.now = max(self.now, now)
+
+    def rewind(self, earlier: float) -> None:
+        """Moves the time back, so that old inputs can be played again at their own times."""
+        self.now = earlier
 
     def due(self) -> Iterator[Action]:
         while names := [name for name, (at, _) in self._pending.items() if at <= self.now + INSTANT]:

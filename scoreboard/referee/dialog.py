@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from scoreboard.model.inputs import Drop, Key, Press, Source
+from scoreboard.model.storage import Entry
 from scoreboard.model.view import Answer, Question
 from scoreboard.referee.scorer import Ruling, Scorer
 from scoreboard.referee.stroke import Sighting, Stroke
@@ -24,7 +25,7 @@ class Ask(NamedTuple):
     keys: Collection[Key]
     """The keys that answer it. UNDO cancels it unless it is one of them, and the rest are refused."""
     timeout: float | None = None
-    """After this long with no key, `TimedOut` is raised in the dialog."""
+    """After this long with no key, or at a side key that cannot answer it, the dialog gets `TimedOut`."""
     stroke: Stroke | None = None
     """The stroke that the question is about."""
     is_foul: bool = False
@@ -37,8 +38,6 @@ class Ask(NamedTuple):
     """It sounds as a question even when it follows one like it, since it is about another ball."""
     takes_drops: bool = False
     """Drops are sent to the dialog as they come, and are no part of play."""
-    takes_digits: bool = False
-    """It is sent every key that is a digit. Any key that it does not name closes it."""
     outlasts_side_key: bool = False
     """A side key leaves it open, since only its own answer can tell what happened."""
     saved: Mapping[str, Any] = MappingProxyType({})
@@ -46,13 +45,17 @@ class Ask(NamedTuple):
     qr: tuple[str, ...] = ()
     pattern: Literal["lit", "even", "odd"] | None = None
 
+    @property
+    def is_break(self) -> bool:
+        """Whether it is a break's number, which any key that it does not take closes."""
+        return self.question.takes_digits and not self.is_menu
+
+    def takes(self, key: Key, digit: int | None) -> bool:
+        return key in self.keys or (self.question.takes_digits and digit is not None)
+
 
 class TimedOut(Exception):
     """Nobody answered. Unless the dialog has a use for that, it ends."""
-
-
-class LeftUnanswered(Exception):
-    """Somebody walked away from a foul's questions, and the next player has come to the board."""
 
 
 class Cancelled(Exception):
@@ -66,7 +69,7 @@ Dialog = Generator[Ask | Ruling, Event, T]
 
 
 def numbered(labels: Iterable[str | None]) -> tuple[Answer, ...]:
-    """Answers from 1 up. A label of `None` leaves its number out."""
+    """Numbers the answers from 1 up. A label of `None` leaves its number out."""
     return tuple(Answer(str(number), label) for number, label in enumerate(labels, 1) if label is not None)
 
 
@@ -113,11 +116,16 @@ class Dialogs:
 
     @property
     def foul(self) -> Stroke | None:
+        """The stroke that may be a foul, even if the menu covers that question."""
         return next((ask.stroke for _, ask in self._open if ask.is_foul), None)
 
     @property
     def saved(self) -> dict[str, Any]:
         return {name: value for _, ask in self._open for name, value in ask.saved.items()}
+
+    def shown(self, head: Entry) -> Entry:
+        """Returns the entry on the board. While a foul is in question, its stroke's pots are taken back."""
+        return self.foul.base if self.foul else head
 
     def start(self, dialog: Dialog[None], source: Source) -> None:
         self._run(dialog, lambda: next(dialog), source)
@@ -126,9 +134,16 @@ class Dialogs:
         dialog, _ = self._open.pop()
         self._run(dialog, lambda: dialog.send(event), source)
 
-    def throw(self, error: TimedOut | LeftUnanswered, source: Source) -> None:
+    def time_out(self, source: Source) -> None:
         dialog, _ = self._open.pop()
-        self._run(dialog, lambda: dialog.throw(error), source)
+        self._run(dialog, lambda: dialog.throw(TimedOut()), source)
+
+    def abandon(self, source: Source) -> tuple[Sighting, ...]:
+        """Ends the dialog on the screen as time would have, and returns any balls that it leaves unscored."""
+        dialog, ask = self._open[-1]
+        if ask.timeout is not None:
+            self.time_out(source)
+        return self.close() if self.top is dialog else ()
 
     def close(self) -> tuple[Sighting, ...]:
         """Closes the dialog on the screen, and returns the balls that it was asking about."""

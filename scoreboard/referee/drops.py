@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from scoreboard.model.inputs import POCKETS, Drop, Key
-from scoreboard.model.view import Question
+from scoreboard.model.view import Answer, Question
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import BALL_KEYS, Ask, Dialog, Dialogs, ask_key
+from scoreboard.referee.dialog import BALL_KEYS, Ask, Dialog, ask_key
 from scoreboard.referee.fouls import amending
 from scoreboard.referee.fouls.questions import admit
 from scoreboard.referee.pots import last_pot, rule_stroke
@@ -17,21 +17,23 @@ LATE_REPORT = 2.0
 """A report older than this was held up by a fault, so the position may have moved on."""
 
 
-def note(ctx: Context, drop: Drop, ball: Ball | None) -> Sighting:
+def record(ctx: Context, drop: Drop, ball: Ball | None) -> Sighting:
     """Writes the drop in the journal, before anything is made of it."""
     at = drop.at - drop.age
     is_late = drop.age > LATE_REPORT or at < ctx.scorer.keyed_at
-    return Sighting(ball, at, at, drop.pocket, ctx.matches.note(drop, ball), is_late)
+    elapsed = round(ctx.matches.elapsed(drop.at) - drop.age, 1)
+    return Sighting(ball, at, at, drop.pocket, ctx.matches.record_drop(drop, ball), is_late, elapsed=elapsed)
 
 
-def rule_on_waiting(ctx: Context, dialogs: Dialogs) -> None:
+def rule_on_waiting(ctx: Context) -> None:
     """Rules on drops until one raises a question. A foul's question takes in the rest of its stroke."""
+    dialogs = ctx.dialogs
     while not dialogs.ask and (waiting := ctx.sightings.waiting):
         with ctx.reply.refusing():
             dialogs.start(_rule_drop(ctx, waiting[0]), "pocket")
         if not dialogs.ask and waiting[0].is_among(ctx.sightings.waiting):
             _ignore(ctx, waiting[0])
-    for seen in held_up(ctx, dialogs):
+    for seen in held_up(ctx):
         stroke = dialogs.ask.stroke if dialogs.ask and dialogs.ask.is_foul else None
         is_sure = seen.ball is not None and not seen.is_late
         if stroke and is_sure and ctx.sightings.latest(stroke).takes(seen, ctx.limits):
@@ -39,21 +41,24 @@ def rule_on_waiting(ctx: Context, dialogs: Dialogs) -> None:
 
 
 def _ignore(ctx: Context, drop: Sighting) -> None:
-    ctx.sightings.ignore(drop)
+    ctx.sightings.dismiss([drop], "ignored")
     # Balls are rolled in to tidy the table after a frame. Later than that, the next frame has begun.
-    if ctx.position.winner is not None and ctx.matches.age(ctx.head, ctx.deadlines.now) > ctx.limits.claim:
+    if ctx.position.frame_over and ctx.matches.age(ctx.head, ctx.deadlines.now) > ctx.limits.claim:
         key = "your button after your break" if ctx.has_side_keys else "NEXT, then key that ball"
-        ctx.reply.refuse(f"Playing again? Press {key}")
+        ctx.reply.refuse("Playing again?", f"Press {key}")
+        ctx.sightings.set_aside(drop)
+    elif ctx.position.is_tied:
+        ctx.sightings.set_aside(drop)
 
 
-def held_up(ctx: Context, dialogs: Dialogs) -> list[Sighting]:
-    """The drops that wait for the open question, and are no part of it."""
-    asked_about = dialogs.stroke.balls if dialogs.stroke else ()
+def held_up(ctx: Context) -> list[Sighting]:
+    """Lists the drops that wait for the open question, and are no part of it."""
+    asked_about = ctx.dialogs.stroke.balls if ctx.dialogs.stroke else ()
     return [seen for seen in ctx.sightings.waiting if not seen.is_among(asked_about)]
 
 
 def _stroke_for(ctx: Context, drop: Sighting) -> tuple[Stroke, list[Call] | None]:
-    """The stroke that the drop belongs to and, if that is an entered foul, the calls made since."""
+    """Finds the stroke that the drop belongs to and, if that is an entered foul, the calls made since."""
     if (pot := last_pot(ctx, ctx.head)) and pot.takes(drop, ctx.limits):
         return pot, None
     found = amending.last_foul(ctx, Word.AGAIN, Word.REPLACE, Word.WARN, Word.HAND)
@@ -63,7 +68,7 @@ def _stroke_for(ctx: Context, drop: Sighting) -> tuple[Stroke, list[Call] | None
 
 
 def _rule_drop(ctx: Context, drop: Sighting) -> Dialog[None]:
-    """A drop that this leaves waiting came when no frame was in play, and is ignored."""
+    """Scores a drop or asks about it. One that came when no frame was in play is left waiting."""
     # A cue ball has the longest time to join a stroke, so an unknown ball is tried as one.
     slowest = replace(drop, ball=Ball.WHITE) if drop.ball is None else drop
     if (drop.ball is None or drop.is_late) and _stroke_for(ctx, slowest)[0].base.position.striker is not None:
@@ -72,6 +77,8 @@ def _rule_drop(ctx: Context, drop: Sighting) -> Dialog[None]:
     if stroke.base.position.striker is None or not admit(ctx, stroke, drop):
         return
     if since is None:
+        if drop.owner is not None and not stroke.balls:
+            stroke = Stroke(ctx.scorer.bring(stroke.base, drop.owner))
         yield from rule_stroke(ctx, stroke.plus(drop))
     else:
         try:
@@ -103,4 +110,5 @@ def _ball_question(drop: Sighting, now: float) -> Question:
         text = f"It dropped {now - drop.at:.0f} s ago{looks}"
     none = "None, or already scored" if drop.is_late else "None"
     keys = f"Press the ball. Cue ball? FOUL. {none}? UNDO"
-    return Question("ball", f"{POCKETS[drop.pocket]} pocket: which ball?", text=text, keys=keys)
+    title, buttons = f"{POCKETS[drop.pocket]} pocket: which ball?", (Answer(Key.FOUL.name, "Cue ball"),)
+    return Question("ball", title, text=text, keys=keys, buttons=buttons)

@@ -1,84 +1,82 @@
-"""Where a key goes: to the open question, to the menu, or to its meaning in play."""
+"""Sends a key to the open question, to the menu, or to its meaning in play."""
 
 from scoreboard.model.inputs import Key, Press, RosterOffer
-from scoreboard.model.storage import Phones
 from scoreboard.referee import numbers, pots, turns
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Dialog, Dialogs
+from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.fouls.amending import red_off
 from scoreboard.referee.fouls.replacing import replace_balls
 from scoreboard.referee.notices import Refused
-from scoreboard.referee.sensing.sensors import Sensors
-from scoreboard.referee.standing import answer_who
+from scoreboard.referee.position_questions import answer_who
 from scoreboard.referee.stroke import Stroke
 from scoreboard.snooker import Word
 
+_AFTER_A_FOUL = (Key.AGAIN, Key.REPLACE, Key.REDOFF, Key.FREE)
+
 
 class Keys:
-    def __init__(self, ctx: Context, dialogs: Dialogs, sensors: Sensors, phones: Phones | None) -> None:
+    def __init__(self, ctx: Context) -> None:
         self.roster: RosterOffer | None = None
         """A new roster that waits for MENU."""
         self._ctx = ctx
-        self._dialogs = dialogs
-        self._sensors = sensors
-        self._phones = phones
         self._menu: Dialog[None] | None = None
 
     @property
     def is_menu_open(self) -> bool:
-        return self._menu in self._dialogs
-
-    def offer(self, roster: RosterOffer) -> None:
-        self.roster = roster
+        return self._menu in self._ctx.dialogs
 
     def close_number(self, press: Press) -> None:
-        """Any key that is no part of a number ends it, and then has its usual meaning."""
-        ask = self._dialogs.ask
-        if ask and ask.takes_digits and press.key not in ask.keys and numbers.digit_of(press) is None:
-            self._dialogs.close()
+        """Ends a break's number at any key that is no part of it. That key then has its usual meaning."""
+        ask = self._ctx.dialogs.ask
+        if ask and ask.is_break and not ask.takes(press.key, numbers.digit_of(press)):
+            self._ctx.dialogs.close()
 
     def route(self, press: Press) -> None:
-        ask, key = self._dialogs.ask, press.key
-        if ask and (ask.takes_digits or key in ask.keys or key is Key.UNDO):
+        dialogs, key = self._ctx.dialogs, press.key
+        ask = dialogs.ask
+        if ask and (ask.takes(key, numbers.digit_of(press)) or key is Key.UNDO):
             if key not in ask.keys and ask.stroke and not ask.is_foul:
                 # UNDO says that the ball in question never went down.
                 self._ctx.sightings.dismiss(ask.stroke.balls[-1:])
-            self._dialogs.send(press, press.source)
+            dialogs.send(press, press.source)
         elif key is Key.MENU:
             self.open_menu()
         elif ask is None:
-            self._dialogs.start(_meaning(self._ctx, press), press.source)
+            dialogs.start(_meaning(self._ctx, press), press.source)
         elif not (key.ball and self._ctx.sightings.pair_key(key.ball, press.at)):
             raise Refused(f"Not {key.name} now")
 
-    def open_menu(self) -> None:
-        """In the menu, MENU goes back to its first page. Over a question, it leaves that open."""
-        if self._menu is not None and self._menu is self._dialogs.top:
-            self._dialogs.close()
-        self._menu = self._run_menu()
-        self._dialogs.start(self._menu, "key")
+    def open_menu(self, item: Dialog[None] | None = None) -> None:
+        """Opens the menu's first page, or goes straight to that item. A question beneath it stays open."""
+        dialogs = self._ctx.dialogs
+        if self._menu is not None and self._menu is dialogs.top:
+            dialogs.close()
+        self._menu = self._run_menu(item)
+        dialogs.start(self._menu, "key")
 
-    def _run_menu(self) -> Dialog[None]:
-        # The menu is the bulk of the referee's code, and the first picture should not wait for it.
-        from scoreboard.menu import club, main
-
-        ctx, offer, self.roster = self._ctx, self.roster, None
-        if offer:
-            yield from club.confirm_roster(ctx, offer)
+    def _run_menu(self, item: Dialog[None] | None) -> Dialog[None]:
+        ctx, dialogs = self._ctx, self._ctx.dialogs
+        if self.roster and not item:
+            offer, self.roster = self.roster, None
+            yield from ctx.menu.confirm_roster(ctx, offer)
             return
-        covered, head, rules = self._dialogs.top, ctx.head, ctx.rules
-        stroke = self._dialogs.stroke
+        covered, head, rules = dialogs.top, ctx.head, ctx.rules
         try:
-            yield from main.menu(ctx, self._sensors, self._phones, stroke.base if stroke else head)
+            yield from item or ctx.menu.open(ctx)
         finally:
             # A question that the menu covered is about a position that is gone.
             is_moved = ctx.head != head or (ctx.rules is not rules and head.call is None)
-            if covered in self._dialogs and covered is self._dialogs.top and is_moved:
-                ctx.sightings.dismiss_waiting(self._dialogs.close_above(None))
+            if covered in dialogs and covered is dialogs.top and is_moved:
+                ctx.sightings.dismiss_waiting(dialogs.close_above(None))
 
 
 def _meaning(ctx: Context, press: Press) -> Dialog[None]:
     key = press.key
+    if key in _AFTER_A_FOUL:
+        # The offender may have pressed his button first, as he does for everything else.
+        keyed = next((entry for entry in ctx.scorer.history() if not entry.is_inferred), ctx.head)
+        if keyed.position.offender is not None:
+            ctx.scorer.go_back_to(keyed)
     if answer := answer_who(ctx, key):
         yield ctx.ruling(answer)
     elif key.ball and ctx.sightings.pair_key(key.ball, press.at):

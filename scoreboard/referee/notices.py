@@ -17,34 +17,43 @@ PROGRESS_SECONDS = 600
 class Refused(Exception):
     """The key means nothing now, for this reason. It ends the dialog that raises it."""
 
+    def __init__(self, reason: str, hint: str = "") -> None:
+        super().__init__(reason)
+        self.hint = hint
+
 
 class Reply:
-    """What the last input is told. It is shown ahead of the position's own prompt."""
+    """What the last input is told. It is shown ahead of the position's own prompt.
+
+    `hint` says which of the wall's keys to press, so a phone leaves it out.
+    """
 
     def __init__(self) -> None:
         self.clear()
 
     def clear(self) -> None:
-        self.text, self.is_refused = "", False
+        self.text, self.hint, self.is_refused = "", "", False
 
-    def say(self, text: str) -> None:
-        self.text = text
+    def say(self, text: str, hint: str = "") -> None:
+        self.text, self.hint = text, hint
 
     def add(self, text: str) -> None:
         self.text = sentences(self.text, text)
 
-    def refuse(self, reason: str) -> None:
-        self.text, self.is_refused = reason, True
+    def refuse(self, reason: str, hint: str = "") -> None:
+        self.text, self.hint, self.is_refused = reason, hint, True
 
     @contextmanager
     def refusing(self) -> Iterator[None]:
         """Turns what cannot be done into the reply."""
         try:
             yield
-        except (Refused, IllegalError) as error:
+        except Refused as error:
+            self.refuse(str(error), error.hint)
+        except IllegalError as error:
             self.refuse(str(error))
         except ClosedError:
-            self.refuse("That match is closed, and its result stands")
+            self.refuse("That match is closed, and its score stands")
         except OSError:
             self.refuse("The card cannot be read")
 

@@ -1,17 +1,25 @@
-"""A break as a number. Each digit takes effect at once, so nothing has to be confirmed."""
+"""Numbers on the keys: a break, which scores digit by digit, and a setting, which waits for NEXT."""
+
+from collections.abc import Callable
 
 from scoreboard.model.inputs import Key, Press
 from scoreboard.model.storage import Entry
-from scoreboard.model.view import Question
+from scoreboard.model.view import Answer, Question
 from scoreboard.referee.context import Context
 from scoreboard.referee.deadlines import JUST_AFTER
-from scoreboard.referee.dialog import Ask, Dialog
-from scoreboard.referee.scorer import Ruling, played
+from scoreboard.referee.dialog import Ask, Cancelled, Dialog, TimedOut
+from scoreboard.referee.scorer import Ruling, as_keyed, played
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.snooker import Ball, Points
 
+SLOW_DIGIT = 15.0
+"""The seconds that a player may take to find his next digit. A marker gets only the time of a trip."""
+DEEPER_PAGE = 6
+"""Any page of the menu but the first stays this many times longer."""
+
 _DIGITS = {Key.FREE: 8, Key.AGAIN: 9, Key.REPLACE: 0}
-_KEYS = "FREE is 8, AGAIN 9, REPLACE 0"
+_DIGITS_HINT = "FREE is 8, AGAIN 9, REPLACE 0"
+_DONE = (Answer(Key.NEXT.name, "Done"),)
 
 
 def digit_of(press: Press) -> int | None:
@@ -20,26 +28,90 @@ def digit_of(press: Press) -> int | None:
     return press.key.value if press.key.ball else _DIGITS.get(press.key)
 
 
-def ask_break(ctx: Context, base: Entry) -> Dialog[None]:
-    """The number is played from `base`. One UNDO takes back all its digits."""
+def ask_break(ctx: Context, base: Entry, is_named: bool = False, number: int = 0) -> Dialog[None]:
+    """Scores a number played from `base`. `is_named` says that a side key came first.
+
+    After a restart, `number` has the digits that are already scored.
+    """
     ctx.require_play(base)
-    before, name, number = ctx.head, ctx.name(base.position.striker), 0
+    before = ctx.matches.entry(ctx.head.undo_to) if number else ctx.head
+
+    def score(points: int) -> Ruling:
+        entries = played(ctx.rules, base, as_keyed(base.position, Points(points)))
+        # A clearance ends with the black, and a FOUL that follows at once is a foul in that stroke.
+        black = Stroke(base, (Sighting(Ball.BLACK, ctx.deadlines.now, ctx.deadlines.now),))
+        return Ruling(base, entries, black if entries[-1].position.striker is None else None, before)
+
+    whose = f"{ctx.name(base.position.striker)}'s break"
+    yield from score_digits(ctx, whose, score, is_named, number, base if is_named else None)
+
+
+def score_digits(
+    ctx: Context,
+    whose: str,
+    score: Callable[[int], Ruling],
+    is_patient: bool,
+    number: int = 0,
+    saved_base: Entry | None = None,
+) -> Dialog[int]:
+    """Enters `score(number)` at each digit, so that nothing has to be confirmed, and returns the number."""
     while True:
-        title = f"{name}'s break: {number}" if number else f"{name}'s break?"
-        question = Question(
-            "break", title, text="" if number else "Key the number with the balls", keys=_KEYS
-        )
-        keys = (Key.NEXT,) if number else (Key.NEXT, Key.UNDO)
-        timeout = ctx.limits.trip + JUST_AFTER if number else ctx.limits.value
-        press = yield Ask(question, keys, timeout, takes_digits=True)
+        if number:
+            question = Question("break", f"{whose}: {number}_", keys=_DIGITS_HINT, number=str(number))
+            patience = max(SLOW_DIGIT, ctx.limits.trip) if is_patient else ctx.limits.trip
+            saved = {"number": [saved_base.number, number]} if saved_base else {}
+            ask = Ask(question, (Key.NEXT,), patience + JUST_AFTER, saved=saved)
+        else:
+            question = Question("break", f"{whose}?", hint="Key the number with the balls", keys=_DIGITS_HINT)
+            ask = Ask(question, (Key.NEXT, Key.UNDO), ctx.limits.value)
+        press = yield ask._replace(question=question._replace(buttons=_DONE, takes_digits=True))
         if not isinstance(press, Press) or (digit := digit_of(press)) is None:
-            return
-        if not number and not digit:
+            return number
+        if longer := 10 * number + digit:
+            with ctx.reply.refusing():
+                yield score(longer)
+                number = longer
+
+
+def ask_number(ctx: Context, title: str, value: int, least: int, most: int) -> Dialog[int]:
+    """Asks for a typed number in place of `value`. Somebody who types one and walks away has given it."""
+    typed = ""
+    minus = (Answer(Key.FOUL.name, "Minus"),) if least < 0 else ()
+    answering = (Key.NEXT, Key.UNDO, *(Key[button.key] for button in minus))
+    while True:
+        has_digits = typed not in ("", "-")
+        number = int(typed) if has_digits else value
+        hint = ", FOUL minus" if minus else ""
+        question = Question(
+            "menu",
+            f"{title}: {typed}_" if typed else f"{title}: {value}",
+            hint=f"Key a number. {_DIGITS_HINT}{hint}",
+            keys=f"NEXT done, UNDO {'deletes' if typed else 'back'}",
+            buttons=(*minus, *_DONE),
+            takes_digits=True,
+            number=typed or str(value),
+        )
+        try:
+            timeout = SLOW_DIGIT if has_digits else DEEPER_PAGE * ctx.limits.menu
+            press = yield Ask(question, answering, timeout, is_menu=True)
+        except TimedOut:
+            if has_digits and least <= number <= most:
+                return number
+            raise
+        assert isinstance(press, Press)
+        if (digit := digit_of(press)) is not None:
+            longer = f"{'' if typed == '0' else typed}{digit}"
+            if min(least, 0) <= int(longer) <= most:
+                typed = longer
+                continue
+        elif press.key is Key.FOUL:
+            typed = typed[1:] if typed.startswith("-") else f"-{typed}"
             continue
-        with ctx.reply.refusing():
-            entries = played(ctx.rules, base, [Points(10 * number + digit)])
-            number = 10 * number + digit
-            # A clearance ends with the black, and a FOUL that follows at once is a foul in that stroke.
-            is_clearance = entries[0].position.striker is None
-            black = Stroke(base, (Sighting(Ball.BLACK, press.at, press.at),)) if is_clearance else None
-            yield Ruling(base, entries, black, undo_to=before)
+        elif press.key is Key.UNDO and not typed:
+            raise Cancelled
+        elif press.key is Key.UNDO:
+            typed = typed[:-1]
+            continue
+        elif least <= number <= most:
+            return number
+        ctx.reply.refuse(f"It runs from {least} to {most}")

@@ -2,13 +2,14 @@
 
 from scoreboard.model.inputs import Key, Press
 from scoreboard.model.storage import Entry
-from scoreboard.model.view import Question
+from scoreboard.model.view import Answer, Question
 from scoreboard.model.wording import sentences
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import BALL_KEYS, Cancelled, Dialog, choose
+from scoreboard.referee.dialog import BALL_KEYS, Cancelled, Dialog, TimedOut, choose
 from scoreboard.referee.fouls.questions import FoulQuestions, value_answers
+from scoreboard.referee.fouls.saving import saved_foul
 from scoreboard.referee.notices import Refused
-from scoreboard.referee.scorer import Ruling, played
+from scoreboard.referee.scorer import Ruling, as_keyed, inferred, played
 from scoreboard.referee.stroke import Sighting, Stroke, within
 from scoreboard.snooker import Ball, Correction, First, FreeBallPot, Points, Position, Pot, Word
 from scoreboard.snooker.legal import off_table
@@ -19,39 +20,37 @@ MOST_FORGOTTEN_REDS = 3
 
 
 def last_pot(ctx: Context, entry: Entry) -> Stroke | None:
-    """The stroke that led to this entry, if it was a pot and nothing but a toss has been entered since."""
+    """Returns the stroke behind this entry, if it was a pot with nothing but a toss entered since."""
     if isinstance(entry.call, First):
         entry = ctx.matches.entry(entry.parent)
     return ctx.scorer.stroke_of(entry) if isinstance(entry.call, Pot | FreeBallPot) else None
 
 
 def ball_key(ctx: Context, base: Entry, ball: Ball, at: float, follows_red: bool = False) -> Dialog[None]:
-    """`follows_red` makes a second red part of the same stroke, however slowly it was keyed."""
+    """Scores a keyed ball. `follows_red` makes a second red part of the stroke, however slowly it came."""
     ctx.require_play(base)
-    if not base.position.count(ball):
+    if base.position.counted and not base.position.count(ball):
         raise Refused(off_table(ball))
     seen = ctx.sightings.add(Sighting(ball, at, at))
     last = last_pot(ctx, base)
     is_quick = last and any(within(other.told_at, at, ctx.limits.same_stroke) for other in last.balls)
     if last and (is_quick or follows_red) and ball is Ball.RED and last.base.position.ball_on is Ball.RED:
         yield from rule_stroke(ctx, last.plus(seen))
-    elif base.position.free_ball and ball is base.position.ball_on:
-        yield from _ask_which(ctx, Stroke(base, (seen,)))
     else:
         yield from rule_stroke(ctx, Stroke(base, (seen,)))
 
 
 def may_be_after_the_reds(position: Position, ball: Ball | None) -> bool:
-    """Whether this ball, potted with red on, more likely means that the count of reds is too high."""
+    """Tells whether this ball, potted with red on, more likely means that the count of reds is too high."""
     is_plain_red = position.ball_on is Ball.RED and position.counted and not position.free_ball
     return is_plain_red and ball in (Ball.YELLOW, Ball.GREEN) and position.reds <= MOST_FORGOTTEN_REDS
 
 
 def without_reds(ctx: Context, base: Entry, lowest: Ball) -> Entry:
-    """An entry with the count corrected, so that this colour is on."""
+    """Returns an entry with the count corrected, so that this colour is on."""
     colours = tuple(ball for ball in base.position.colours if ball >= lowest)
     ctx.reply.say(_gone(base.position, lowest))
-    return ctx.scorer.branch(base, played(ctx.rules, base, [Correction(reds=0, colours=colours)]))
+    return ctx.scorer.branch(base, [inferred(ctx.rules, base, Correction(reds=0, colours=colours))])
 
 
 def _gone(position: Position, lowest: Ball) -> str:
@@ -61,7 +60,7 @@ def _gone(position: Position, lowest: Ball) -> str:
 
 
 def pot_in_foul(ctx: Context, entry: Entry, at: float) -> Stroke | None:
-    """The pot that FOUL would take back: one that a pocket saw a moment ago, or the last black."""
+    """Finds the pot that FOUL would take back: one that a pocket saw a moment ago, or the last black."""
     is_decided = entry.position.striker is None
     stroke = last_pot(ctx, entry)
     if is_decided and isinstance(entry.call, Points):
@@ -76,7 +75,7 @@ def pot_in_foul(ctx: Context, entry: Entry, at: float) -> Stroke | None:
 
 
 def foul_in(ctx: Context, stroke: Stroke, press: Press) -> Dialog[None]:
-    """FOUL or NOHIT has been pressed for this stroke."""
+    """Rules on the stroke for which FOUL or NOHIT has been pressed."""
     keyed = None if stroke.balls else last_pot(ctx, stroke.base)
     remark = ""
     if keyed and (seen := keyed.balls[-1]) and within(seen.told_at, press.at, ctx.limits.foul_after_pot):
@@ -100,6 +99,11 @@ def rule_foul(foul: FoulQuestions, press: Press, value: int | None = None) -> Di
 
 def rule_stroke(ctx: Context, stroke: Stroke) -> Dialog[None]:
     """Scores the stroke if its balls are fair, and otherwise proposes a foul."""
+    position, [first, *others] = stroke.base.position, stroke.balls
+    is_keyed_alone = not others and first.pocket is None and position.counted
+    if is_keyed_alone and position.free_ball and first.ball is position.ball_on:
+        yield from _ask_which(ctx, stroke)
+        return
     foul = FoulQuestions(ctx, stroke)
     may_ask_red, is_admitted = True, False
     while offenders := foul.offenders:
@@ -137,13 +141,13 @@ def rule_stroke(ctx: Context, stroke: Stroke) -> Dialog[None]:
 
 
 def _escapes(ctx: Context, stroke: Stroke, offenders: list[Sighting]) -> dict[Key, str]:
-    """The keys that would make the stroke fair, each with what it says."""
+    """Lists the keys that would make the stroke fair, each with what it says."""
     position, ball = stroke.base.position, offenders[0].ball
     escapes = {}
     if len(stroke.balls) == 1 and may_be_after_the_reds(position, ball):
-        escapes[Key.NEXT] = "Reds all gone? NEXT"
+        escapes[Key.NEXT] = "Reds all gone"
     if len(offenders) == 1 and ball is not None and ball > Ball.RED and Word.FREE in position.offers:
-        escapes[Key.FREE] = "Free ball? FREE"
+        escapes[Key.FREE] = "Free ball"
     return escapes
 
 
@@ -153,11 +157,7 @@ def _enter_pot(ctx: Context, stroke: Stroke) -> Dialog[None]:
     if stroke.entered and stroke.entered.call == call:
         ctx.scorer.confirm(stroke)
     elif call is not None:
-        before, entries = stroke.base.position, played(ctx.rules, stroke.base, [call])
-        if isinstance(call, Pot) and entries[0].position.counted and not before.counted:
-            is_news = before.reds or call.ball is not before.colours[0]
-            ctx.reply.say(_gone(before, call.ball) if is_news else "")
-        yield Ruling(stroke.base, entries, stroke)
+        yield Ruling(stroke.base, played(ctx.rules, stroke.base, [call]), stroke)
 
 
 def _foul_question(foul: FoulQuestions, escapes: dict[Key, str]) -> Question:
@@ -166,9 +166,12 @@ def _foul_question(foul: FoulQuestions, escapes: dict[Key, str]) -> Question:
     fact = "The cue ball is down" if ball is Ball.WHITE else f"{ball.word.capitalize()} is not on"
     lost = foul.lost() if len(foul.stroke.balls) > 1 or foul.stroke.reds_off else ""
     yes = "FOUL" if foul.ctx.rules.miss == "off" else "FOUL or NOHIT"
-    text = sentences(lost, f"If so, press {yes}", *escapes.values())
+    hint = sentences(f"If so, press {yes}", *(f"{label}? {key.name}" for key, label in escapes.items()))
+    buttons = tuple(Answer(key.name, label) for key, label in escapes.items())
     keys = "Wrong ball? Press the right one. UNDO if none"
-    return Question("foul", f"{fact}. Foul by {foul.offender}?", text=text, keys=keys)
+    return Question(
+        "foul", f"{fact}. Foul by {foul.offender}?", text=lost, keys=keys, hint=hint, buttons=buttons
+    )
 
 
 def _admitted_question(foul: FoulQuestions) -> Question:
@@ -181,7 +184,17 @@ def _ask_which(ctx: Context, stroke: Stroke) -> Dialog[None]:
     [seen] = stroke.balls
     assert seen.ball is not None
     labels = ("The free ball", f"The {seen.ball.word}", "Both")
-    answer = yield from choose("which", "Which ball dropped?", *labels, stroke=stroke)
+    try:
+        answer = yield from choose(
+            "which",
+            "Which ball dropped?",
+            *labels,
+            stroke=stroke,
+            timeout=ctx.limits.value,
+            saved=saved_foul(stroke),
+        )
+    except TimedOut:
+        answer = 1
     seen = ctx.sightings.tell(seen, ball=None, is_free_ball=True) if answer == 1 else ctx.sightings.tell(seen)
     stroke = stroke._replace(balls=(seen,))
     if answer == 3:
@@ -190,16 +203,26 @@ def _ask_which(ctx: Context, stroke: Stroke) -> Dialog[None]:
 
 
 def _ask_red(ctx: Context, stroke: Stroke) -> Dialog[bool]:
-    """A red while a colour is on. True if the players say that it was a foul."""
+    """Asks about a red that went down while a colour was on, and returns whether it was a foul."""
     base, [seen], last = stroke.base, stroke.balls, last_pot(ctx, stroke.base)
     position = base.position
     assert position.striker is not None
     title = f"A red, but {ctx.name(position.striker)} is on a colour"
     labels = (f"{ctx.name(incoming(ctx.rules, position))}'s red", "Same stroke" if last else None, "Foul")
-    answer = yield from choose("red", title, *labels, stroke=stroke)
+    # A red that dropped waits for whoever potted it. A keyed one that nobody explains was a slip.
+    timeout = None if seen.pocket else ctx.limits.value
+    try:
+        answer = yield from choose(
+            "red", title, *labels, stroke=stroke, timeout=timeout, saved=saved_foul(stroke)
+        )
+    except TimedOut:
+        ctx.sightings.dismiss([seen])
+        ctx.reply.say("That red was not scored")
+        return False
     ctx.sightings.tell(seen)
     if answer == 1:
-        yield Ruling(base, played(ctx.rules, base, [Word.NO_POT, Pot(Ball.RED)]), stroke)
+        passed = inferred(ctx.rules, base)
+        yield Ruling(base, [passed, *played(ctx.rules, passed, as_keyed(position, Pot(Ball.RED)))], stroke)
     elif answer == 2 and last:
         yield from _enter_pot(ctx, last.plus(seen))
     return answer == 3

@@ -3,39 +3,34 @@
 from collections.abc import Callable
 
 from scoreboard.model.inputs import Change, Correct, Drop, Fault, Key, NewMatch, Press, RosterOffer
-from scoreboard.model.storage import Phones
-from scoreboard.model.view import Question, Sound
-from scoreboard.referee import changes, drops, pots, resuming
+from scoreboard.model.storage import ClosedError
+from scoreboard.model.view import Sound
+from scoreboard.referee import changes, drops, numbers, pots
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Dialogs, TimedOut
+from scoreboard.referee.endings import end_frame
 from scoreboard.referee.fouls.questions import FoulQuestions
 from scoreboard.referee.fouls.saving import restored_foul
 from scoreboard.referee.keys import Keys
 from scoreboard.referee.notices import Notices
-from scoreboard.referee.self_scoring.rules import SelfScoring
-from scoreboard.referee.sensing.sensors import Sensors
+from scoreboard.referee.position_questions import open_question
 from scoreboard.referee.sightings import MOST_WAITING
-from scoreboard.referee.standing import open_question
 from scoreboard.referee.stroke import within
+from scoreboard.referee.trips.trips import Trips
 
 
 class Router:
-    def __init__(
-        self, ctx: Context, dialogs: Dialogs, notices: Notices, sensors: Sensors, phones: Phones | None
-    ) -> None:
-        self.keys = Keys(ctx, dialogs, sensors, phones)
+    def __init__(self, ctx: Context, notices: Notices) -> None:
+        self.keys = Keys(ctx)
+        self.trips = Trips(ctx, self.keys)
         self._ctx = ctx
-        self._dialogs = dialogs
         self._notices = notices
-        self._sensors = sensors
-        self._self_scoring = SelfScoring(ctx, dialogs, self.keys)
         self._last_press: Press | None = None
         self._respond(self._ask_again)
 
     def route(self, event: Press | Drop | RosterOffer | NewMatch | Correct | Change) -> Sound | None:
         match event:
             case Press():
-                return self._press(event)
+                return None if self._is_bounce(event) else self._press(event)
             case Drop():
                 return self._drop(event)
             case RosterOffer():
@@ -46,104 +41,113 @@ class Router:
             case change:
                 return self._respond(lambda: changes.make(self._ctx, change), restarts_wait=False)
 
-    @property
-    def _question(self) -> Question | None:
-        return open_question(self._ctx, self._dialogs)
-
     def _ask_again(self) -> None:
         """Reopens the questions that a power cut interrupted."""
-        ctx, held = self._ctx, resuming.held_before_restart(self._ctx)
-        if saved := ctx.matches.question.get("foul"):
-            stroke, press, value = restored_foul(ctx, saved)
+        ctx, saved = self._ctx, self._ctx.matches.question
+        if "foul" in saved:
+            stroke, press, value = restored_foul(ctx, saved["foul"])
             foul = FoulQuestions(ctx, stroke)
-            self._dialogs.start(
+            ctx.dialogs.start(
                 pots.rule_foul(foul, press, value) if press else pots.rule_stroke(ctx, stroke), "key"
             )
-        if held:
-            self._self_scoring.ask_resume(held, "key")
-            self._dialogs.throw(TimedOut(), "key")
-
-    def _await_answer(self) -> None:
-        ask = self._dialogs.ask
-        self._ctx.deadlines.set("question", ask.timeout if ask else None, self._time_out)
+        if "number" in saved and ctx.matches.age(ctx.head, ctx.deadlines.now) <= numbers.SLOW_DIGIT:
+            base, number = saved["number"]
+            ctx.dialogs.start(numbers.ask_break(ctx, ctx.matches.entry(base), True, number), "key")
+        if "end" in saved:
+            self.keys.open_menu(end_frame(ctx))
 
     def _time_out(self) -> Sound | None:
-        """Only a key opens a question that can time out, so what follows is that key's doing."""
-        head, before = self._ctx.head, self._question
-        sound = self._respond(lambda: self._dialogs.throw(TimedOut(), "key"))
-        is_new_question = before and self._question and self._question.title != before.title
-        return sound if is_new_question or self._ctx.head is not head else None
+        ctx = self._ctx
+        if ctx.dialogs.ask is None or ctx.dialogs.ask.timeout is None:
+            return None
+        head, before = ctx.head, open_question(ctx)
+        sound = self._respond(lambda: ctx.dialogs.time_out("key"))
+        after = open_question(ctx)
+        return sound if (before and after and after.title != before.title) or ctx.head is not head else None
 
     def _respond(self, act: Callable[[], None], restarts_wait: bool = True) -> Sound:
         """Does what an input calls for, then rules on the drops that were waiting for it."""
-        reply, before = self._ctx.reply, self._question
-        reply.clear()
-        with reply.refusing():
+        ctx = self._ctx
+        before, asked = open_question(ctx), ctx.dialogs.top
+        ctx.reply.clear()
+        with ctx.reply.refusing():
             act()
-        drops.rule_on_waiting(self._ctx, self._dialogs)
-        self._ctx.matches.keep_question(self._dialogs.saved, self._ctx.deadlines.now)
-        if restarts_wait:
-            self._await_answer()
-        ask, after = self._dialogs.ask, self._question
-        if reply.is_refused:
+        drops.rule_on_waiting(ctx)
+        ctx.matches.keep_question(ctx.dialogs.saved | ctx.sightings.saved, ctx.deadlines.now)
+        ask, after = ctx.dialogs.ask, open_question(ctx)
+        if restarts_wait or ctx.dialogs.top is not asked:
+            ctx.deadlines.set("question", ask.timeout if ask else None, self._time_out)
+        if ctx.reply.is_refused:
             return Sound.REFUSED
         is_same = before and after and before.name == after.name and not (ask and ask.always_sounds)
         return Sound.QUESTION if after and not is_same else Sound.ACCEPTED
 
-    def _press(self, press: Press) -> Sound | None:
-        ctx, last, ask = self._ctx, self._last_press, self._dialogs.ask
-        is_bounce = last and last.key is press.key and within(last.at, press.at, ctx.limits.double_press)
-        # Only a switch bounces, so every tap on a phone counts.
-        if is_bounce and press.source == "key":
-            return None
+    def _is_bounce(self, press: Press) -> bool:
+        """Spots one press of a switch that arrived twice. Every tap on a phone counts."""
+        last = self._last_press
+        is_repeat = (
+            last and last.key is press.key and within(last.at, press.at, self._ctx.limits.double_press)
+        )
+        if is_repeat and press.source == "key":
+            return True
         self._last_press = press
-        was_idle = False
-        if not (ask and ask.is_aside and press.key in ask.keys):
-            # Nobody is asked to carry on with a match that is closed, or not yet begun.
-            was_idle = self._ctx.is_idle and ctx.matches.has_match and not ctx.matches.is_closed
-            ctx.stay_awake()
-            if self._is_a_new_game(press.key):
-                self._dialogs.close_above(None)
-                ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
-        # CLOCK works whatever question is open, and is no part of anyone's trip.
-        if (
-            press.key is Key.CLOCK
-            and ctx.clocks.exist
-            and not was_idle
-            and not (ask and press.key in ask.keys)
-        ):
-            return self._respond(ctx.clocks.press, restarts_wait=False)
-        if press.key is Key.NOHIT and ctx.rules.miss == "off" and not (ask and ask.is_menu):
-            press = press._replace(key=Key.FOUL)
-        return self._respond(lambda: self._self_scoring.press(press, was_idle))
+        return False
 
-    def _is_a_new_game(self, key: Key) -> bool:
-        matches, ask = self._ctx.matches, self._dialogs.ask
-        is_for_the_night = matches.rules.fixture and (key is Key.NEXT or (ask and ask.is_menu))
-        return not matches.has_match or (matches.is_closed and key is not Key.UNDO and not is_for_the_night)
+    def _press(self, press: Press) -> Sound:
+        ctx, ask = self._ctx, self._ctx.dialogs.ask
+        is_answer = ask is not None and ask.takes(press.key, numbers.digit_of(press))
+        if not (ask and ask.is_aside and is_answer):
+            ctx.pause.stay_awake()
+        is_in_menu = ask is not None and (ask.is_menu or ask.is_aside or ask.takes_drops)
+        if (press.key is Key.MENU and not is_answer) or (
+            is_in_menu and (is_answer or press.key.side is None)
+        ):
+            is_play = False
+        else:
+            # After a team night's match, NEXT asks who plays the next one, however long the captains took.
+            is_play = not (press.key is Key.NEXT and ctx.rules.fixture and ctx.position.match_over)
+        if is_play:
+            ctx.pause.take_input(press)
+        # CLOCK works whatever question is open, and is no part of anyone's trip.
+        if press.key is Key.CLOCK and ctx.clocks.exist and not is_answer:
+            return self._respond(ctx.clocks.press, restarts_wait=False)
+        if press.key is Key.NOHIT and ctx.rules.miss == "off" and not is_in_menu:
+            press = press._replace(key=Key.FOUL)
+
+        def act() -> None:
+            if is_play and ctx.matches.is_closed:
+                raise ClosedError
+            self.trips.press(press)
+
+        return self._respond(act)
 
     def _offer(self, offer: RosterOffer) -> Sound | None:
-        """In mid-frame the offer waits for MENU, or the next red would answer it."""
-        self.keys.offer(offer)
-        position = self._ctx.position
-        if self._question or not (self._ctx.is_idle or position.at_break or position.winner is not None):
+        """Asks about a new roster. In mid-frame it waits for MENU, or the next red would answer it."""
+        ctx = self._ctx
+        self.keys.roster = offer
+        if open_question(ctx) or not (ctx.pause.is_idle or ctx.position.at_break or ctx.position.frame_over):
             return None
         return self._respond(self.keys.open_menu)
 
     def _drop(self, drop: Drop) -> Sound | None:
-        ctx, ask, head = self._ctx, self._dialogs.ask, self._ctx.head
+        ctx, ask, head = self._ctx, self._ctx.dialogs.ask, self._ctx.head
         if not ctx.matches.has_match:
+            if ask and ask.takes_drops:
+                return self._respond(lambda: ctx.dialogs.send(drop, drop.source))
             ctx.reply.say("Press any key to start, and the pockets will score")
             return None
-        seen = drops.note(ctx, drop, self._sensors.name(drop))
-        self._notices.report(Fault(drop.at, "calibration", self._sensors.trouble))
-        if self._ctx.is_idle:
+        ball = ctx.sensors.name(drop)
+        seen = drops.record(ctx, drop, ball)
+        self._notices.report(Fault(drop.at, "calibration", ctx.sensors.trouble))
+        if ask and ask.takes_drops:
+            ctx.pause.stay_awake()
+            ctx.sightings.dismiss([ctx.sightings.add(seen)], "test")
+            return self._respond(lambda: ctx.dialogs.send(drop, drop.source))
+        if ctx.pause.is_idle or ctx.matches.is_closed:
             ctx.sightings.dismiss([ctx.sightings.add(seen)], "ignored")
             return None
-        ctx.stay_awake()
-        if ask and ask.takes_drops:
-            ctx.sightings.dismiss([ctx.sightings.add(seen)], "test")
-            return self._respond(lambda: self._dialogs.send(drop, drop.source))
+        ctx.pause.stay_awake()
+        ctx.pause.take_input(drop._replace(ball=ball))
         if ctx.sightings.pair_drop(seen):
             return None
         ctx.sightings.add(seen)
@@ -152,17 +156,21 @@ class Router:
             ctx.reply.refuse("Too many balls are waiting, so that one is ignored")
             return Sound.REFUSED
         sound = self._respond(lambda: None, restarts_wait=False)
-        self._self_scoring.interrupt()
-        if ask and seen.is_among(drops.held_up(ctx, self._dialogs)):
+        self.trips.interrupt()
+        if ask and seen.is_among(drops.held_up(ctx)):
             return Sound.QUESTION
         return None if sound is Sound.ACCEPTED and ctx.head is head else sound
 
     def _follow_script(self, event: NewMatch | Correct) -> None:
         ctx = self._ctx
-        ctx.stay_awake()
-        if isinstance(event, NewMatch) or not ctx.matches.has_match:
-            ctx.scorer.begin(event.rules if isinstance(event, NewMatch) else ctx.rules)
-        if isinstance(event, Correct):
+        ctx.pause.stay_awake()
+        if isinstance(event, NewMatch):
+            ctx.scorer.begin(event.rules)
+        else:
+            if not ctx.matches.has_match:
+                ctx.scorer.begin(ctx.rules)
+            elif ctx.matches.is_closed and not ctx.position.match_over:
+                ctx.matches.reopen(ctx.deadlines.now)
             ctx.scorer.enter(ctx.ruling(event.correction), event.source)
-        self._self_scoring.interrupt()
-        self._respond(lambda: ctx.sightings.dismiss_waiting(self._dialogs.close_above(None)))
+        self.trips.interrupt()
+        self._respond(lambda: ctx.sightings.dismiss_waiting(ctx.dialogs.close_above(None)))

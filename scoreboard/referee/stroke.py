@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
 from scoreboard.model.storage import Entry
-from scoreboard.snooker import Ball, Foul, FreeBallPot, Pot, Rules
-from scoreboard.snooker.figures import least_penalty, may_be_lowest
+from scoreboard.snooker import Ball, Foul, FreeBallPot, Pot, Rules, Side
+from scoreboard.snooker.figures import least_penalty
 
 LONG_AGO = -math.inf
+RESTART_SECONDS = 10.0
+"""No restart is taken to be quicker than this, so nothing after one joins a stroke or a trip from before."""
 
 
 def within(earlier: float, later: float, limit: float) -> bool:
@@ -41,6 +43,10 @@ class Sighting:
     """Play may have moved on since it dropped, so it is scored only if the players say so."""
     is_free_ball: bool = False
     """The players named it as the free ball, without its colour."""
+    elapsed: float | None = None
+    """The match's playing time when it dropped, which unlike `at` means the same after a restart."""
+    owner: Side | None = None
+    """The side whose key came next, while this drop was waiting behind a question."""
     number: int = field(default_factory=count().__next__)
 
     def is_among(self, balls: Iterable["Sighting"]) -> bool:
@@ -68,11 +74,11 @@ class Stroke(NamedTuple):
         return told + self.reds_off if ball is Ball.RED else told
 
     def has_room_for(self, ball: Ball) -> bool:
-        """Whether such a ball is still on the table."""
+        """Tells whether such a ball is still on the table."""
         return self.down(ball) < self.base.position.count(ball)
 
     def takes(self, drop: Sighting, limits: Limits) -> bool:
-        """Whether the drop came soon enough to be part of this stroke."""
+        """Tells whether the drop came soon enough to be part of this stroke."""
         if any(within(pressed, drop.at, limits.drop_after_foul) for pressed in self.foul_keys):
             return True
         window = limits.cue_ball if drop.ball is Ball.WHITE else limits.same_stroke
@@ -82,7 +88,7 @@ class Stroke(NamedTuple):
         )
 
     def judge(self, rules: Rules) -> tuple[Pot | FreeBallPot | None, list[Sighting]]:
-        """The pot that the fair balls make, and the balls that make the stroke a foul."""
+        """Returns the pot that the fair balls make, and the balls that make the stroke a foul."""
         position = self.base.position
         on: list[Ball] = []
         offenders = []
@@ -94,22 +100,27 @@ class Stroke(NamedTuple):
             is_colour = seen.ball > Ball.RED
             if seen.ball is position.ball_on or (is_colour and position.on_colour and not on):
                 on.append(seen.ball)
-            elif is_colour and position.free_ball and not has_free_ball:
+            elif (
+                is_colour and position.free_ball and not has_free_ball and (position.counted or position.reds)
+            ):
                 has_free_ball = True
-            elif is_alone and may_be_lowest(rules, position, seen.ball):
+            elif (
+                is_alone and not position.counted and (is_colour or (seen.ball is Ball.RED and not seen.drop))
+            ):
+                # Any ball may be on. Only a red that drops after a red is asked about, to learn whose it is.
                 on.append(seen.ball)
             else:
                 offenders.append(seen)
         if has_free_ball and (position.reds or not on):
             return FreeBallPot(len(on)), offenders
-        return Pot(on[0], len(on)) if on else None, offenders
+        return Pot(on[0], len(on), position.counted) if on else None, offenders
 
     def colours(self) -> list[Ball]:
-        """The colours that went down, lowest first."""
+        """Lists the colours that went down, lowest first."""
         return sorted(seen.ball for seen in self.balls if seen.ball and seen.ball > Ball.RED)
 
     def as_foul(self, rules: Rules, value: int = 0) -> Foul:
-        """The foul that these balls imply, at `value` if that is not too little."""
+        """Returns the foul that these balls imply, at `value` if that is not too little."""
         position = self.base.position
         pot, offenders = self.judge(rules)
         # A free ball is neither of these, and so costs only the value of the ball on.
@@ -118,8 +129,8 @@ class Stroke(NamedTuple):
         return Foul(value, self.down(Ball.RED), in_hand=self.down(Ball.WHITE) > 0)
 
 
-def recalled(base: Entry, entry: Entry) -> Stroke:
-    """The stroke behind an entry whose times are forgotten."""
+def recalled(base: Entry, entry: Entry, at: float) -> Stroke:
+    """Works out the stroke behind an entry that was made at that time, when its sightings are forgotten."""
     balls: list[Ball | None] = []
     match entry.call:
         case Pot(ball, number):
@@ -128,4 +139,4 @@ def recalled(base: Entry, entry: Entry) -> Stroke:
             balls = [None, *[Ball.RED] * reds]
         case Foul(reds=reds, in_hand=in_hand):
             balls = [*[Ball.RED] * reds, *([Ball.WHITE] if in_hand else [])]
-    return Stroke(base, tuple(Sighting(ball, LONG_AGO, is_free_ball=ball is None) for ball in balls), entry)
+    return Stroke(base, tuple(Sighting(ball, at, is_free_ball=ball is None) for ball in balls), entry)

@@ -12,7 +12,7 @@ from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text
-from scoreboard.snooker import Position, Rules, Word, snookers
+from scoreboard.snooker import Rules, Word
 
 
 def next_key(ctx: Context, at: float) -> Dialog[None]:
@@ -23,37 +23,34 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
     is_habit = within(ctx.scorer.fouled_at, at, ctx.limits.habit)
     ctx.scorer.end_habit()
     if is_habit and position.striker is None:
-        raise Refused("That foul ended the frame. NEXT again to go on")
+        raise Refused("That foul ended the frame", "NEXT again to go on")
     if is_habit:
         raise Refused(f"{ctx.name(position.striker)} is already on")
     if position.match_over and ctx.rules.fixture:
-        # Only a team night needs the menu's code here, so it is not loaded before.
-        from scoreboard.menu.team_night import next_pairing
-
-        yield from next_pairing(ctx, ctx.rules)
+        yield from ctx.menu.next_pairing(ctx)
     elif position.match_over:
         rules = with_todays_roster(ctx, rematch(ctx.rules))
         news = changes_from_roster(ctx.rules, rules)
         ctx.scorer.begin(rules)
         ctx.reply.add(news)
     else:
-        yield ctx.ruling(Word.NO_POT if position.winner is None else Word.NEXT_FRAME)
+        yield ctx.ruling(Word.NEXT_FRAME if position.frame_over else Word.NO_POT)
 
 
 def rematch(rules: Rules) -> Rules:
-    """The same settings, less what belonged to that match alone. A rematch is never part of a fixture."""
+    """Returns the same settings, less what belonged to that match alone, such as its date and fixture."""
     rules = as_played(rules)
     notes = tuple(note for note in rules.notes if note[0] != "Date")
     return replace(rules, notes=notes, fixture="", teams=("", ""))
 
 
 def next_of_night(rules: Rules) -> Rules:
-    """The settings for another match of the same team night."""
+    """Returns the settings for another match of the same team night."""
     return replace(rematch(rules), fixture=rules.fixture, teams=rules.teams, starts=(0, 0))
 
 
 def next_match(ctx: Context) -> Rules:
-    """What the menu offers for a new match."""
+    """Returns what the menu offers for a new match."""
     return ctx.draft.rules or with_todays_roster(ctx, rematch(ctx.rules))
 
 
@@ -66,7 +63,7 @@ def undo(ctx: Context) -> None:
         ctx.reply.say("Undid the typed result")
         return
     # A side key may have written several calls, and the last of them would not tell the story.
-    is_several = undone.parent > undone.undo_to and undone.position.scores != ctx.position.scores
+    is_several = undone.parent != undone.undo_to and undone.position.scores != ctx.position.scores
     ctx.reply.say(f"Undone. Back to {score_line(*ctx.position.scores)}" if is_several else f"Undid {text}")
 
 
@@ -83,13 +80,8 @@ def _is_empty_result(ctx: Context) -> bool:
 
 
 def _undo_typed_match(ctx: Context) -> None:
-    """Its note must go too, or a frame that is then played would be recorded as a walkover."""
+    """Takes back a typed result's match too, or a frame that is then played would pass for a walkover."""
     with suppress(ClosedError):
         if ctx.scorer.undo():
             return
     ctx.scorer.begin(with_todays_roster(ctx, next_of_night(ctx.rules)))
-
-
-def concedes_at_once(rules: Rules, position: Position) -> bool:
-    """Whether it is plain who is giving up, because one side needs snookers."""
-    return position.counted and snookers(rules, position) != 0

@@ -1,11 +1,13 @@
 """What the board says about entries and positions."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from scoreboard.model.names import for_prompt
 from scoreboard.model.storage import Entry
 from scoreboard.model.typed_results import how_typed
 from scoreboard.model.wording import count, listed, score_line, sentences
+from scoreboard.referee.visits import Visit
 from scoreboard.snooker import SHOOT_OUT, Ball, Player, Position, Rules, Side, snookers
 from scoreboard.snooker.calls import (
     Concede,
@@ -21,19 +23,27 @@ from scoreboard.snooker.calls import (
     Word,
 )
 from scoreboard.snooker.figures import trailer
+from scoreboard.snooker.miss import NOT_JUDGED
 
 LESSON = (
     ("Scored", "Your button, then the balls, or BREAK"),
     ("Fouled", "Your button, then FOUL"),
-    ("Shook hands early", "MENU 1, then the loser's button"),
+    ("Frame over", "MENU 1, then the loser's button"),
 )
 """The card's three lines. With colour sensors, `SENSED_LESSON` takes the place of the first."""
 SENSED_LESSON = ("Scored", "Your button, when your break ends")
 LEGAL_BREAK = "Hit a red first, send a red to a cushion or pocket, and the cue ball on to a cushion"
 
 
+class Prompt(NamedTuple):
+    news: str
+    """What has just happened."""
+    hint: str = ""
+    """Which of the wall's keys now apply."""
+
+
 def short_name(rules: Rules, player: Player) -> str:
-    """A name that fits a prompt, and still tells the players apart."""
+    """Returns a name that fits a prompt, and still tells the players apart."""
     others = [rules.name(other) for other in rules.players if other is not player]
     return for_prompt(rules.name(player), others, player.name)
 
@@ -55,7 +65,7 @@ def headline(foul: Foul) -> str:
 
 
 def entry_text(rules: Rules, entry: Entry) -> str:
-    """The entry with the player that it was credited to, such as "Ada: black, 7"."""
+    """Words an entry with the player that it was credited to, such as "Ada: black, 7"."""
     position = entry.position
     match entry.call:
         case None:
@@ -68,6 +78,10 @@ def entry_text(rules: Rules, entry: Entry) -> str:
             return "Stalemate"
         case Word.TIME:
             return "Time"
+        case Word.END:
+            return "End of frame"
+        case Word.UNCOUNTED:
+            return "Table not counted"
         case Won(side):
             return f"{side_name(rules, side)}: won the tie-break"
         case Order(players):
@@ -77,7 +91,7 @@ def entry_text(rules: Rules, entry: Entry) -> str:
         case Concede() if typed := how_typed(rules):
             return typed.capitalize()
         case Concede(side):
-            return f"{side_name(rules, side)}: conceded"
+            return f"{side_name(rules, side)}: conceded" if position.counted else "End of frame"
         case Correction() as correction:
             return f"Corrected: {_corrected(rules, correction)}"
         case Word.AGAIN | Word.REPLACE:
@@ -86,6 +100,11 @@ def entry_text(rules: Rules, entry: Entry) -> str:
             return f"{name} plays again" if entry.call is Word.AGAIN else f"{name}: balls replaced"
     assert entry.player is not None
     return f"{short_name(rules, entry.player)}: {_deed(rules, entry, entry.player.side)}"
+
+
+def visit_text(rules: Rules, visit: Visit) -> str:
+    name = short_name(rules, visit.player)
+    return f"Foul by {name}, {visit.points}" if visit.is_foul else f"{name} {visit.points}"
 
 
 def _deed(rules: Rules, entry: Entry, side: Side) -> str:
@@ -118,7 +137,7 @@ def _deed(rules: Rules, entry: Entry, side: Side) -> str:
 
 
 def _was_lifted(entry: Entry) -> bool:
-    """Only after a lift does a pot pass the turn."""
+    """Tells whether a pot was made with the blocker lifted, the only kind that passes the turn."""
     return entry.position.striker not in (None, entry.player)
 
 
@@ -134,64 +153,63 @@ def _corrected(rules: Rules, correction: Correction) -> str:
     return ", ".join(parts)
 
 
-def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_keys: bool) -> str:
-    """What just happened and which keys now apply. `lost_colours` went down in a foul."""
+def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_keys: bool) -> Prompt:
+    """Says what just happened and which keys now apply. `lost_colours` went down in a foul."""
     position = entry.position
-    if position.winner is not None:
-        return _result(rules, entry, position.winner, has_side_keys)
+    if position.frame_over:
+        return _result(rules, entry, has_side_keys)
     if position.striker is None:
-        return ""
+        return Prompt("")
     name = short_name(rules, position.striker)
     if position.offender is not None:
         return _after_foul(rules, entry, lost_colours)
     if position.lifted:
-        return f"{name} lifts the blocker and plays, but cannot score. Then put it back"
+        return Prompt(f"{name} lifts the blocker and plays, but cannot score. Then put it back")
     if position.at_break and not position.misses:
         if rules.replaces_bad_break:
-            return f"{name} breaks from the D. {LEGAL_BREAK}"
-        return sentences(
-            "Put the balls back" if entry.call is Word.REPLACE else "",
-            f"{name} breaks from the D",
-            _opening_hint(rules) if entry.call is None else "",
+            return Prompt(f"{name} breaks from the D. {LEGAL_BREAK}")
+        news = sentences(
+            "Put the balls back" if entry.call is Word.REPLACE else "", f"{name} breaks from the D"
         )
-    return sentences(
+        return Prompt(news, _opening_hint(rules) if entry.call is None else "")
+    can_claim = position.counted and not rules.aggregate and snookers(rules, position) is None
+    news = sentences(
         f"Warning: one more miss loses {name} the frame" if position.warned else "",
         f"Put the balls back. {name} plays again" if entry.call in (Word.REPLACE, Word.WARN) else "",
-        "FREE if the free ball still stands" if Word.FREE in position.offers else "",
-        _free_ball(name) if position.free_ball else "",
+        _free_ball(name, position) if position.free_ball else "",
         _respot(entry),
         f"No score. {name} is on" if isinstance(entry.call, Pot) and _was_lifted(entry) else "",
         f"{name} plays from {'anywhere' if entry.call is Word.HAND else 'the D'}" if position.in_hand else "",
         "The next miss is the last" if rules.hand_at_limit and rules.is_at_limit(position.misses + 1) else "",
-        _claim(rules, position),
+        f"{side_name(rules, trailer(rules, position).other)} can claim the frame" if can_claim else "",
     )
+    free = "FREE if the free ball still stands" if Word.FREE in position.offers else ""
+    return Prompt(news, sentences(free, "MENU 1 ends it" if can_claim else ""))
 
 
 def _opening_hint(rules: Rules) -> str:
-    """Only a match that somebody has set up has clocks or a fixture."""
+    """Points to the match form, unless clocks or a fixture show that somebody has already used it."""
     return "" if rules.shot_clock or rules.frame_clock or rules.fixture else "MENU, 7 sets up a match"
 
 
-def _free_ball(name: str) -> str:
-    return f"Free ball for {name}. If it drops, press its colour"
+def _free_ball(name: str, position: Position) -> str:
+    if position.counted:
+        return f"Free ball for {name}. If it drops, press its colour"
+    if position.reds:
+        return f"Free ball for {name}: it scores as a red. On the colours, UNDO and key the ball on instead"
+    return f"Free ball for {name}. If it drops, key the ball on"
 
 
 def _respot(entry: Entry) -> str:
     match entry.call:
         case FreeBallPot():
             return "Re-spot the free ball"
-        case Pot(ball) if ball in entry.position.colours:
+        case Pot(ball, is_counted=True) if ball in entry.position.colours:
             return f"Re-spot the {ball.word}"
     return ""
 
 
-def _claim(rules: Rules, position: Position) -> str:
-    if rules.aggregate or not position.counted or snookers(rules, position) is not None:
-        return ""
-    return f"{side_name(rules, trailer(position).other)} can claim the frame: MENU, 1"
-
-
-def _after_foul(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> str:
+def _after_foul(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> Prompt:
     position = entry.position
     assert position.striker is not None
     name = short_name(rules, position.striker)
@@ -204,19 +222,21 @@ def _after_foul(rules: Rules, entry: Entry, lost_colours: Sequence[Ball]) -> str
         Word.LIFT: "FREE to lift a blocker",
     }
     options = [meaning for word, meaning in meanings.items() if word in position.offers]
+    if entry.verdict == str(NOT_JUDGED):
+        options.append("REPLACE to judge it")
     if position.free_ball:
-        opening = _free_ball(name)
+        opening = _free_ball(name, position)
     elif isinstance(entry.call, Foul):
         award = f"{entry.call.value} to {side_name(rules, position.striker.side)}"
         opening = f"{entry.verdict}. {award}" if entry.call.miss and entry.verdict else _award(entry, award)
     else:
         opening = f"{name} is on after the foul"
-    return sentences(
+    news = sentences(
         opening,
         f"Re-spot the {listed([ball.word for ball in lost_colours])}" if lost_colours else "",
         f"Cue ball in hand{' anywhere' if rules.hand_after_foul else ''}" if position.in_hand else "",
-        listed(["Play on", *options], "or") if options else "",
     )
+    return Prompt(news, listed(["Play on", *options], "or") if options else "")
 
 
 def _award(entry: Entry, award: str) -> str:
@@ -224,9 +244,8 @@ def _award(entry: Entry, award: str) -> str:
     return sentences(f"{'Foul and a miss' if entry.call.miss else 'Foul'}, {award}", entry.verdict)
 
 
-def _result(rules: Rules, entry: Entry, winner: Side, has_side_keys: bool) -> str:
-    position = entry.position
-    name = side_name(rules, winner)
+def _result(rules: Rules, entry: Entry, has_side_keys: bool) -> Prompt:
+    position, winner = entry.position, entry.position.winner
     cause = ""
     if typed := how_typed(rules):
         cause = typed.capitalize()
@@ -234,14 +253,17 @@ def _result(rules: Rules, entry: Entry, winner: Side, has_side_keys: bool) -> st
         cause = "A miss after the warning"
     elif isinstance(entry.call, Foul | Penalty):
         cause = "Foul on the last black"
-    elif isinstance(entry.call, Concede):
+    elif isinstance(entry.call, Concede) and position.counted:
         cause = f"{side_name(rules, entry.call.side)} conceded"
     elif entry.call is Word.TIME:
         cause = "Time"
     start = "Your button or NEXT" if has_side_keys else "NEXT"
     if not position.match_over:
-        score = score_line(position.scores[winner], position.scores[winner.other])
-        return sentences(cause, f"Frame to {name}, {score}", f"{start} starts frame {position.frame + 1}")
+        result = f"The frame is level at {position.scores[Side.A]}"
+        if winner is not None:
+            score = score_line(position.scores[winner], position.scores[winner.other])
+            result = f"Frame to {side_name(rules, winner)}, {score}"
+        return Prompt(sentences(cause, result), f"{start} starts frame {position.frame + 1}")
     totals = position.points if rules.aggregate and rules.play_all else position.frames
     score = score_line(max(totals), min(totals))
     result = (
@@ -249,10 +271,10 @@ def _result(rules: Rules, entry: Entry, winner: Side, has_side_keys: bool) -> st
         if position.match_winner is None
         else f"Match to {side_name(rules, position.match_winner)}"
     )
-    return sentences(cause, f"{result}, {score}", new_game_hint(rules, has_side_keys))
+    return Prompt(sentences(cause, f"{result}, {score}"), new_game_hint(rules, has_side_keys))
 
 
 def new_game_hint(rules: Rules, has_side_keys: bool) -> str:
     if rules.fixture:
         return "NEXT for the night's next match"
-    return f"NEXT for a rematch. New players: {'your button' if has_side_keys else 'MENU, NEXT, 5'}"
+    return f"NEXT for a rematch. New players: {'your button' if has_side_keys else 'MENU, 5'}"

@@ -3,8 +3,6 @@
 A fault may last all evening, so its name passes between the scores and leaves them their height.
 """
 
-import re
-
 from scoreboard.model.view import Question, View
 from scoreboard.model.wording import score_line
 from scoreboard.screens import words
@@ -28,8 +26,6 @@ IDLE_SCORE_SECONDS = 10.0
 _LINE = WIDTH - 2
 _GAP = WIDTH - 2 * SCORE - 2
 """The room between the scores."""
-_ENTERED = re.compile(r": (-?\d{1,3})$")
-"""The number at the end of a title such as "Ben's break: 23"."""
 
 
 class Matrix:
@@ -125,8 +121,8 @@ class Matrix:
 
     def _above(self, view: View, question: Question) -> list[Cell]:
         """A number that is being keyed stays between the scores, while the question's lines take turns."""
-        if entered := _ENTERED.search(question.title):
-            number = self._tiny.place(entered[1], MIDDLE, 1, LIT, CENTRE)
+        if 0 < len(question.number) <= 4:
+            number = self._tiny.place(question.number, MIDDLE, 1, LIT, CENTRE)
             sides = [Cell(x, 0, x + 1, 7, LIT) for x in (number.left - 3, number.right + 2)]
             return [*self._small_scores(view), *sides, number]
         return self._half_score(view)
@@ -162,9 +158,8 @@ class Matrix:
     def _question(self, view: View, question: Question, rows: int) -> list[Page]:
         """Whole lines at a time in the bottom rows, which is much quicker to read than one that scrolls."""
         texts = [question.title, *self._wrap(question.text), *self._answers(question)]
-        # The keys begin as the prompt does when the last key was refused, or moved points.
-        is_news = bool(view.prompt) and question.keys.startswith(view.prompt.partition(". ")[0])
-        texts.insert(0 if view.tone == "refused" or is_news else len(texts), question.keys)
+        # The keys begin with any reply to the last key, which must not wait behind the question's pages.
+        texts.insert(0 if question.reply else len(texts), question.keys)
         sheets = words.fill([self._wrap(text) for text in (*texts, *view.faults)], rows)
         top = HEIGHT - 8 * rows
         pages = []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from scoreboard.model.view import Question, View
-from scoreboard.model.wording import count, score_line
+from scoreboard.model.wording import count, score_line, sentences
 from scoreboard.screens.fonts import Font
 from scoreboard.snooker import Side
 
@@ -162,6 +162,7 @@ def has_score(view: View) -> bool:
 
 def asked(view: View, question: Question) -> Question:
     """The question as it is shown. It takes the prompt's place, but not a notice's."""
+    question = question._replace(text=sentences(question.text, question.hint))
     if not question.answers and not question.text:
         # The keys are then all the answers that it has.
         question = question._replace(text=question.keys, keys="")

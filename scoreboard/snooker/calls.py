@@ -12,6 +12,8 @@ class Pot:
 
     ball: Ball
     count: int = 1
+    is_counted: bool = True
+    """False for a ball that scores its value and takes nothing off the table, which is then uncounted."""
 
 
 @dataclass(frozen=True)
@@ -99,11 +101,15 @@ class Word(Enum):
     STALEMATE = "stalemate"
     HAND = "hand"
     TIME = "time"
+    UNCOUNTED = "uncounted"
+    """From here on, nobody knows which balls are left."""
+    END = "end"
+    """A frame on an uncounted table has been played out, so the score decides it."""
 
 
 Call = Pot | FreeBallPot | Points | Foul | Penalty | First | Concede | Won | Order | Correction | Word
 
 
 def is_stroke(call: Call | None) -> bool:
-    """Whether the call reports the striker's attempt, rather than a choice or a ruling."""
+    """Tells whether the call reports the striker's attempt, rather than a choice or a ruling."""
     return isinstance(call, Pot | FreeBallPot | Points | Foul) or call is Word.NO_POT

@@ -21,7 +21,14 @@ from scoreboard.snooker.calls import (
     Word,
 )
 from scoreboard.snooker.errors import IllegalError
-from scoreboard.snooker.figures import colours_worth, least_penalty, points_on_table, snookers, trailer
+from scoreboard.snooker.figures import (
+    colours_worth,
+    deciding_scores,
+    leader,
+    least_penalty,
+    points_on_table,
+    snookers,
+)
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.position import Lie, Position, incoming, rack
 from scoreboard.snooker.rules import Rules
@@ -31,10 +38,12 @@ MISSES_BEFORE_WARNING = 2
 
 
 def play(rules: Rules, position: Position, call: Call) -> Position:
-    """The position after the call. Raises `IllegalError` if the rules do not allow it."""
+    """Returns the position after the call. Raises `IllegalError` if the rules do not allow it."""
     if reason := refusal(rules, position, call):
         raise IllegalError(reason)
     match call:
+        case Pot(ball, count, is_counted=False):
+            return _pot_uncounted(rules, position, ball, count)
         case Pot(Ball.RED, count):
             return _pot_reds(rules, position, count, count)
         case Pot(ball) if not position.counted and not position.on_colour:
@@ -55,7 +64,8 @@ def play(rules: Rules, position: Position, call: Call) -> Position:
             after = _award(position, _striker(position).side, value or least_penalty(rules, position))
             return _decide(rules, after) if position.is_last_black else after
         case First(player):
-            return replace(position, striker=player, first_at_black=player)
+            respotted = _respot(position) if position.is_level_frame else position
+            return replace(respotted, striker=player, first_at_black=player)
         case Concede(side):
             given_up = points_on_table(position) if rules.aggregate else 0
             return _win(rules, _award(position, side.other, given_up), side.other)
@@ -93,8 +103,10 @@ def _word(rules: Rules, position: Position, word: Word) -> Position:
             return replace(_close_choices(position), in_hand=True)
         case Word.TIME if position.scores[Side.A] == position.scores[Side.B]:
             return replace(_new_turn(position, None), in_hand=False, at_break=False, level_at_time=True)
-        case Word.TIME:
-            return _win(rules, position, trailer(position).other)
+        case Word.TIME | Word.END:
+            return _win(rules, position, leader(position.scores))
+        case Word.UNCOUNTED:
+            return replace(position, counted=False)
 
 
 def _striker(position: Position) -> Player:
@@ -150,6 +162,13 @@ def _pot_colour(rules: Rules, position: Position, ball: Ball, stays_down: bool) 
     colours = position.colours[1:] if stays_down else position.colours
     after = replace(_score(position, (ball,)), colours=colours, on_colour=False)
     return after if colours else _decide(rules, after)
+
+
+def _pot_uncounted(rules: Rules, position: Position, ball: Ball, count: int) -> Position:
+    if position.lifted:
+        return replace(_pass_turn(rules, position), counted=False)
+    may_follow_red = ball is Ball.RED and position.reds > 0
+    return replace(_score(position, (ball,) * count), on_colour=may_follow_red, counted=False)
 
 
 def _numbered_break(rules: Rules, position: Position, points: int) -> Position:
@@ -225,19 +244,30 @@ def _replace_balls(position: Position) -> Position:
 
 
 def _decide(rules: Rules, position: Position) -> Position:
-    """The last black is potted or fouled: the higher score wins, and a tie re-spots it."""
-    if position.scores[Side.A] == position.scores[Side.B]:
-        return replace(_new_turn(position, None), colours=(Ball.BLACK,), in_hand=True, first_at_black=None)
-    return _win(rules, position, trailer(position).other)
+    """Ends the frame after the last black is potted or fouled, or re-spots that black at a tie.
+
+    On aggregate a frame may end level. Only the totals at the end of the last frame can tie.
+    """
+    may_tie = not rules.aggregate or rules.goes_by_totals(position.frame)
+    if may_tie and leader(deciding_scores(rules, position)) is None:
+        return _respot(position)
+    return _win(rules, position, leader(position.scores))
 
 
-def _win(rules: Rules, position: Position, side: Side) -> Position:
-    frames = with_side(position.frames, side, position.frames[side] + 1)
-    match_winner = side if rules.best_of > 0 and frames[side] > rules.best_of // 2 else None
+def _respot(position: Position) -> Position:
+    undecided = replace(position, is_level_frame=False, match_winner=None)
+    return replace(_new_turn(undecided, None), colours=(Ball.BLACK,), in_hand=True, first_at_black=None)
+
+
+def _win(rules: Rules, position: Position, side: Side | None) -> Position:
+    """Ends the frame for that side, or level for `None`, and ends the match if that decides it."""
+    frames, match_winner = position.frames, None
+    if side is not None:
+        frames = with_side(frames, side, frames[side] + 1)
+        match_winner = side if rules.best_of > 0 and frames[side] > rules.best_of // 2 else None
     is_last_frame = position.frame == rules.play_all
-    a, b = position.points if rules.aggregate else frames
-    if is_last_frame and a != b:
-        match_winner = Side.A if a > b else Side.B
+    if is_last_frame:
+        match_winner = leader(position.points if rules.aggregate else frames)
     return replace(
         _close_choices(position),
         striker=None,
@@ -247,7 +277,8 @@ def _win(rules: Rules, position: Position, side: Side) -> Position:
         frames=frames,
         winner=side,
         match_winner=match_winner,
-        is_drawn=is_last_frame and a == b,
+        is_drawn=is_last_frame and match_winner is None,
+        is_level_frame=side is None,
     )
 
 

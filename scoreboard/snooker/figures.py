@@ -11,13 +11,13 @@ RED_AND_BLACK = Ball.RED + Ball.BLACK
 
 
 def least_penalty(rules: Rules, position: Position) -> int:
-    """The least that a foul can cost now. After a red, any colour may have been nominated."""
+    """Returns the least that a foul can cost now. After a red, any colour may have been nominated."""
     return int(max(rules.least_penalty, position.ball_on or 0))
 
 
 def remaining(rules: Rules, position: Position) -> int:
-    """The most that the striker can still pot."""
-    if position.winner is not None:
+    """Returns the most that the striker can still pot."""
+    if position.frame_over:
         return 0
     points = _on_table(rules, position)
     if position.on_colour:
@@ -28,7 +28,7 @@ def remaining(rules: Rules, position: Position) -> int:
 
 
 def points_on_table(position: Position) -> int:
-    """Eight for each red, and the colours."""
+    """Adds up eight for each red, and the colours."""
     return RED_AND_BLACK * position.reds + sum(position.colours)
 
 
@@ -37,18 +37,29 @@ def _on_table(rules: Rules, position: Position) -> int:
     return points - Ball.BLACK if position.reds and not rules.colour_after_last_red else points
 
 
-def trailer(position: Position) -> Side:
-    """The side that is behind, if either is."""
-    return Side.A if position.scores[Side.A] < position.scores[Side.B] else Side.B
+def leader(scores: tuple[int, int]) -> Side | None:
+    """Returns the side that is ahead, or `None` if they are level."""
+    a, b = scores
+    return None if a == b else Side.A if a > b else Side.B
+
+
+def deciding_scores(rules: Rules, position: Position) -> tuple[int, int]:
+    """Returns the scores that the players are playing for: the frame's, or in the end the aggregate."""
+    return position.points if rules.goes_by_totals(position.frame) else position.scores
+
+
+def trailer(rules: Rules, position: Position) -> Side:
+    """Returns the side that is behind, if either is."""
+    return Side.A if leader(deciding_scores(rules, position)) is Side.B else Side.B
 
 
 def snookers(rules: Rules, position: Position) -> int | None:
-    """How many fouls the trailing side needs in order to tie. `None` when no number helps."""
+    """Returns how many fouls the trailing side needs in order to tie, or `None` if no number helps."""
     if position.striker is None:
         return 0
-    behind = trailer(position)
+    behind, scores = trailer(rules, position), deciding_scores(rules, position)
     can_pot = remaining(rules, position) if position.striker.side is behind else _on_table(rules, position)
-    short = position.scores[behind.other] - position.scores[behind] - can_pot
+    short = scores[behind.other] - scores[behind] - can_pot
     if short <= 0:
         return 0
     if position.is_last_black:
@@ -57,15 +68,27 @@ def snookers(rules: Rules, position: Position) -> int | None:
 
 
 def colours_worth(position: Position, points: int) -> tuple[Ball, ...]:
-    """The colours that a break of this size must have potted. Empty if it could have been other balls."""
+    """Returns the colours that a break of this size must have potted, or none if other balls would do."""
     if not position.counted or position.reds or position.on_colour or position.free_ball:
         return ()
     runs = (position.colours[:length] for length in range(1, len(position.colours) + 1))
     return next((run for run in runs if sum(run) == points), ())
 
 
+def may_be_a_penalty(position: Position, points: int) -> bool:
+    """Tells whether a number that fits the colours could as well be a foul's points."""
+    return (
+        Ball.BROWN <= points <= Ball.BLACK
+        and bool(colours_worth(position, points))
+        and not position.is_last_black
+    )
+
+
 def may_be_lowest(rules: Rules, position: Position, colour: Ball) -> bool:
-    """Whether, on an uncounted table, enough has been scored for every ball below this one to be gone."""
+    """Tells whether enough has been scored on an uncounted table for every lower ball to be gone.
+
+    Only a sheet counts the table in this way. The keys give a pot that takes nothing off instead.
+    """
     if position.counted or position.on_colour or colour not in position.colours:
         return False
     below = position.reds + sum(ball for ball in position.colours if ball < colour)
@@ -73,14 +96,14 @@ def may_be_lowest(rules: Rules, position: Position, colour: Ball) -> bool:
 
 
 def choices(position: Position) -> list[str]:
-    """Which of again, first, free, hand, lift, replace, warn and won are legal now, sorted."""
+    """Lists which of again, first, free, hand, lift, replace, warn and won are legal now, sorted."""
     if position.level_at_time:
         return ["won"]
     return ["first"] if position.is_tied else sorted(word.value for word in position.offers)
 
 
 def describe(rules: Rules, position: Position) -> dict[str, Any]:
-    """The position as the commands print it in JSON."""
+    """Returns the position as the commands print it in JSON."""
     return {
         "frame": position.frame,
         "frames": list(position.frames),
@@ -104,9 +127,3 @@ def describe(rules: Rules, position: Position) -> dict[str, Any]:
         "points": list(position.points),
         "match_over": position.match_over,
     }
-
-
-def with_fields(position: dict[str, Any], **fields: Any) -> dict[str, Any]:
-    """A position's JSON with a command's own fields, which keep their place ahead of any that came later."""
-    names = list(position)
-    return {name: position[name] for name in names[: names.index("match_winner") + 1]} | fields | position

@@ -17,18 +17,23 @@ from scoreboard.snooker.calls import (
     Won,
     Word,
 )
-from scoreboard.snooker.figures import least_penalty, may_be_lowest, remaining
+from scoreboard.snooker.figures import deciding_scores, leader, least_penalty, may_be_lowest, remaining
 from scoreboard.snooker.position import Position
 from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import COLOURS, Ball, Player, Side
 from scoreboard.snooker.tags import HIGHEST_START
 
+HIGHEST_BREAK = 155
+
 
 def refusal(rules: Rules, position: Position, call: Call) -> str | None:
-    """Why the call is illegal now, in a player's words. `None` if it is legal."""
+    """Says why the call is illegal now, in a player's words, or returns `None` if it is legal."""
+    if position.is_level_frame and isinstance(call, First):
+        # Stored sheets have a re-spotted black after a level frame on aggregate, and must still replay.
+        return _absent(rules, call.player)
     if position.match_over:
         return "The match is over"
-    if position.winner is not None:
+    if position.frame_over:
         return None if call is Word.NEXT_FRAME else "The frame is over"
     if position.level_at_time or isinstance(call, Won):
         if not position.level_at_time:
@@ -45,6 +50,8 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
     if position.is_tied:
         return "The black is re-spotted: say who plays first"
     match call:
+        case Pot(is_counted=False):
+            return _balls(call, rules.reds)
         case Pot():
             return None if _counts_table(rules, position, call) else _pot(position, call)
         case Points(value):
@@ -65,15 +72,15 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
 
 
 def legal_calls(rules: Rules, position: Position) -> list[Call]:
-    """Every legal call but corrections, orders of play and numbered breaks, of which there are too many."""
+    """Lists every legal call but corrections, orders of play, and calls that leave the table uncounted."""
     return [call for call in _candidates(position) if refusal(rules, position, call) is None]
 
 
 def _candidates(position: Position) -> Iterator[Call]:
-    yield from Word
+    yield from (word for word in Word if word is not Word.UNCOUNTED)
     yield from map(Concede, Side)
     yield from map(Won, Side)
-    yield from map(First, Player)
+    yield from map(First, Player if position.is_tied else ())
     yield from map(Pot, COLOURS)
     values = range(4, Ball.BLACK + 1)
     yield from map(Penalty, values)
@@ -88,17 +95,22 @@ def _candidates(position: Position) -> Iterator[Call]:
 
 
 def _pot(position: Position, pot: Pot) -> str | None:
-    if pot.ball == Ball.WHITE:
-        return "Potting the cue ball is a foul"
     if not position.count(pot.ball):
         return off_table(pot.ball)
-    if pot.count < 1 or (pot.count > 1 and pot.ball is not Ball.RED):
-        return "A pot is one colour, or one or more reds"
+    if reason := _balls(pot, pot.count):
+        return reason
     if position.on_colour:
         return "A colour is on, not red" if pot.ball is Ball.RED else None
     if pot.ball is not position.ball_on:
         return f"{position.on} is on, not {pot.ball.word}".capitalize()
     return _reds(position, pot.count) if pot.ball is Ball.RED else None
+
+
+def _balls(pot: Pot, most_reds: int) -> str | None:
+    if pot.ball == Ball.WHITE:
+        return "Potting the cue ball is a foul"
+    most = most_reds if pot.ball is Ball.RED else 1
+    return None if 1 <= pot.count <= most else "A pot is one colour, or one or more reds"
 
 
 def _counts_table(rules: Rules, position: Position, pot: Pot) -> bool:
@@ -110,6 +122,9 @@ def _points(rules: Rules, position: Position, value: int) -> str | None:
         return "With the blocker lifted nothing can be scored"
     if value < 1:
         return "A break is 1 or more"
+    if not position.counted:
+        # A number may hold a foul's points or a free ball as well as the balls that could be left.
+        return None if value <= HIGHEST_BREAK else f"No break is more than {HIGHEST_BREAK}"
     most = remaining(rules, position)
     return None if value <= most else f"No more than {most} can be left"
 
@@ -175,11 +190,17 @@ def _correction(rules: Rules, position: Position, correction: Correction) -> str
 
 
 def _word(rules: Rules, position: Position, word: Word) -> str | None:
-    if word is Word.NO_POT or word in position.offers:
+    if word in (Word.NO_POT, Word.UNCOUNTED) or word in position.offers:
         return None
     match word:
         case Word.NEXT_FRAME:
             return f"Frame {position.frame} is not over"
+        case Word.END if position.counted:
+            return "Balls are left, so somebody must concede"
+        case Word.END:
+            may_be_level = rules.aggregate and not rules.goes_by_totals(position.frame)
+            is_level = leader(deciding_scores(rules, position)) is None
+            return "The scores are level" if is_level and not may_be_level else None
         case Word.STALEMATE if position.first_at_black is None:
             return "This call is for a re-spotted black. Any other stalemate is a re-rack"
         case Word.STALEMATE:

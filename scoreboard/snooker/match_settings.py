@@ -14,10 +14,10 @@ from scoreboard.snooker.values import Choice, Kind, Number, Text
 T = TypeVar("T")
 
 GAME = Choice({game: game.title() for game in GAMES})
-BEST_OF = Number(0, 999, steps=(2, 10))
-PLAY_ALL = Number(0, 99, steps=(1, 5))
-START = Number(-999, 999, steps=(1, 7, 10))
-RATING = Number(0, 9999, steps=(1, 10, 100))
+BEST_OF = Number(0, 999)
+PLAY_ALL = Number(0, 99)
+START = Number(-999, 999)
+RATING = Number(0, 9999)
 MISS = Choice({"rated": "By rating", "called": "Called by referee", "off": "No miss rule"})
 MISS_LIMIT = Number(0, 99, zero="none", usual=3)
 
@@ -82,7 +82,7 @@ _ROWS = (
     *(_for_player("", "names", Text(), player) for player in Player),
     MatchSetting("BestOf", "best_of", BEST_OF),
     MatchSetting("Break", "first_break", Choice({side: side.name for side in Side})),
-    MatchSetting("Reds", "reds", Number(1, FULL_RACK, steps=(1, 5)), label="Reds", is_fixed=has_own_table),
+    MatchSetting("Reds", "reds", Number(1, FULL_RACK), label="Reds", is_fixed=has_own_table),
     *(MatchSetting(f"Start{side.name}", "starts", START, side) for side in Side),
     MatchSetting("Miss", "miss", MISS, label="Miss", applies=may_have_miss),
     MatchSetting(
@@ -108,7 +108,7 @@ _ROWS = (
     MatchSetting(
         "ShotClock",
         "shot_clock",
-        Number(0, 999, steps=(5, 30), unit="seconds", zero="none"),
+        Number(0, 999, unit="seconds", zero="none"),
         label="Shot clock",
         is_fixed=is_timed_game,
         since=2,
@@ -116,7 +116,7 @@ _ROWS = (
     MatchSetting(
         "FrameClock",
         "frame_clock",
-        Number(0, 999, steps=(5, 30), unit="minutes", zero="none"),
+        Number(0, 999, unit="minutes", zero="none"),
         label="Frame clock",
         is_fixed=is_timed_game,
         since=2,

@@ -42,11 +42,12 @@ class Verdict(NamedTuple):
 
 SNOOKERS_NEEDED = Verdict(False, "snookers are needed")
 DELIBERATE = Verdict(True, "deliberate")
+NOT_JUDGED = Verdict(False, "not judged")
 CALLED = Verdict(True, "")
 
 
 def rated_miss(route: Route, rating: int) -> Verdict:
-    """The rating table, without the exceptions that come before it."""
+    """Looks up the rating table, without the exceptions that come before it."""
     if route <= Route.PART_BALL:
         return Verdict(True, f"{route.words} was on")
     if route is Route.HARDER:
@@ -58,7 +59,7 @@ def rated_miss(route: Route, rating: int) -> Verdict:
 
 
 def score_exception(rules: Rules, position: Position, foul: Foul, replaced: Route | None) -> bool:
-    """Whether the score rules out a miss. `replaced` is the route of a miss that was just replaced."""
+    """Tells whether the score rules out a miss. `replaced` is the route of a miss that was just replaced."""
     if replaced is Route.FULL_BALL:
         return False
     after = play(rules, position, replace(foul, miss=False))

@@ -29,12 +29,12 @@ _WORDS = {word.value: word for word in Word}
 
 
 def read_call(token: str) -> Call:
-    """The call that a token stands for, in any letter case. Raises `UnreadableError`."""
+    """Returns the call that a token stands for, in any letter case. Raises `UnreadableError`."""
     text = "".join(plain_dashes(token).lower().split())
     if text in _WORDS:
         return _WORDS[text]
-    if (found := re.fullmatch(r"([a-z]+|[0-9])(?:[x×]([0-9]{1,3}))?", text)) and found[1] in _BALLS:
-        return Pot(_BALLS[found[1]], int(found[2] or 1))
+    if (found := re.fullmatch(r"([a-z]+|[0-9])(?:[x×]([0-9]{1,3}))?(~)?", text)) and found[1] in _BALLS:
+        return Pot(_BALLS[found[1]], int(found[2] or 1), is_counted=not found[3])
     if found := re.fullmatch(r"\*(?:\+([1-9][0-9]?))?", text):
         return FreeBallPot(int(found[1] or 0))
     # A foul's marks come in any order, and the look-ahead refuses a second w or b.
@@ -101,10 +101,10 @@ def _read_correction(text: str) -> Correction:
 
 
 def write_call(call: Call) -> str:
-    """The token for a call."""
+    """Returns the token for a call."""
     match call:
-        case Pot(ball, count):
-            return f"{ball:d}" if count == 1 else f"{ball:d}x{count}"
+        case Pot(ball, count, is_counted):
+            return (f"{ball:d}" if count == 1 else f"{ball:d}x{count}") + ("" if is_counted else "~")
         case FreeBallPot(reds):
             return f"*+{reds}" if reds else "*"
         case Foul(value, reds, in_hand, before_stroke, miss):

@@ -20,7 +20,7 @@ class Lie(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Position:
-    """Made by `start` and `play`."""
+    """The state of a match between two calls. Only `start` and `play` make one."""
 
     frame: int = 1
     frames: tuple[int, int] = (0, 0)
@@ -58,10 +58,16 @@ class Position:
     level_at_time: bool = False
     """Time was called with the scores level, and the players have yet to say who won the tie-break."""
     is_drawn: bool = False
+    is_level_frame: bool = False
+    """The frame ended level in a match on aggregate, so it is over and has no winner."""
 
     @property
     def points(self) -> tuple[int, int]:
         return self.earlier_points[0] + self.scores[0], self.earlier_points[1] + self.scores[1]
+
+    @property
+    def frame_over(self) -> bool:
+        return self.winner is not None or self.is_level_frame
 
     @property
     def match_over(self) -> bool:
@@ -74,7 +80,7 @@ class Position:
     @property
     def is_tied(self) -> bool:
         """The black is re-spotted, and the players have yet to say who plays first."""
-        return self.striker is None and self.winner is None and not self.level_at_time
+        return self.striker is None and not self.frame_over and not self.level_at_time
 
     @property
     def is_last_black(self) -> bool:
@@ -83,14 +89,14 @@ class Position:
     @property
     def ball_on(self) -> Ball | None:
         """The one ball on. `None` when any colour is, and after the frame."""
-        if self.on_colour or self.winner is not None:
+        if self.on_colour or self.frame_over:
             return None
         return Ball.RED if self.reds else self.colours[0]
 
     @property
     def on(self) -> str | None:
         """The ball on as the referee says it: "red", "colour", "yellow" and so on."""
-        if self.winner is not None:
+        if self.frame_over:
             return None
         return "colour" if self.ball_on is None else self.ball_on.word
 
@@ -102,12 +108,12 @@ class Position:
 
 
 def start(rules: Rules) -> Position:
-    """The position before the first stroke of a match."""
+    """Returns the position before the first stroke of a match."""
     return rack(rules, 1, Position())
 
 
 def rack(rules: Rules, frame: int, match: Position) -> Position:
-    """A fresh frame, with the frames, points and high breaks of `match`."""
+    """Returns a fresh frame, with the frames, points and high breaks of `match`."""
     is_next = frame > match.frame
     order = () if is_next else match.order
     return Position(
@@ -125,7 +131,7 @@ def rack(rules: Rules, frame: int, match: Position) -> Position:
 
 
 def incoming(rules: Rules, position: Position) -> Player:
-    """Who comes to the table after the striker."""
+    """Returns who comes to the table after the striker."""
     assert position.striker is not None
     if order := position.order:
         return order[(order.index(position.striker) + 1) % len(order)]

@@ -26,6 +26,8 @@ class Rules:
     replaces_before_stroke: bool
     miss: MissRule
     miss_limit: int = 0
+    time_penalty: int = 0
+    """What a foul costs at the least once the shot clock has run out, if that is more than usual."""
     colour_after_last_red: bool = True
     reds: int = FULL_RACK
     best_of: int = 0
@@ -68,6 +70,10 @@ class Rules:
         """Whether the balls stay after this many misses in a row."""
         return 0 < self.miss_limit <= misses
 
+    def goes_by_totals(self, frame: int) -> bool:
+        """Tells whether this is the last frame on aggregate, in which only the match's totals matter."""
+        return self.aggregate and frame == self.play_all
+
     def breaker(self, frame: int) -> Player:
         return Player(self.first_break if frame % 2 else self.first_break.other)
 
@@ -100,7 +106,8 @@ INTERNATIONAL = Rules(
 SIX_RED = replace(INTERNATIONAL, game="six-red", reds=6, miss_limit=5, hand_at_limit=True)
 SHOOT_OUT = Rules(
     game="shoot-out",
-    least_penalty=5,
+    least_penalty=4,
+    time_penalty=5,
     has_free_ball=False,
     has_lift=False,
     replaces_bad_break=False,

@@ -176,7 +176,7 @@ def _lines(position: Position, steps: Iterable[Step]) -> Iterator[str]:
             yield ""
         label = [] if player is None else [f"{player.name}:"]
         yield " ".join([*label, *map(write_step, visit)])
-        if visit[-1].position.winner is not None:
+        if visit[-1].position.frame_over:
             yield "= {}-{}".format(*visit[-1].position.scores)
 
 

@@ -22,8 +22,6 @@ class Number(NamedTuple):
 
     least: int
     most: int
-    steps: tuple[int, ...] = (1,)
-    """What the menu's keys add and take away."""
     unit: str = ""
     zero: str = ""
     """What 0 means, if it is not an amount."""

@@ -16,7 +16,7 @@ from tests.table import tags
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(Path(__file__).parent.glob("*.toml"))
-    if path.stem != "rosters"
+    if path.stem not in ("rosters", "layouts")
     for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]
 ]
 

@@ -136,7 +136,7 @@ def test_a_journal_too_long_for_memory_is_written_again_in_part_and_reported(ope
         ("undo", {"to": 99}),
         ("tags", {"tags": {"Rules": "billiards"}}),
         ("drop", {"pocket": 9}),
-        ("question", {"open": {"held": [["SPIN", None]]}}),
+        ("question", {"open": {"drops": [[None, 9, 1, 0.5, None]]}}),
         ("amend", {"players": {"C": "Cy"}, "winners": {}, "counts": None}),
         ("date", {}),
     ],

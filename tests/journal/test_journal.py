@@ -18,6 +18,7 @@ from tests.monkey import Monkey
 from tests.table import Table, tags
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "journals-1"
+NEVER_IDLE = Settings(limits=Limits(idle=1e12))
 DATA = Path("/data")
 
 
@@ -62,7 +63,7 @@ def test_format_1_opens_whole(tmp_path):
 
 def test_undo_goes_back_through_a_format_1_match_that_is_not_yet_closed(tmp_path):
     data = shutil.copytree(FORMAT_1, tmp_path / "data")
-    table = Table(data, settings=Settings(limits=Limits(idle=1e12)))
+    table = Table(data, settings=NEVER_IDLE)
     table.play("UNDO UNDO UNDO UNDO").has(free_ball=True, scores=[8, 13], choices=["again"])
 
 
@@ -76,7 +77,7 @@ def test_format_2_opens_whole(tmp_path):
         False,
     )
     assert not list(check(data))
-    Table(data).has(asking="value").play("PINK").has(scores=[1, 6])
+    Table(data, settings=NEVER_IDLE).has(asking="value").play("PINK").has(scores=[1, 6])
 
 
 def test_format_2_keeps_a_date_that_was_set_and_an_end_that_was_lost(tmp_path):
@@ -85,7 +86,7 @@ def test_format_2_keeps_a_date_that_was_set_and_an_end_that_was_lost(tmp_path):
     first = journal.played()[1]
     assert (first.date, str(journal.date_of(first))) == (None, "2027-03-01 19:29:50")
     assert journal.losses == ["2 lines are missing after 9-0 in frame 1"]
-    Table(data).has(scores=[14, 0]).play("RED").restart().has(scores=[15, 0])
+    Table(data, settings=NEVER_IDLE).has(scores=[14, 0]).play("RED").restart().has(scores=[15, 0])
 
 
 def test_stored_positions_are_never_played_again(open_table, monkeypatch):
@@ -180,7 +181,7 @@ def test_the_nodes_marks_follow_a_new_match_and_its_undoing(open_table):
 
 def test_a_reading_is_kept_with_the_ball_that_the_players_accepted(open_table):
     table = open_table().post(Drop, 5, report=Report(9, 1, ((4, 3, 2, 1),))).play("RED")
-    drop, call = (
+    drop, _, call = (
         journal_format.read_line(raw) for raw in journal_path(table.data, 1).read_bytes().splitlines()[2:]
     )
     assert (drop.fields["samples"], call.fields["drops"]) == ([[4, 3, 2, 1]], [[drop.number, 1]])
@@ -206,10 +207,10 @@ def test_a_disk_that_cannot_be_read_stops_only_undo(monkeypatch):
     monkeypatch.setattr("scoreboard.journal.writer.HELD_SIZE", 1000)
     monkeypatch.setattr("scoreboard.journal.tail.BLOCK", 100)
     card = Card().insert(monkeypatch)
-    Table(DATA, "american").play("NEXT " * 20 + "RED")
+    Table(DATA, "american").play("NEXT " * 100 + "RED")
     table = Table(DATA)
     card.error, card.failing = errno.EIO, ["read", "write"]
-    table.play("BLACK").has(scores=[8, 0]).play("UNDO " * 20)
+    table.play("BLACK").has(scores=[8, 0]).play("UNDO " * 100)
     assert "cannot be read" in table.view.prompt
     table.play("drop:red")
     card.failing = ()

@@ -101,7 +101,11 @@ def test_new_fields_leave_old_journals_sound(data, later_fields):
 
 
 def test_an_old_match_that_is_played_on_stays_sound_and_keeps_the_new_fields(data, later_fields):
-    table = Table(data).has(frames=[1, 0], scores=[0, 9]).play("BLUE UNDO UNDO RED PINK NEXT RED")
+    table = (
+        Table(data)
+        .has(frames=[1, 0], scores=[0, 9])
+        .play("MENU,pick(carry-on) BLUE UNDO UNDO RED PINK NEXT RED")
+    )
     table.restart().has(scores=[1, 15]).close()
     position = journal(data, 2).played()[-1].position
     assert (position.is_untouched, position.earned, position.scorer) == (False, (1, 7), Player.A)

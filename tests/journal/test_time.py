@@ -147,9 +147,10 @@ def test_a_corrected_date_corrects_every_match_and_changes_no_result(pi, monkeyp
 def test_the_networks_time_outranks_a_keyed_date(pi, restarts):
     pi.key_date(EVENING.replace(year=2040)).play("RED")
     pi.write("run/systemd/timesync/synchronized", "")
-    (pi.restart() if restarts else pi).play("BLACK").key_date(EVENING.replace(year=2041)).restart().play(
-        "RED"
-    )
+    if restarts:
+        # By the network's time the last key was years away, so the board takes these for new players.
+        pi.restart().play("MENU,pick(carry-on)")
+    pi.play("BLACK").key_date(EVENING.replace(year=2041)).restart().play("RED")
     assert [abs(date - datetime.now()) < timedelta(minutes=5) for date in pi.dates()] == [True, True, True]
     assert journal_path(pi.data, 1).read_text().count(" date {") == 2
 

@@ -98,7 +98,7 @@ def test_on_a_real_clock_keys_are_answered_while_a_niced_process_works(table, mo
     monkeypatch.setattr(os, "setpriority", lambda *how: (set_priority(*how), started.append(how[1])))
     try:
         assert "Working it out" in more(table, "Ladder").play("wait:30").view.question.text
-        table.play("UNDO UNDO UNDO BLACK").has(scores=[8, 0])
+        table.play("UNDO UNDO BLACK").has(scores=[8, 0])
         wait_for(lambda: started)
         assert os.getpriority(os.PRIO_PROCESS, started[0]) == 10
     finally:
@@ -119,7 +119,7 @@ def wait_for(condition):
 
 def test_a_script_gets_its_answer_at_once(tmp_path, capsys):
     script, data = tmp_path / "script", str(tmp_path / "data")
-    script.write_text(tags("international", A="Ada", B="Ben") + f"{WIN} MENU,NEXT,BLACK,BLUE,YELLOW")
+    script.write_text(tags("international", A="Ada", B="Ben") + f"{WIN} MENU,pick(ladder-to-roster),YELLOW")
     assert main(["sim", "--script", str(script), "--data", data]) == 0
     assert "Ratings copied" in capsys.readouterr().out
     main(["players", "--data", data, "--json"])

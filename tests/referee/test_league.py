@@ -21,7 +21,7 @@ def new_match(table, *labels):
 
 
 def more(table, *labels):
-    return table.play("MENU").pick("Players and more", *labels)
+    return table.play("MENU").pick(*labels)
 
 
 def labels_of(table):
@@ -34,7 +34,7 @@ def labels_of(table):
 
 def test_two_frames_on_aggregate_with_a_player_who_owes(open_table):
     table = new_match(open_table(), "Frames", "On aggregate").play("NEXT")
-    table.pick("Handicap", "Ada", "-7").play("NEXT").pick("Start").restart().has(scores=[-7, 0])
+    table.pick("Handicap", "Ada").type(-7).pick("Start").restart().has(scores=[-7, 0])
     assert table.play("set(A=20,reds=0,colours=7)").view.snookers == 0 and "claim" not in table.view.prompt
     table.play("MENU RED NEXT").has(points=[20, 0])
     table.play("A,BREAK,GREEN,REPLACE MENU RED A").has(asking="menu").play("NEXT").pick("Pink")
@@ -44,7 +44,7 @@ def test_two_frames_on_aggregate_with_a_player_who_owes(open_table):
 @pytest.mark.parametrize(("left", "scores"), [("None: all are down", [20, 30]), ("Black", [20, 37])])
 def test_a_frame_of_numbered_breaks_on_aggregate_adds_only_what_is_left(open_table, left, scores):
     table = open_table(PlayAll=2, Aggregate="yes").play("A,BREAK,YELLOW,REPLACE B,BREAK,GREEN,REPLACE")
-    assert "also gets what is on the table" in table.play("MENU RED").view.question.text
+    assert "With no answer, Ben wins" in table.play("MENU RED").view.question.text
     table.play("A NEXT").pick(left).restart().has(scores=scores, winner="B")
     table.play("UNDO").has(scores=[20, 30], winner=None)
 
@@ -180,7 +180,7 @@ def play_a_night(table):
     """Five singles and a doubles, with power cuts and an UNDO across two matches. Returns the presses."""
     roster.save(table.data, CLUB)
     captain = Captain(table)
-    captain.press("MENU", "Players and more", "Team night", "Crown", "Ivy", "Start", "C0", "I7")
+    captain.press("MENU", "Team night", "Crown", "Ivy", "Start", "C0", "I7")
     for number in range(1, 6):
         table.play("A,BREAK,YELLOW,BLUE B,RED,BLACK").restart().play(f"MENU RED {'AB'[number % 2]}")
         if number == 3:
@@ -203,9 +203,7 @@ def test_a_casual_game_is_no_part_of_the_night_which_can_be_carried_on(open_tabl
     table = more(open_table(), "Team night", "Start", "No name", "No name").play("RED MENU RED B")
     assert table.play("A,RED").view.night is None
     more(table, "Team night", "Carry on: Home v Away").play("FREE")
-    table.pick("Type in a singles", "No name", "No name", "Player B won", "+5").play("NEXT").pick("+20").play(
-        "NEXT"
-    )
+    table.pick("Type in a singles", "No name", "No name", "Player B won").type(5).type(20)
     table.play("wait:1000 NEXT FREE").pick("Type in a singles", "No name", "No name", "Walkover to Player B")
     assert table.view.night == Night(("Home", "Away"), (1, 2), (6, 20))
     more(table, "Put a result right", "2:", "Who won", "Player B")
@@ -215,7 +213,7 @@ def test_a_casual_game_is_no_part_of_the_night_which_can_be_carried_on(open_tabl
 
 def test_house_settings_last_and_apply_to_whoever_walks_up(open_table):
     table = more(open_table("american"), "House", "Game", "International", "Miss:", "Called")
-    table.pick("Bright", "A number", "-10").play("NEXT")
+    table.pick("Bright", "A number").type(50)
     table.pick("Table", "ABC", "A").play("NEXT").pick("Sound", "Off").restart()
     heard = len(table.sounds)
     rules = table.play("MENU").pick("New game").board.matches.rules
@@ -230,10 +228,10 @@ def test_house_settings_last_and_apply_to_whoever_walks_up(open_table):
 
 def test_a_new_house_game_shows_at_once_if_nobody_has_begun(open_table):
     table = open_table().play("MENU").pick("New game")
-    more(table, "House", "Game", "Six").play("UNDO UNDO UNDO").has(reds=6)
+    more(table, "House", "Game", "Six").play("UNDO UNDO").has(reds=6)
 
 
-@pytest.mark.parametrize("way", [("New match", "Start"), ("Players", "Team night", "Start", "No n", "No n")])
+@pytest.mark.parametrize("way", [("New match", "Start"), ("Team night", "Start", "No n", "No n")])
 def test_a_new_house_game_is_offered_for_the_next_match(open_table, way):
     table = more(open_table().play("RED"), "House", "Game", "Six").play("wait:120").has(reds=14)
     table.play("MENU").pick(*way).has(reds=6)
@@ -247,7 +245,7 @@ def test_six_red_keeps_its_misses_in_a_house_with_none(open_table):
 def test_the_house_miss_limit_can_be_set_and_taken_away(open_table):
     table = more(open_table(), "House", "Miss limit", "A number").play("NEXT")
     limits = [house_file.load(table.data).miss_limit]
-    table.pick("Miss limit", "A number", "-1", "-1", "-1").play("NEXT")
+    table.pick("Miss limit", "A number").type(0)
     limits.append(house_file.load(table.data).miss_limit)
     limits.append(house_file.load(table.pick("Miss limit", "As last").data).miss_limit)
     assert limits == [3, 0, None]
@@ -258,11 +256,12 @@ def test_the_house_miss_limit_can_be_set_and_taken_away(open_table):
     [
         ([], [0, 21]),
         (["Handicaps", "Both"], [-7, 14]),
-        (["Handicaps", "Both", "Handicap cap", "+10"], [-7, 3]),
+        (["Handicaps", "Both", "Handicap cap"], [-7, 3]),
     ],
 )
 def test_handicaps_are_net_or_both_with_a_cap(open_table, settings, starts):
-    table = more(open_table(), "House", *settings).play("NEXT")
+    table = more(open_table(), "House", *settings)
+    table.type(10) if "Handicap cap" in settings else table.play("NEXT")
     roster.save(table.data, (Member("Ada", None, -7), Member("Ben", None, 14)))
     new_match(table, "Start").has(scores=starts)
 

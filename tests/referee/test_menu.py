@@ -36,15 +36,15 @@ def test_a_penalty_on_the_non_striker(open_table):
 
 def test_corrections(open_table):
     table = open_table()
-    table.play("MENU").pick("Correct", "Ben", "+20", "+5", "-1").play("NEXT").has(scores=[0, 24])
-    table.play("MENU").pick("Correct", "Reds", "-5", "-5", "-5").play("NEXT").has(on="yellow")
+    table.play("MENU").pick("Correct", "Ben").type(24).has(scores=[0, 24])
+    table.play("MENU").pick("Correct", "Reds").type(0).has(on="yellow")
     table.play("MENU").pick("Correct", "Colours", "Yellow", "Brown").play("NEXT").has(colours=[3, 5, 6, 7])
     table.play("MENU").pick("Correct", "At the table", "Ben").has(striker="B")
-    table.play("MENU").pick("Correct", "Reds", "+1").play("NEXT").has(reds=1, remaining=35)
+    table.play("MENU").pick("Correct", "Reds").type(1).has(reds=1, remaining=35)
 
 
-def test_wrong_player_offers_only_what_can_have_happened(open_table):
-    question = open_table().play("RED BLACK RED PINK MENU YELLOW").view.question
+def test_split_offers_only_what_can_have_happened(open_table):
+    question = open_table().play("RED BLACK RED PINK MENU YELLOW RED pick(split)").view.question
     assert question.answers == (("2", "Last 2 strokes"), ("4", "Last 4 strokes"))
 
 
@@ -68,9 +68,9 @@ def test_every_setting_on_the_keys(open_table):
         "C",
     )
     table.pick("GHI", "K").play("FREE").pick("ABC", "B").play("UNDO NEXT")
-    table.pick("Frames", "Best of 5", "Handicap", "Ben", "+7", "+7").play("NEXT").pick("Break", "Ben")
-    table.pick("Singles", "Doubles", "Reds", "-5").play("NEXT").pick("Miss limit", "+1", "+1").play("NEXT")
-    table.pick("Ben rated", "1701", "Player A2 rated", "A number", "-100").play("NEXT")
+    table.pick("Frames", "Best of 5", "Handicap", "Ben").type(14).pick("Break", "Ben")
+    table.pick("Singles", "Doubles", "Reds").type(10).pick("Miss limit").type(2)
+    table.pick("Ben rated", "1701", "Player A2 rated", "A number").type(1400)
     table.pick("Venue", "ABC", "D").play("NEXT").pick("Miss:", "Called", "Start").has(
         striker="B", asking=None
     )
@@ -90,7 +90,7 @@ def test_every_setting_on_the_keys(open_table):
 
 def test_the_last_settings_are_offered_again_and_outlast_the_menu(open_table):
     table = new_match(open_table("american", BestOf=3).play("RED")).pick("After last red", "The yellow")
-    new_match(table.play("wait:60").has(asking=None, scores=[1, 0])).pick("Start").has(scores=[0, 0])
+    new_match(table.play("wait:120").has(asking=None, scores=[1, 0])).pick("Start").has(scores=[0, 0])
     assert table.board.matches.rules == replace(
         AMERICAN, names=("Ada", "Ben"), best_of=3, colour_after_last_red=False
     )
@@ -126,10 +126,7 @@ def test_a_roster_does_not_interrupt_a_frame(open_table):
 
 def test_the_date_is_set_on_the_keys(open_table):
     table = open_table().play("MENU").pick("Set the date")
-    lowest = " ".join(["BROWN"] * 15)
-    table.play(
-        f"{lowest} GREEN NEXT {lowest} RED NEXT {' '.join(['GREEN'] * 7)} NEXT {lowest} NEXT {lowest} NEXT"
-    )
+    table.type(2031).type(2).type(28).type(0).type(0)
     assert datetime.fromisoformat(table.restart().play("RED").board.matches.head.date) == datetime(
         2031, 2, 28, 0, 0, 10
     )

@@ -13,7 +13,7 @@ SURNAMES = [f"Smith{letter}{other}" for letter in "abcdefgh" for other in "abcde
 
 
 def more(table, *labels):
-    return table.play("MENU").pick("Players and more", *labels)
+    return table.play("MENU").pick(*labels)
 
 
 def test_players_are_named_swapped_and_made_nameless_with_the_score_kept(open_table):
@@ -27,7 +27,7 @@ def test_players_are_named_swapped_and_made_nameless_with_the_score_kept(open_ta
 
 
 def test_a_match_can_be_named_just_after_it(open_table):
-    table = open_table(BestOf=1).play(WIN).post(Rename, ("Cy", "Di"))
+    table = open_table(BestOf=1).play(WIN).post(Rename, ("Cy", "Di"), is_for_old=True)
     assert table.has(match_winner="A").view.names == (("Cy",), ("Di",))
     assert "himself" in table.post(Rename, ("Cy", "cy")).view.prompt
 
@@ -80,7 +80,7 @@ def test_a_blank_handicap_gives_no_start(open_table):
     table.play("MENU").pick("New match", "Start").has(scores=[0, 0])
 
 
-@pytest.mark.parametrize("keys", ["B,RED", "wait:1000 NEXT RED", "MENU NEXT BLUE B,RED"])
+@pytest.mark.parametrize("keys", ["B,RED", "wait:1000 NEXT RED", "MENU BLUE B,RED"])
 def test_strangers_never_play_under_the_members_names(open_table, keys):
     table = open_table(BestOf=1, StartA=7).play(WIN)
     assert "rematch" in table.view.prompt and "New players" in table.view.prompt
@@ -101,12 +101,12 @@ def test_with_no_date_a_restart_closes_a_finished_match(open_table, monkeypatch)
 
 
 def test_an_idle_spell_is_not_playing_time(open_table):
-    table = open_table().play("wait:300 RED wait:110 BLACK wait:60000 RED RED")
+    table = open_table().play("wait:300 RED wait:110 BLACK wait:60000 MENU,BLUE RED")
     assert table.view.minutes == 2
 
 
 def test_the_menu_puts_a_result_right(open_table):
-    table = open_table().play("RED BLACK wait:1000 RED YELLOW")
+    table = open_table().play("RED BLACK wait:1000")
     more(table, "Put a result right", "1: Ada 0-0 Ben", "Who won", "Ben")
     more(table, "Put a result right", "1:", "Counts", "No")
     assert "The records now have Ada 0-1 Ben, which does not count" in table.view.prompt

@@ -97,7 +97,7 @@ def test_the_board_sleeps_only_after_the_idle_time(open_table):
     table = open_table().play("RED").play("wait:899", gap=0)
     assert not table.view.is_asleep
     assert table.play("wait:1", gap=0).view.is_asleep
-    assert table.board.referee.deadline is None
+    assert table.play("wait:7200").board.referee.deadline is None
     assert not table.post(Notice, "Safe to remove").view.is_asleep
     assert table.play("wait:60").view.is_asleep
 
@@ -153,13 +153,13 @@ def test_a_reply_comes_first_and_what_still_applies_stays_in_sight(open_table, k
     ("keys", "words"),
     [
         ("BREAK", ("Ada's break?", "Key the number with the balls", "FREE is 8, AGAIN 9, REPLACE 0")),
-        ("RED MENU RED", ("Who gives up the frame?", "", "Or that player's button. UNDO cancels")),
-        ("MENU NEXT GREEN", ("Self-test", "", "UNDO back")),
+        ("RED MENU RED", ("Who lost the frame?", "", "Or that player's button. UNDO cancels")),
+        ("MENU pick(self-test)", ("Self-test", "", "UNDO back")),
     ],
 )
 def test_a_question_says_how_to_answer_it(open_table, keys, words):
     question = open_table().play(keys).view.question
-    assert (question.title, question.text, question.keys) == words
+    assert (question.title, question.hint, question.keys) == words
 
 
 def test_a_drop_sounds_when_it_scores_or_asks_and_not_when_it_repeats_a_key(open_table):

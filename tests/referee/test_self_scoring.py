@@ -72,7 +72,7 @@ def test_a_power_cut_between_any_two_keys_loses_nothing_that_was_shown(open_tabl
         ("drop:red,drop:white FOUL", "UNDO", "1", [1, 0]),
         ("FOUL UNDO", "RED", "1", [1, 0]),
         ("FOUL PINK", "RED", "1", [0, 7]),
-        ("RED wait:1000 B,RED,BLACK", "RED", "7", [1, 8]),
+        ("RED wait:1000 B,RED,BLACK", "MENU,BLUE", "7", [1, 8]),
         ("drop:red drop:black", "B", "-", [0, 8]),
         ("drop:red drop:black A", "B", "-", [8, 0]),
     ],
@@ -107,7 +107,7 @@ def test_one_undo_takes_back_whatever_a_side_key_did(open_table, seed):
         ("drop:red drop:black B", "8 to Ben"),
         ("set(reds=2) B,YELLOW", "The reds are gone"),
         ("set(reds=2) GREEN,B", "3 to Ben. All below the green are gone"),
-        ("A,BREAK,BROWN,REPLACE B,BLUE", "All below the blue are gone"),
+        ("A,BREAK,BROWN,REPLACE A,FOUL,BROWN B,FREE", "it scores as a red. On the colours"),
         ("A,RED,BLACK,FOUL,BROWN", "The black stands. If it fell in the foul, UNDO twice"),
         ("RED MENU RED A", "Ada conceded. Frame to Ben"),
         ("RED MENU GREEN", "Re-racked. UNDO brings the frame back"),
@@ -141,7 +141,7 @@ def test_an_uncounted_table_shows_nothing_that_may_be_false(open_table):
 
 def test_the_card_is_on_an_unused_or_idle_screen(open_table):
     table = open_table()
-    assert [what for what, _ in table.view.lesson] == ["Scored", "Fouled", "Shook hands early"]
+    assert [what for what, _ in table.view.lesson] == ["Scored", "Fouled", "Frame over"]
     assert not table.play("A,RED").view.lesson
     assert table.play("wait:900").view.lesson
     assert "break ends" in open_table(settings=Settings(pockets=Pockets("nodes"))).view.lesson[0][1]

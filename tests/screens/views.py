@@ -138,10 +138,10 @@ MENU_PAGES = {
     "number": ("Correct", "Ada"),
     "help": ("Help", ""),
     "self-test": ("Self-test", "Keys"),
-    "players": ("Players and more", "Who is playing"),
-    "pairing": ("Players and more", "Team night", "Start"),
-    "put-right": ("Players and more", "Put a result right", "1:"),
-    "house": ("Players and more", "House settings"),
+    "players": ("Who is playing"),
+    "pairing": ("Team night", "Start"),
+    "put-right": ("Put a result right", "1:"),
+    "house": ("House settings"),
 }
 
 

@@ -45,7 +45,7 @@ def test_a_written_sheet_replays_to_the_same_match(header, calls):
         (tags("international", **DOUBLES), "M replace order(A,B,A2,B2)", "first stroke"),
         (tags("six-red"), "M replace M hand", "limit of misses"),
         (tags("shoot-out"), "F again", "only the cue ball in hand"),
-        (tags("shoot-out"), "F4", "5 to 7"),
+        (tags("shoot-out"), "F3", "4 to 7"),
         (tags("shoot-out"), "1 won=A", "only when the scores are level"),
         (tags("shoot-out"), f"{LEVEL} concede=A", "who won the tie-break"),
         (tags("international", PlayAll=2), "concede=A Frame 2 concede=B Frame 3", "match is over"),

@@ -17,7 +17,7 @@ from scoreboard.app.owner_pin import set_owner_pin
 ROOT = Path(__file__).parents[2]
 PIN = "471108"
 CONFIG = '[board]\ngame = "international"\n[web]\nenabled = true\naddress = "127.0.0.1"\n'
-TO_PAIRING = "MENU NEXT Players Phones Pair"
+TO_PAIRING = "MENU Phones Pair"
 
 
 def wait_for(look, seconds=30):

@@ -81,7 +81,7 @@ def test_unpairing_from_the_menu_ends_taps_streams_and_the_code(club):
     phone = club.phone()
     events, (code, _) = phone.events("/events/remote"), club.invite()
     next(events)
-    club.press("NEXT MENU NEXT Players Phones Unpair")
+    club.press("NEXT MENU Phones Unpair")
     assert phone.tap("RED").status == 401
     assert [name for name, _ in events][-1] == "unpaired"
     assert phone.post("/pair", code=code).status == 403

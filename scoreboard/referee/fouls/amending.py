@@ -14,7 +14,7 @@ from scoreboard.snooker.legal import off_table
 
 
 def last_foul(ctx: Context, *past: Word) -> tuple[Entry, list[Call]] | None:
-    """The foul that can still be amended, and the calls made since, oldest first."""
+    """Finds the foul that can still be amended, and the calls made since, oldest first."""
     since: list[Call] = []
     for entry in ctx.scorer.history():
         match entry.call:
@@ -32,7 +32,7 @@ def last_foul(ctx: Context, *past: Word) -> tuple[Entry, list[Call]] | None:
 def red_off(ctx: Context) -> Dialog[None]:
     if (found := last_foul(ctx)) is None:
         ctx.require_play(ctx.head)
-        raise Refused("REDOFF is for a red lost in a foul: press FOUL first")
+        raise Refused("That is for a red lost in a foul", "Press FOUL first")
     stroke = ctx.scorer.stroke_of(found[0])
     if not stroke.has_room_for(Ball.RED):
         raise Refused(off_table(Ball.RED))

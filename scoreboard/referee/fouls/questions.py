@@ -1,9 +1,11 @@
 """A foul's questions, from FOUL or NOHIT to its entry."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 
 from scoreboard.model.inputs import Key, Press
+from scoreboard.model.storage import Entry
 from scoreboard.model.view import Answer, Question
 from scoreboard.model.wording import listed, sentences
 from scoreboard.referee.context import Context
@@ -12,17 +14,16 @@ from scoreboard.referee.dialog import (
     Ask,
     Cancelled,
     Dialog,
-    LeftUnanswered,
     TimedOut,
     keys_of,
     numbered,
 )
 from scoreboard.referee.fouls.saving import saved_foul
-from scoreboard.referee.fouls.verdicts import rated, rating, ruled, standing_route
+from scoreboard.referee.fouls.verdicts import needs_way, rated, rating, replaced_route, ruled
 from scoreboard.referee.scorer import Ruling
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.referee.wording import reds
-from scoreboard.snooker import Ball, miss
+from scoreboard.snooker import Ball, Foul, miss
 from scoreboard.snooker.legal import off_table
 from scoreboard.snooker.miss import Route, Verdict, rated_miss, score_exception
 
@@ -31,11 +32,11 @@ class FoulQuestions:
     """The owner of a stroke while it is asked about. REDOFF and late drops add to it meanwhile."""
 
     def __init__(self, ctx: Context, stroke: Stroke, remark: str = "") -> None:
-        """`remark` is shown with the questions, and with the foul."""
+        """Takes over the stroke. `remark` is shown with the questions, and with the foul."""
         self.ctx = ctx
         self.stroke = stroke
         self._remark = remark
-        self._is_named = False
+        self._is_out_of_time = ctx.clocks.shot == 0
 
     @property
     def offender(self) -> str:
@@ -48,19 +49,17 @@ class FoulQuestions:
 
     @property
     def least(self) -> int:
-        return self.stroke.as_foul(self.ctx.rules).value or 0
+        rules = self.ctx.rules
+        return self.stroke.as_foul(rules, rules.time_penalty if self._is_out_of_time else 0).value or 0
 
     def change(self, stroke: Stroke) -> None:
         self.stroke = stroke
 
     def ask_once(self, question: Question, keys: Collection[Key], **manner: Any) -> Dialog[Press | None]:
-        """`None` if the stroke changed instead, so that it must be asked afresh. `manner` is for `Ask`."""
-        if self._is_named:
-            # A side key has moved the score because of this stroke, so it must outlast a power cut too.
-            manner.setdefault("saved", saved_foul(self.stroke, None, None))
+        """Returns the key that answers, or `None` if the stroke changed instead. `manner` is for `Ask`."""
+        manner.setdefault("saved", saved_foul(self.stroke))
         event = yield Ask(question, (*keys, Key.REDOFF), stroke=self.stroke, is_foul=True, **manner)
         self.stroke = self.ctx.sightings.latest(event if isinstance(event, Stroke) else self.stroke)
-        self._is_named = self._is_named or isinstance(event, Stroke)
         if isinstance(event, Sighting) and admit(self.ctx, self.stroke, event):
             self.stroke = self.stroke.plus(event)
         elif not isinstance(event, Press):
@@ -76,7 +75,7 @@ class FoulQuestions:
         return None
 
     def lost(self) -> str:
-        """The balls lost so far, so that a REDOFF is seen to count."""
+        """Lists the balls lost so far, so that a REDOFF is seen to count."""
         balls = [ball.word for ball in self.stroke.colours()]
         if count := self.stroke.down(Ball.RED):
             balls.insert(0, reds(count))
@@ -85,26 +84,30 @@ class FoulQuestions:
         return f"Down: {listed(balls)}" if balls else ""
 
     def rule(self, press: Press, value: int | None = None) -> Dialog[None]:
-        """Asks what is needed, and rules on the foul."""
+        """Asks what is needed, and rules on the foul. What nobody answers gets the least answer."""
         ctx = self.ctx
         self._note_foul_key(press)
         route, verdict = None, None
         may_be_miss = press.key is Key.NOHIT and not self.stroke.base.position.is_last_black
         is_rated = may_be_miss and ctx.rules.miss == "rated"
-        try:
+        with suppress(TimedOut):
             value = value or (yield from self._ask_value(press.key))
-            if is_rated and standing_route(self.stroke.base) is None and not self._is_excepted(value):
-                route = Route((yield from self._choose(self._path_question, value)))
-            elif may_be_miss and not is_rated:
+            if is_rated and needs_way(ctx, self.stroke.base, self._foul(value)):
+                route = Route((yield from self._choose(lambda: way_question(ctx, self.stroke.base), value)))
+            elif may_be_miss and not is_rated and self._is_excepted(value):
                 verdict = yield from self._ask_deliberate(value)
-        except LeftUnanswered:
-            is_rated = False
-        base, foul = self.stroke.base, self.stroke.as_foul(ctx.rules, value or 0)
-        route = route or standing_route(base)
+        if may_be_miss and not is_rated and verdict is None:
+            # In a called match NOHIT is the call of a miss, unless the score rules one out.
+            verdict = miss.SNOOKERS_NEEDED if self._is_excepted(value) else miss.CALLED
+        base, foul = self.stroke.base, self._foul(value)
+        route = route or replaced_route(base)
         entry = rated(ctx, base, foul, route) if is_rated else ruled(ctx, base, foul, route, verdict)
         yield Ruling(base, [entry], self.stroke)
         if self._remark:
             ctx.reply.add(self._remark)
+
+    def _foul(self, value: int | None) -> Foul:
+        return self.stroke.as_foul(self.ctx.rules, max(value or 0, self.least))
 
     def _note_foul_key(self, press: Press) -> None:
         self.stroke = self.stroke._replace(foul_keys=(*self.stroke.foul_keys, press.at))
@@ -117,35 +120,26 @@ class FoulQuestions:
             title, keys = f"Foul by {self.offender}: how many points?", f"FOUL for {self.least}, UNDO cancels"
             text = sentences(self.lost(), self._remark)
             question = Question("value", title, value_answers(self.least), text, keys)
-            manner = {"timeout": self.ctx.limits.value, "saved": saved_foul(self.stroke, key, None)}
-            try:
-                press = yield from self.ask_once(question, (*BALL_KEYS, Key.FOUL), **manner)
-            except TimedOut:
-                return self.least
+            manner = {"timeout": self.ctx.limits.value, "saved": saved_foul(self.stroke, key)}
+            press = yield from self.ask_once(question, (*BALL_KEYS, Key.FOUL), **manner)
         if press.key is Key.FOUL:
             self._note_foul_key(press)
         return press.key.ball or self.least
 
-    def _is_excepted(self, value: int) -> bool:
-        rules, base = self.ctx.rules, self.stroke.base
-        return score_exception(rules, base.position, self.stroke.as_foul(rules, value), standing_route(base))
+    def _is_excepted(self, value: int | None) -> bool:
+        base = self.stroke.base
+        return score_exception(self.ctx.rules, base.position, self._foul(value), replaced_route(base))
 
     def _choose(self, worded: Callable[[], Question], value: int) -> Dialog[int]:
         press = None
         while press is None:
             question = worded()._replace(text=self.lost(), keys="UNDO cancels")
-            saved = saved_foul(self.stroke, Key.NOHIT, value)
-            press = yield from self.ask_once(question, keys_of(question.answers), saved=saved)
+            manner = {"timeout": self.ctx.limits.value, "saved": saved_foul(self.stroke, Key.NOHIT, value)}
+            press = yield from self.ask_once(question, keys_of(question.answers), **manner)
         return int(press.key.value)
 
-    def _path_question(self) -> Question:
-        answers = _route_answers(rating(self.ctx, self.stroke.base))
-        return Question("path", f"{self.offender}'s easiest way to a ball on?", answers)
-
     def _ask_deliberate(self, value: int) -> Dialog[Verdict]:
-        """In a called match NOHIT is the call of a miss, and the board only points out the score."""
-        if not self._is_excepted(value):
-            return miss.CALLED
+        """Points out that the score rules out a called miss, unless it was deliberate."""
         title = "Snookers are needed, so a miss must be deliberate"
         label, verdict, position = "Deliberate miss", miss.DELIBERATE, self.stroke.base.position
         if position.misses and position.offender is None:
@@ -156,12 +150,18 @@ class FoulQuestions:
         return miss.SNOOKERS_NEEDED if answer == 1 else verdict
 
 
+def way_question(ctx: Context, base: Entry) -> Question:
+    """Asks how hard it was to hit a ball on, in the stroke that was played from that entry."""
+    title = f"{ctx.name(base.position.striker)}'s easiest way to a ball on?"
+    return Question("path", title, _route_answers(rating(ctx, base)), keys="UNDO cancels")
+
+
 def value_answers(least: int) -> tuple[Answer, ...]:
     return tuple(Answer(str(value), Ball(value).word.capitalize()) for value in range(least, Ball.BLACK + 1))
 
 
 def _route_answers(rating: int) -> tuple[Answer, ...]:
-    """The routes that are a miss at this rating, and the rest folded into one."""
+    """Lists the routes that are a miss at this rating, and the rest folded into one."""
     misses = [route.words.capitalize() for route in Route if rated_miss(route, rating).miss]
     first, last = len(misses) + 1, len(Route)
     keys = f"{first}-{last}" if first < last else str(last)
@@ -169,7 +169,7 @@ def _route_answers(rating: int) -> tuple[Answer, ...]:
 
 
 def admit(ctx: Context, stroke: Stroke, drop: Sighting) -> bool:
-    """Whether the dropped ball was on the table. If not, it is dismissed and the board says so."""
+    """Tells whether the dropped ball was on the table. If not, it is dismissed and the board says so."""
     assert drop.ball is not None
     if stroke.has_room_for(drop.ball):
         return True

@@ -1,12 +1,15 @@
 """REPLACE: putting the balls back, with the reason for it and the three-miss warning."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from scoreboard.model.storage import Entry
+from scoreboard.model.wording import sentences
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Dialog, choose
+from scoreboard.referee.dialog import Ask, Dialog, TimedOut, ask_key, choose, keys_of
 from scoreboard.referee.fouls.amending import last_foul
-from scoreboard.referee.fouls.verdicts import ruled
+from scoreboard.referee.fouls.questions import way_question
+from scoreboard.referee.fouls.verdicts import needs_way, rated, ruled
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.snooker import Call, Foul, Word
 from scoreboard.snooker.miss import DELIBERATE, Route
@@ -22,10 +25,14 @@ def replace_balls(ctx: Context) -> Dialog[None]:
     is_miss = True
     if found and _is_plain(ctx, found[0]):
         parent = ctx.matches.entry(found[0].parent)
-        entries = yield from _ask_why(ctx, parent, *found)
+        entries = yield from _judge_again(ctx, parent, *found)
         is_miss = isinstance(entries[0].call, Foul) and entries[0].call.miss
+        if entries[0].is_rated and not is_miss:
+            yield Ruling(parent, entries)
+            ctx.reply.say(sentences(entries[0].verdict, "The balls stay"))
+            return
     # A deliberate miss after the warning has lost the frame, and leaves nothing to replace.
-    if not entries or entries[-1].position.winner is None:
+    if not entries or not entries[-1].position.frame_over:
         entries += played(ctx.rules, entries[-1] if entries else parent, [Word.REPLACE])
 
     replaced = entries[-1]
@@ -33,25 +40,37 @@ def replace_balls(ctx: Context) -> Dialog[None]:
         warns = replaced.route is Route.FULL_BALL
         if replaced.route is None:
             title = f"Is a full ball on for {ctx.name(replaced.position.striker)}?"
-            warns = (yield from choose("warn", title, "Yes: give the warning", "No")) == 1
+            labels = ("Yes: give the warning", "No")
+            with suppress(TimedOut):
+                warns = (yield from choose("warn", title, *labels, timeout=ctx.limits.value)) == 1
         if warns:
             entries += played(ctx.rules, replaced, [Word.WARN])
     yield Ruling(parent, entries)
 
 
 def _is_plain(ctx: Context, foul: Entry) -> bool:
-    """Whether this is a foul whose balls could go back, if the players give a reason."""
+    """Tells whether this is a foul whose balls could go back, if the players give a reason."""
     is_open = ctx.position.offender is not None and Word.REPLACE not in ctx.position.offers
     return is_open and ctx.rules.replaces_before_stroke and isinstance(foul.call, Foul) and not foul.call.miss
 
 
-def _ask_why(ctx: Context, base: Entry, old: Entry, since: list[Call]) -> Dialog[list[Entry]]:
-    """The amended foul and the calls that still stand after it."""
+def _judge_again(ctx: Context, base: Entry, old: Entry, since: list[Call]) -> Dialog[list[Entry]]:
+    """Asks why the balls should go back, and returns the amended foul with the calls that still stand."""
     assert isinstance(old.call, Foul)
-    early = ruled(ctx, base, replace(old.call, before_stroke=True), old.route, None)
+    if old.is_rated and old.route is None and needs_way(ctx, base, old.call):
+        # Nobody answered this when the foul was called.
+        question = way_question(ctx, base)
+        key = yield from ask_key(Ask(question, keys_of(question.answers), ctx.limits.value))
+        entry = rated(ctx, base, old.call, Route(key.value))
+    else:
+        entry = yield from _ask_why(ctx, base, old.call, old.route)
+    kept = [call for call in since if call is not Word.FREE and not entry.position.frame_over]
+    return [entry, *played(ctx.rules, entry, kept)]
+
+
+def _ask_why(ctx: Context, base: Entry, foul: Foul, route: Route | None) -> Dialog[Entry]:
+    early = ruled(ctx, base, replace(foul, before_stroke=True), route, None)
     may_be_miss = ctx.rules.miss != "off" and not ctx.rules.is_at_limit(early.position.misses + 1)
     labels = ("Foul before the stroke", "Deliberate miss" if may_be_miss else None)
-    answer = yield from choose("why", "Why do the balls go back?", *labels)
-    entry = early if answer == 1 else ruled(ctx, base, old.call, old.route, DELIBERATE)
-    kept = [call for call in since if call is not Word.FREE and entry.position.winner is None]
-    return [entry, *played(ctx.rules, entry, kept)]
+    answer = yield from choose("why", "Why do the balls go back?", *labels, timeout=ctx.limits.value)
+    return early if answer == 1 else ruled(ctx, base, foul, route, DELIBERATE)

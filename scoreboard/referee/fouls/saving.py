@@ -1,4 +1,4 @@
-"""A foul whose questions are open, as the journal keeps it through a power cut."""
+"""Keeps a stroke that is in question through a power cut, with any foul that was called for it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from scoreboard.referee.stroke import LONG_AGO, Sighting, Stroke
 from scoreboard.snooker import Ball
 
 
-def saved_foul(stroke: Stroke, key: Key | None, value: int | None) -> dict[str, Any]:
+def saved_foul(stroke: Stroke, key: Key | None = None, value: int | None = None) -> dict[str, Any]:
     foul = {
         "key": key and key.name,
         "value": value,
@@ -22,12 +22,12 @@ def saved_foul(stroke: Stroke, key: Key | None, value: int | None) -> dict[str, 
 
 
 def restored_foul(ctx: Context, foul: Mapping[str, Any]) -> tuple[Stroke, Press | None, int | None]:
-    """The stroke, the key that called the foul and its value. The last two may be still to come."""
+    """Returns the stroke, the key that called the foul and its value. The last two may be still to come."""
     waiting = {seen.drop: seen for seen in ctx.sightings.waiting}
     balls = []
     for value, line in foul["balls"]:
         ball = None if value is None else Ball(value)
-        if line in waiting and ball is not None:
+        if line is not None and line in waiting and ball is not None:
             balls.append(ctx.sightings.identify(waiting[line], ball))
         else:
             balls.append(Sighting(ball, LONG_AGO, is_free_ball=ball is None))

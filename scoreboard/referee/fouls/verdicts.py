@@ -6,11 +6,11 @@ from scoreboard.model.storage import Entry
 from scoreboard.referee.context import Context
 from scoreboard.referee.scorer import played
 from scoreboard.snooker import Foul
-from scoreboard.snooker.miss import SNOOKERS_NEEDED, Route, Verdict, rated_miss, score_exception
+from scoreboard.snooker.miss import NOT_JUDGED, SNOOKERS_NEEDED, Route, Verdict, rated_miss, score_exception
 
 
-def standing_route(entry: Entry) -> Route | None:
-    """The answer about the path, if the balls were just replaced after a miss."""
+def replaced_route(entry: Entry) -> Route | None:
+    """Returns the answer about the path, if the balls were just replaced after a miss."""
     position = entry.position
     if position.offender is not None or not position.misses:
         return None
@@ -23,15 +23,20 @@ def rating(ctx: Context, base: Entry) -> int:
 
 
 def ruled(ctx: Context, base: Entry, foul: Foul, route: Route | None, verdict: Verdict | None) -> Entry:
-    """With no verdict it is a plain foul."""
+    """Returns the foul's entry with that verdict. With none it is a plain foul."""
     [entry] = played(ctx.rules, base, [replace(foul, miss=verdict is not None and verdict.miss)])
     return entry._replace(route=route, verdict=str(verdict) if verdict and verdict.reason else "")
 
 
+def needs_way(ctx: Context, base: Entry, foul: Foul) -> bool:
+    """Tells whether the verdict on a failure to hit depends on how hard the ball on was to reach."""
+    return replaced_route(base) is None and not score_exception(ctx.rules, base.position, foul, None)
+
+
 def rated(ctx: Context, base: Entry, foul: Foul, route: Route | None) -> Entry:
-    """A failure to hit in a rated match: the score exception, and then the table."""
-    verdict = None
-    if score_exception(ctx.rules, base.position, foul, standing_route(base)):
+    """Rules on a failure to hit in a rated match: by the score first, and then by the table of ratings."""
+    verdict = NOT_JUDGED
+    if score_exception(ctx.rules, base.position, foul, replaced_route(base)):
         verdict = SNOOKERS_NEEDED
     elif route is not None:
         verdict = rated_miss(route, rating(ctx, base))
@@ -39,7 +44,7 @@ def rated(ctx: Context, base: Entry, foul: Foul, route: Route | None) -> Entry:
 
 
 def ruled_again(ctx: Context, base: Entry, foul: Foul, old: Entry) -> Entry:
-    """An entered foul, changed or moved. The board's own verdict is given afresh, and the players' stands."""
+    """Enters a foul that is changed or moved. The board gives its verdict afresh, and keeps the players'."""
     if old.is_rated:
         return rated(ctx, base, foul, old.route)
     [entry] = played(ctx.rules, base, [foul])

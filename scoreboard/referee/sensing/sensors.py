@@ -1,18 +1,15 @@
 """Naming a dropped ball, with the calibration that the club has taught each pocket."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from scoreboard.model.inputs import POCKETS, Drop
 from scoreboard.model.storage import Club, Taught
+from scoreboard.referee.sensing import colours, light
 from scoreboard.snooker import Ball
-
-if TYPE_CHECKING:
-    from scoreboard.referee.sensing.colours import Calibration
 
 
 class Sensors:
-    """Nothing is loaded until a pocket first sends samples, which on most boards is never."""
+    """Names each drop. It reads the calibration when a pocket first sends samples, which may be never."""
 
     def __init__(self, club: Club, pockets: Sequence[int]) -> None:
         self.pockets = pockets
@@ -20,7 +17,7 @@ class Sensors:
         self._club = club
         self._file_trouble = ""
         self._pocket_troubles: dict[int, str] = {}
-        self._calibrations: Mapping[int, Calibration] | None = None
+        self._calibrations: Mapping[int, colours.Calibration] | None = None
 
     @property
     def trouble(self) -> str:
@@ -29,11 +26,9 @@ class Sensors:
         return self._file_trouble or next(faults, "")
 
     def name(self, drop: Drop) -> Ball | None:
-        """`None` is unsure, as it always is for a beam or an uncalibrated pocket."""
+        """Returns the ball, or `None` if it is unsure, as a beam or an uncalibrated pocket always is."""
         if drop.report is None or not drop.report.samples:
             return drop.ball
-        from scoreboard.referee.sensing import colours, light
-
         if self._calibrations is None:
             try:
                 taught, self._file_trouble = self._club.taught(), ""

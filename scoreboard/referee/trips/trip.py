@@ -1,6 +1,8 @@
-"""A trip: a run of keys with no long gap, which is one person standing at the board."""
+"""What the board remembers of a trip: one person's keys at one place, with no long gap between them."""
 
+from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from scoreboard.model.inputs import Key, Press
@@ -9,21 +11,25 @@ from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.numbers import digit_of
 from scoreboard.snooker import Player
 
+FOUL_KEYS = (Key.FOUL, Key.NOHIT)
+KEYS_REMEMBERED = 20
+
 
 class Run(NamedTuple):
     """The keys that a side key might still claim, and how things stood before the first of them."""
 
-    match_id: str
     head: Entry
     question: Dialog[None] | None
     """The dialog that was open. Keys that answer it are not claimed."""
-    was_idle: bool = False
     presses: tuple[Press, ...] = ()
 
     @property
     def is_a_score(self) -> bool:
-        """Whether the keys are only balls, or only a number."""
+        """Whether the keys are only balls or only a number, with or without a foul key after them."""
         presses = list(self.presses)
+        while len(presses) > 1 and presses[-1].key is Key.REDOFF:
+            presses.pop()
+        presses = presses[:-1] if presses and presses[-1].key in FOUL_KEYS else list(self.presses)
         if not presses or presses[0].key is not Key.BREAK:
             return bool(presses) and all(press.key.ball for press in presses)
         if presses[-1].key is Key.NEXT:
@@ -43,18 +49,35 @@ class Claim(NamedTuple):
     """The unclaimed pots before them, which were left where they were because a red began a new visit."""
 
 
-class Trip(NamedTuple):
-    began_at: float
+@dataclass
+class Trip:
     last_at: float
+    match_id: str
     first_head: Entry
+    last_head: Entry
+    """The head after this trip's latest key."""
     run: Run | None
     """`None` once a side key has been pressed, since the keys after it are already somebody's."""
-    last_key: Key | None = None
+    found_number_open: bool = False
+    """An earlier trip's number was still waiting for another digit."""
+    presses: deque[Press] = field(default_factory=lambda: deque(maxlen=KEYS_REMEMBERED))
     player: Player | None = None
     """Who pressed a side key."""
-    match_id: str = ""
-    """The match in which he pressed it."""
     before: Entry | None = None
-    """The head before that side key. It is `None` again once a stroke is keyed."""
+    """The head before that side key."""
     claim: Claim | None = None
-    """What that side key claimed, until a stroke is keyed."""
+    """The drops that it claimed."""
+    claimed_run: Run | None = None
+    """The keys that it claimed."""
+
+    @property
+    def last_key(self) -> Key | None:
+        return self.presses[-1].key if self.presses else None
+
+    def note_key(self, press: Press, head: Entry) -> None:
+        self.presses.append(press)
+        self.last_at, self.last_head = press.at, head
+
+    def let_side_key_stand(self) -> None:
+        """Forgets how to take the side key's work back, because something has been built on it."""
+        self.before = self.claim = self.claimed_run = None
