@@ -15,7 +15,7 @@ _NARROWLY = 0.12
 """Something that passes or fails as a ball by less than this is a reason to be unsure."""
 
 _ANGLES = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_AROUND = np.vstack([far * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) for far in (1.5, 2)])
 _FACE = np.array(
     [
         (x, y)
@@ -29,7 +29,11 @@ _FACE = np.array(
 
 @dataclass(eq=False)
 class Body:
-    """A ball whose colour has been measured, as blue, green and red, but not yet named."""
+    """A ball whose colour has been measured, as blue, green and red, but not yet named.
+
+    `oddness` is how much of it is unlike cloth, `gloss` is how far its whitest part stands out from the
+    rest, and `brightness` is a multiple of the cloth's.
+    """
 
     candidate: Candidate
     colour: Array
@@ -54,13 +58,19 @@ def census(marked: Marked) -> Census:
     """Counts the balls."""
     cloth, view = marked.cloth, marked.cloth.view
     kept: list[Candidate] = []
-    likeness = {}
+    measured, likeness = {}, {}
     for candidate in candidates(marked):
         is_faint = candidate.glint is not None and candidate.glint < 0.35 and candidate.outline < 0.38
         if not is_faint and all(
             math.dist(candidate.place, other.place) > 0.62 * view.table.ball for other in kept
         ):
-            likeness[candidate] = _likeness(_measure(marked, candidate, []))
+            body = measured[candidate] = _measure(marked, candidate, [])
+            likeness[candidate] = _likeness(body)
+            if _at(cloth.jaws, candidate.pixel[None])[0]:
+                # A pocket's net glints too, so here a ball must also be round and solid.
+                likeness[candidate] = min(
+                    likeness[candidate], candidate.outline / 0.25, body.oddness**2 / 0.7
+                )
             if likeness[candidate] > 1:
                 kept.append(candidate)
     # A knuckle or a watch can pass for a ball, but the rest of the arm gives it away.
@@ -70,7 +80,10 @@ def census(marked: Marked) -> Census:
         if not embedded:
             break
         kept = [c for c in kept if c not in embedded]
-    bodies = [_measure(marked, c, [other for other in kept if other.radius > c.radius]) for c in kept]
+    bodies = []
+    for c in kept:
+        nearer = [o for o in kept if o.radius > c.radius and math.dist(o.pixel, c.pixel) < 1.8 * o.radius]
+        bodies.append(_measure(marked, c, nearer) if nearer else measured[c])
     strays = [
         c.pixel
         for c, like in likeness.items()
@@ -89,13 +102,13 @@ def _likeness(body: Body) -> float:
     by_outline = min(outline / 0.45, body.oddness / 0.7, max(body.brightness / 0.8, glint / 0.45))
     # The green is faint in every respect and a cue's tip is fainter, so here the evidence is added up.
     evidence = body.oddness + 1.5 * outline + glint + min(max(1 - body.brightness, 0), 0.25)
-    by_glint = min(glint / 0.45, body.gloss / 0.25, (evidence - 0.75) / 0.85)
+    by_glint = min(glint / 0.45, (glint + 1.5 * outline) / 0.76, body.gloss / 0.25, (evidence - 0.75) / 0.85)
     return max(by_outline, by_glint)
 
 
 def _is_embedded(candidate: Candidate, clutter: Array, cloth: Cloth) -> bool:
     """Whether too much clutter lies round a candidate. The plainer its outline is, the more it may have."""
-    around = np.vstack([candidate.pixel + far * candidate.radius * _CIRCLE for far in (1.5, 2)])
+    around = candidate.pixel + candidate.radius * _AROUND
     share = _at(clutter, around).sum() / max(1, _at(cloth.baize, around).sum())
     return bool(share > np.interp(candidate.outline, (0.15, 0.4, 0.55), (0.12, 0.3, 0.6)))
 
@@ -103,19 +116,17 @@ def _is_embedded(candidate: Candidate, clutter: Array, cloth: Cloth) -> bool:
 def _measure(marked: Marked, candidate: Candidate, nearer: list[Candidate]) -> Body:
     """Measures the part of a ball that neither the cushion nor a nearer ball hides."""
     cloth, points = marked.cloth, candidate.pixel + candidate.radius * _FACE
-    seen = (_at(cloth.bed, points) | _at(cloth.pockets, points)) > 0
+    seen = (_at(cloth.bed, points) | _at(cloth.jaws, points)) > 0
     for other in nearer:
-        if math.dist(other.pixel, candidate.pixel) < 2 * other.radius:
-            seen &= np.linalg.norm(points - other.pixel, axis=1) > 1.05 * other.radius
+        seen &= np.linalg.norm(points - other.pixel, axis=1) > 1.05 * other.radius
     points = points[seen] if seen.sum() > 8 else points
     colours = _at(marked.picture, points).astype(np.float32)
     whiteness = colours.min(1)
     order = np.argsort(whiteness)
     # The whitest third holds the glint, which has the lamp's colour.
-    colour = np.median(colours[order[: len(order) * 2 // 3]], axis=0)
-    gloss = (whiteness[order[-4:]].mean() - whiteness[order[len(order) // 2]]) / (
-        whiteness[order[-4:]].mean() + 10
-    )
+    colour = np.sort(colours[order[: len(order) * 2 // 3]], axis=0)[len(order) // 3]
+    whitest = whiteness[order[-4:]].mean()
+    gloss = (whitest - whiteness[order[len(order) // 2]]) / (whitest + 10)
     # The green can have the cloth's very colour, but unlike a chalk mark it is darker toward its underside.
     dimness = np.clip((0.9 - _at(marked.shade, points)) / 0.25, 0, 1)
     oddness = np.maximum(_at(marked.odd, points), dimness).mean()
@@ -147,11 +158,14 @@ def _scraps(clutter: Array, cloth: Cloth) -> list[Array]:
     groups = cv2.findContours(
         cv2.dilate(clutter, np.ones((5, 5), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )[0]
-    return [
-        np.array([x + width / 2, y + height / 2])
-        for x, y, width, height in map(cv2.boundingRect, groups)
-        if max(width, height) < 3.2 * radius and thick[y : y + height, x : x + width].any()
-    ]
+    scraps = []
+    for group in groups:
+        x, y, width, height = cv2.boundingRect(group)
+        # A person is large, and reaches in from the table's edge.
+        is_person = max(width, height) > 3.2 * radius and not _at(cloth.baize, group[:, 0]).all()
+        if not is_person and thick[y : y + height, x : x + width].any():
+            scraps.append(np.array([x + width / 2, y + height / 2]))
+    return scraps
 
 
 def _at(image: Array, points: Array) -> Array:

@@ -61,7 +61,7 @@ def candidates(marked: Marked) -> list[Candidate]:
     """Lists every place where the evidence for a ball peaks, with the strongest first."""
     view, patches = marked.cloth.view, _patches(marked)
     offset, usual = _usual_glint(patches)
-    furthest = np.array(view.table.reach) + 0.8 * view.table.ball
+    furthest = np.array(view.table.reach) + 0.65 * view.table.ball
     found = []
     for patch in patches:
         glint = np.zeros_like(patch.glint)
@@ -82,7 +82,8 @@ def candidates(marked: Marked) -> list[Candidate]:
 def _patches(marked: Marked) -> list[Patch]:
     """Cuts out each group of things that lie close together."""
     cloth, view, thing = marked.cloth, marked.cloth.view, np.maximum(marked.odd, marked.dark)
-    solid = cv2.morphologyEx(cloth.bed * (thing > 0.5), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    is_seed: Array = (cloth.bed | cloth.jaws) * (thing > 0.5)
+    solid = cv2.morphologyEx(is_seed, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     grown = cv2.dilate(solid, np.ones((int(view.radius((0, 0)) * 0.7) * 2 + 1,) * 2, np.uint8))
     groups = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     level = float(np.linalg.norm(cloth.colour)) + 1
@@ -123,7 +124,8 @@ def _glint(picture: Array, odd: Array, level: float) -> Array:
     blue, green, red = cv2.split(picture)
     spots = cv2.morphologyEx(np.minimum(np.minimum(blue, green), red), cv2.MORPH_TOPHAT, _GLINT_SIZE)
     # A speck of cloth between dark balls is whiter than they are, so only what is odd may count.
-    smooth = cv2.GaussianBlur(spots * odd / level, (0, 0), 1.4)
+    counted: Array = spots * odd / level
+    smooth = cv2.GaussianBlur(counted, (0, 0), 1.4)
     # A cue or a finger is as white on both sides of any point along it, and a glint is not.
     streaks = np.max([cv2.erode(smooth, pair) for pair in _OPPOSITES], axis=0)
     glint: Array = np.maximum(smooth - streaks, 0)
@@ -141,10 +143,12 @@ def _usual_glint(patches: list[Patch]) -> tuple[Array | None, float]:
             column, row = cv2.minMaxLoc(around)[3]
             offset = _summit(around, column, row) - R + (x, y) - _summit(patch.outline, x, y)
             seen.append((*offset, around[row, column]))
-    if not seen:
+    if not seen or np.median([strength for _, _, strength in seen]) < 0.08:
         return None, 1
-    *offset, usual = np.median(seen, axis=0)
-    return (np.array(offset), float(usual)) if usual > 0.08 else (None, 1)
+    # A glint hardly shows on a pale ball, so the weak ones would mislead.
+    strongest = max(strength for _, _, strength in seen)
+    *offset, usual = np.median([one for one in seen if one[2] >= 0.5 * strongest], axis=0)
+    return (np.array(offset), float(usual)) if usual > 0.12 else (None, 1)
 
 
 def _centre(outline: Array, score: Array, x: int, y: int) -> Array:

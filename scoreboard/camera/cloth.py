@@ -21,7 +21,7 @@ class Cloth:
     """The bare table in one view and one light, in a cut of the picture whose top left pixel is `origin`.
 
     `bed` is 1 wherever a ball could be seen, and `baize` covers the cushions too. Both leave out the
-    `pockets`. `view` fits the picture as it is read, which is smaller than a large original.
+    pockets' `jaws`. `view` fits the picture as it is read, which is smaller than a large original.
     """
 
     def __init__(self, picture: Array, view: View) -> None:
@@ -33,7 +33,7 @@ class Cloth:
         self._end = np.maximum(view.corners.max(0) + margin, self.origin + 2).astype(int)
         self._bare, self.colour = _bare(self._cut(picture), view, self.origin)
         self._power = _dot(self._bare, self._bare) + 1
-        self.bed, self.baize, self.pockets = _regions(view, self.origin, self._power.shape)
+        self.bed, self.baize, self.jaws = _regions(view, self.origin, self._power.shape)
 
     def compare(self, picture: Array) -> "Marked":
         """Marks what is not cloth in a picture from this view."""
@@ -123,7 +123,7 @@ def _regions(view: View, origin: Array, shape: tuple[int, ...]) -> tuple[Array, 
     for pocket in np.array(table.pockets):
         rim = pocket + np.sign(pocket) * table.ball * (0.2 if pocket[1] else 0.6) + circle * 1.5
         fill(pockets, np.vstack([view.pixels(rim, height) for height in (0, CUSHION_HEIGHT)]))
-    return bed & (1 - pockets), (bed | baize) & (1 - pockets), pockets
+    return bed & (1 - pockets), (bed | baize) & (1 - pockets), pockets & bed
 
 
 def _dot(first: Array, second: Array) -> Array:

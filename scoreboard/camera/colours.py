@@ -34,7 +34,7 @@ Palette = dict[Ball, Look]
 
 USUAL: Palette = {
     Ball.WHITE: Look((30, 130), (0, 0.5), (0.85, 1)),
-    Ball.RED: Look((-8, 15), (0.86, 1), (0.3, 0.74)),
+    Ball.RED: Look((-8, 15), (0.86, 1), (0.3, 0.9)),
     Ball.YELLOW: Look((38, 66), (0.75, 1), (0.78, 1)),
     Ball.GREEN: Look((120, 178), (0.7, 1), (0.28, 0.65)),
     Ball.BROWN: Look((26, 56), (0.65, 1), (0.28, 0.65)),
@@ -96,7 +96,7 @@ def name(seen: Sequence[Tone], palette: Palette) -> list[Naming]:
         is_clear = is_clear or _share_out(barred)[1] > total + _CLEAR
         ball = Ball(choice) if choice < len(Ball) else None
         namings.append(Naming(ball, bool(is_clear and misfits[row, choice] < _NO_BALL / 2)))
-    return _with_brown(namings, seen)
+    return _with_odd_reds(namings, seen)
 
 
 def _share_out(misfits: Array) -> tuple[list[int], float]:
@@ -113,15 +113,17 @@ def _share_out(misfits: Array) -> tuple[list[int], float]:
         left[rows[np.argmin(second - best)], crowded[0]] = np.inf
 
 
-def _with_brown(namings: list[Naming], seen: Sequence[Tone]) -> list[Naming]:
-    """Guesses that a red is the missing brown if it is far more orange than the rest, as some browns are."""
-    reds = sorted(
-        (math.remainder(seen[n].hue, 360), n) for n, naming in enumerate(namings) if naming.ball is Ball.RED
-    )
-    if len(reds) > 1 and all(naming.ball is not Ball.BROWN for naming in namings):
-        (least, _), (second, _), (most, index) = reds[0], reds[-2], reds[-1]
-        if most - second > max(second - least, 3 if len(reds) > 4 else 8):
-            namings[index] = Naming(Ball.BROWN, False)
+def _with_odd_reds(namings: list[Naming], seen: Sequence[Tone]) -> list[Naming]:
+    """Guesses that a red whose hue stands apart is the missing brown or pink, as in a vivid picture."""
+    hues = {n: math.remainder(seen[n].hue, 360) for n, (ball, _) in enumerate(namings) if ball is Ball.RED}
+    if len(hues) < 2:
+        return namings
+    for ball, sign in ((Ball.BROWN, 1), (Ball.PINK, -1)):
+        *others, oddest = sorted(hues, key=lambda n: sign * hues[n])
+        spread = np.median([abs(hues[n] - hues[others[-1]]) for n in others])
+        is_apart = abs(hues[oddest] - hues[others[-1]]) > max(2 * spread, 3 if len(others) > 3 else 8)
+        if is_apart and all(naming.ball is not ball for naming in namings):
+            namings[oddest] = Naming(ball, False)
     return namings
 
 

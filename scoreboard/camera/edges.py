@@ -46,7 +46,8 @@ def _cloth_outline(picture: Array) -> Array:
     cloth = (np.abs(hue.astype(np.float32) - h) < 30) & (saturation > 0.3 * s) & (value > 0.3 * v)
     # The shadow under a cushion's nose can be black, and would part the cushion's top from the bed.
     mask = cv2.morphologyEx(cloth.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-    mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    is_not_wood = picture[..., 1] >= picture[..., 2]
+    mask = cv2.morphologyEx(mask * is_not_wood, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     patches = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     areas = [cv2.contourArea(patch) for patch in patches]
     if max(areas, default=0) < 0.04 * mask.size:

@@ -21,7 +21,7 @@ from scoreboard.snooker import Ball
 _QUIET = 0.3
 """The seconds for which balls must keep their places to be at rest."""
 
-_BUSY = 0.95
+_BUSY = 1.25
 """The seconds between readings while something keeps moving."""
 
 _PATIENCE = 3
@@ -33,7 +33,7 @@ _CLOTH_LIFE = 10
 _MOST_FRAMES, _MOST_LOOKS = 300, 20
 """Only so many frames' sightings and full readings are kept, which is more than a stroke has."""
 
-_MISCOUNTS = {Doubt.STRAY, Doubt.COLOUR, Doubt.CROWDED, Doubt.SMALL}
+_MISCOUNTS = {Doubt.STRAY, Doubt.COLOUR, Doubt.CROWDED, Doubt.SMALL, Doubt.PARTIAL}
 
 
 class Still(NamedTuple):
@@ -135,7 +135,8 @@ class Follower:
             return self._settle(still, look)
         stroke = self._stroke(rest, look)
         self._doubted_since = time if self._doubted_since is None else self._doubted_since
-        if (stroke.sure and still.layout.sure) or is_last or time - self._doubted_since > _PATIENCE:
+        is_clear = stroke.sure and reading.doubts <= {Doubt.NO_CUE_BALL}
+        if is_clear or is_last or time - self._doubted_since > _PATIENCE:
             return [stroke, *self._settle(still, look)]
         return []
 
@@ -158,7 +159,9 @@ class Follower:
         ]
         counted = clear[-1] if clear else look
         before = _filled_in(rest.still.layout, rest.look.reading, counted.known)
-        left = tuple(placed for placed in counted.known.balls if not self._was_spotted(placed))
+        # A colour may be potted and spotted again before the other balls stop. One absence proves nothing.
+        absences = {placed: self._absences(placed) for placed in counted.known.balls}
+        left = tuple(placed for placed, count in absences.items() if count < 2)
         contrasts = {
             ball: np.median([self.glance.contrast(rest.look.small, place) for place in places], axis=0)
             for ball in Ball
@@ -167,25 +170,25 @@ class Follower:
         potted, sure = pots(before, replace(before, balls=left), self._frames, contrasts)
         # That nothing was potted is sure only if every ball is in sight at the end.
         is_all_seen = len(look.reading.layout.balls) == len(before.balls)
-        is_miscounted = (rest.still.doubts | counted.reading.doubts) & _MISCOUNTS
+        is_miscounted = (rest.still.doubts | counted.reading.doubts) & _MISCOUNTS or 1 in absences.values()
         return Stroke(
             before, look.known, potted, sure and not is_miscounted and (bool(potted) or is_all_seen)
         )
 
-    def _was_spotted(self, placed: Placed) -> bool:
-        """Whether a colour was off the table and then put on its spot, before the other balls had stopped."""
+    def _absences(self, placed: Placed) -> int:
+        """How many of this stroke's readings lacked a colour that has ended on its spot."""
         table = self.glance.view.table
         is_on_spot = math.dist(placed.place, table.spots.get(placed.ball, (math.inf, 0))) < table.ball / 2
-        was_there = self._looks[0].known.count(placed.ball) > 0
-        return (
-            is_on_spot and was_there and sum(not look.known.count(placed.ball) for look in self._looks) >= 2
-        )
+        if not is_on_spot or not self._looks[0].known.count(placed.ball):
+            return 0
+        return sum(not look.known.count(placed.ball) for look in self._looks)
 
 
 def _cue_ball_left(before: Layout, reading: Reading) -> bool:
     was, now = before.cue_ball, reading.layout.cue_ball
     if was is None:
-        return False
+        # The cue ball was covered or already a blur, so the other balls must show that it was struck.
+        return _lacks(reading, before)
     return math.dist(was, now) > before.table.ball / 4 if now else not reading.hides(was)
 
 

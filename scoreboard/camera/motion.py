@@ -15,7 +15,7 @@ _RADIUS = 4
 _CHANGE = 0.11
 """A pixel has changed if some channel has, by this share of the cloth's brightness."""
 
-_MOST_BLOBS = 100
+_MOST_SIGHTINGS = 40
 _SPECK = np.ones((2, 2), np.uint8)
 
 
@@ -36,8 +36,9 @@ class Glance:
     def __init__(self, view: View, picture: Array) -> None:
         self.view = view
         self._step = max(1, round(view.radius((0, 0)) / _RADIUS))
-        self._origin = np.clip(view.corners.min(0) - 4 * self._step, 0, np.array(view.size) - 16).astype(int)
-        far = np.clip(view.corners.max(0), self._origin + 16, view.size)
+        margin = 4 * _RADIUS * self._step
+        self._origin = np.clip(view.corners.min(0) - margin, 0, np.array(view.size) - 16).astype(int)
+        far = np.clip(view.corners.max(0) + margin, self._origin + 16, view.size)
         self._size = np.maximum((far - self._origin) // self._step, 1).astype(int)
         self._bed = np.zeros(self._size[::-1], np.uint8)
         outline = self._shrunk(view.pixels(CORNER_SIGNS * (view.half - 25), CUSHION_HEIGHT))
@@ -59,8 +60,11 @@ class Glance:
     def cloth_share(self, small: Array) -> float:
         """How much of the table has about the cloth's colour, in any light bright enough to read by."""
         samples = small[self._samples].astype(float)
+        brightness = samples.mean(1) / (self.cloth.mean() + 1)
         tints, tint = samples - samples.mean(1, keepdims=True), self.cloth - self.cloth.mean()
-        alike = tints @ tint > 0.8 * np.linalg.norm(tints, axis=1) * np.linalg.norm(tint)
+        # A grey frame has a faint hue of some kind, so the tint must also be of a like strength.
+        least = np.maximum(0.8 * np.linalg.norm(tints, axis=1), 0.4 * np.linalg.norm(tint) * brightness)
+        alike = tints @ tint > least * np.linalg.norm(tint)
         return float((alike & (samples.max(1) > 25)).sum() / max(1, len(samples)))
 
     def edges_lost(self, picture: Array) -> int:
@@ -69,15 +73,17 @@ class Glance:
         return int(((shifts < 0.5 * self._step).mean(1) < 0.3).sum())
 
     def differs(self, small: Array, earlier: Array) -> bool:
-        return cv2.countNonZero(self._changed(small, earlier)) > 0
+        return bool((self._changed(small, earlier) & self._bed).any())
 
     def sightings(self, small: Array, earlier: Array) -> list[Sighting]:
         """Finds what has arrived since an earlier frame, and stands clear of anything as large as an arm."""
         changed = self._changed(small, earlier)
         found = []
-        for blob in cv2.findContours(changed, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0][:_MOST_BLOBS]:
+        for blob in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(blob)
             centre = np.array([x + width / 2, y + height / 2]) * self._step + self._origin
+            if not self._bed[y + height // 2, x + width // 2]:
+                continue
             radius = self.view.radius(self.view.places(centre)) / self._step
             # A quick ball is smeared along its path.
             if min(width, height) < radius or max(width, height) > 7 * radius:
@@ -90,7 +96,7 @@ class Glance:
                 pixel = (np.array([columns[core].mean() + x, rows[core].mean() + y]) + 0.5) * self._step
                 across, along = self.view.places(pixel + self._origin - 0.5).tolist()
                 found.append(Sighting((across, along), (now**2 - was**2)[gain > 0].mean(0)))
-        return found
+        return found[:_MOST_SIGHTINGS]
 
     def contrast(self, small: Array, place: Point) -> Array:
         """How the ball at this place differs in colour from the cloth."""
@@ -102,7 +108,7 @@ class Glance:
     def _changed(self, small: Array, earlier: Array) -> Array:
         blue, green, red = cv2.split(cv2.absdiff(small, earlier))
         changed = cv2.max(cv2.max(blue, green), red) > max(8, int(_CHANGE * self.cloth.max()))
-        return cv2.morphologyEx(self._bed * changed, cv2.MORPH_OPEN, _SPECK)
+        return cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_OPEN, _SPECK)
 
     def _trace(self, picture: Array) -> Array:
         corners = self.view.corners

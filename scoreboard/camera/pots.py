@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import product
 
 import numpy as np
 
@@ -16,15 +16,6 @@ from scoreboard.snooker import Ball
 
 Track = list[list[Point]]
 """Where balls of one colour were sighted, frame by frame."""
-
-
-class _Run(NamedTuple):
-    """A sighting of a ball that is heading for a pocket, with `left` millimetres to go."""
-
-    left: float
-    pocket: Point
-    place: Point
-    frame: int
 
 
 def pots(
@@ -42,20 +33,13 @@ def pots(
         track = tracks.get(ball, [])
         for resting in (move.new for move in moved if move.ball is ball and move.new):
             _take_out(track, resting, table)
-        for _ in range(before.count(ball) - after.count(ball)):
-            runs = _last_runs(track, origins, table) or _hanging(origins, table)
-            if runs:
-                potted.append(Potted(ball, runs[0].pocket))
-                _take_out(track[: runs[0].frame + 1], runs[0].place, table)
-            else:
-                potted.append(
-                    Potted(ball, min(table.pockets, key=lambda p: _awkwardness(before, origins, p)))
-                )
-            sure = (
-                sure
-                and bool(runs)
-                and all(run.left > 2 * runs[0].left for run in runs if run.pocket != runs[0].pocket)
-            )
+        gone = before.count(ball) - after.count(ball)
+        if gone > 0:
+            seen = _pockets_reached(track, origins, table)
+            seen += [pocket for pocket in _hung_over(origins, table) if pocket not in seen]
+            guess = min(table.pockets, key=lambda pocket: _awkwardness(before, origins, pocket))
+            potted += [Potted(ball, pocket) for pocket in [*seen, *[guess] * gone][:gone]]
+            sure = sure and len(seen) == gone
     return tuple(potted), sure
 
 
@@ -85,36 +69,43 @@ def _take_out(track: Track, end: Point, table: Table) -> None:
             step, end, unseen = math.dist(nearest, end) / unseen, nearest, 0
 
 
-def _last_runs(track: Track, origins: list[Point], table: Table) -> list[_Run]:
-    """Finds the last frame in which a ball was heading for a pocket, and gives its runs, shortest first."""
+def _pockets_reached(track: Track, origins: list[Point], table: Table) -> list[Point]:
+    """Lists the pockets that a ball was heading for when it was last seen, with the closest first."""
     sighted = [number for number, places in enumerate(track) if places]
-    for number in reversed(sighted):
+    endings = []
+    for number in sighted:
         earlier = [place for places in track[max(0, number - 2) : number] for place in places]
-        if number in sighted[:2]:
-            earlier += origins
-        runs = [
-            _Run(math.dist(place, pocket), pocket, place, number)
-            for place in track[number]
-            for pocket in table.pockets
-            if any(_heads_for(start, place, pocket, table) for start in earlier)
-        ]
-        if runs:
-            return sorted(runs)
-    return []
+        later = [place for places in track[number + 1 : number + 3] for place in places]
+        for place in track[number]:
+            # Only the first sightings can have come straight from where a ball lay, and not from far off.
+            nearby = [origin for origin in origins if math.dist(origin, place) < table.length / 4]
+            starts = earlier + nearby if number in sighted[:2] else earlier
+            runs = sorted(
+                (math.dist(place, pocket), pocket, math.dist(start, place))
+                for pocket, start in product(table.pockets, starts)
+                if _heads_for(start, place, pocket, table)
+            )
+            for left, pocket, step in runs:
+                # A ball that rattles in the jaws and runs away is seen again, and not in the pocket's mouth.
+                again = [other for other in later if math.dist(other, place) < 2 * step + table.ball]
+                if left <= 2 * runs[0][0] and all(
+                    math.dist(other, pocket) < 2 * table.ball for other in again
+                ):
+                    endings.append((left, pocket))
+    return list(dict.fromkeys(pocket for _, pocket in sorted(endings)))
 
 
-def _hanging(origins: list[Point], table: Table) -> list[_Run]:
-    """Gives the run of a lone ball that lay over a pocket, and so could drop between two frames."""
-    runs = [
-        _Run(math.dist(origin, pocket), pocket, origin, 0) for origin in origins for pocket in table.pockets
-    ]
-    return [run for run in runs if len(origins) == 1 and run.left < 5 * table.ball]
+def _hung_over(origins: list[Point], table: Table) -> list[Point]:
+    """Gives the pocket that a lone ball lay over, since such a ball can drop between two frames."""
+    if len(origins) != 1:
+        return []
+    return [pocket for pocket in table.pockets if math.dist(origins[0], pocket) < 5 * table.ball]
 
 
 def _heads_for(start: Point, place: Point, pocket: Point, table: Table) -> bool:
     travelled, left = math.dist(start, place), math.dist(place, pocket)
     # A ball that is far from the pocket for its speed would have been seen again.
-    if travelled < table.ball or left > 3 * travelled + 2 * table.ball:
+    if not table.ball < travelled < table.length / 2 or left > 3 * travelled + 2 * table.ball:
         return False
     dx, dy = (place[0] - start[0]) / travelled, (place[1] - start[1]) / travelled
     ahead = (pocket[0] - place[0]) * dx + (pocket[1] - place[1]) * dy

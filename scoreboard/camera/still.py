@@ -1,7 +1,7 @@
 """Reads one picture: where each ball is, and whether that is sure."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import combinations
 
@@ -35,6 +35,7 @@ class Doubt(Enum):
     CROWDED = "some balls cannot be told apart"
     NO_CUE_BALL = "the cue ball is not in sight"
     SMALL = "the table is too small in the picture"
+    PARTIAL = "part of the table is out of the picture"
     ENDS = "nothing shows which end is baulk"
 
 
@@ -60,27 +61,23 @@ class Reading:
 
 
 def read_picture(picture: Array, table: Table = FULL_SIZE) -> Reading:
-    """Finds the table in a picture and reads it, knowing nothing of the camera or the balls."""
-    view, knows_ends = oriented_view(picture, table)
-    return read(picture, Cloth(picture, view), knows_ends=knows_ends)
+    """Finds the table in a picture and reads it, knowing nothing of the camera or the balls.
 
-
-def oriented_view(picture: Array, table: Table) -> tuple[View, bool]:
-    """Finds the table, and says whether its ends are known, from the spots or because it is seen end on."""
+    The ends are known if colours lie on their spots, or if the table is seen end on, as on television.
+    """
     view = find_view(picture, table)
-    balls = read(picture, Cloth(picture, view)).layout.balls
+    reading = read(picture, Cloth(picture, view))
     spots = {ball: spot for ball, spot in table.spots.items() if ball is not Ball.BLUE}
+    spotted = [(place, spots[ball]) for ball, place in reading.layout.balls if ball in spots]
     as_found, turned = (
-        sum(
-            math.dist((sign * x, sign * y), spots[ball]) < table.ball
-            for ball, (x, y) in balls
-            if ball in spots
-        )
+        sum(math.dist((sign * x, sign * y), spot) < table.ball for (x, y), spot in spotted)
         for sign in (1, -1)
     )
-    if abs(as_found - turned) >= 2:
-        return view.turned() if turned > as_found else view, True
-    return view, bool(view.camera[1] > table.length / 2)
+    if turned >= as_found + 2:
+        return read(picture, Cloth(picture, view.turned()))
+    if as_found >= turned + 2 or view.camera[1] > table.length / 2:
+        return reading
+    return replace(reading, layout=replace(reading.layout, sure=False), doubts=reading.doubts | {Doubt.ENDS})
 
 
 def read(picture: Array, cloth: Cloth, palette: Palette = USUAL, knows_ends: bool = True) -> Reading:
@@ -104,6 +101,7 @@ def read(picture: Array, cloth: Cloth, palette: Palette = USUAL, knows_ends: boo
         Doubt.CROWDED: any(_are_confused(*pair) for pair in combinations(bodies, 2)),
         Doubt.NO_CUE_BALL: Ball.WHITE not in present,
         Doubt.SMALL: radius < _LEAST_RADIUS,
+        Doubt.PARTIAL: not view.is_whole,
         Doubt.ENDS: not knows_ends,
     }
     doubts = frozenset(doubt for doubt, holds in reasons.items() if holds)

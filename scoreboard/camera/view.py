@@ -55,6 +55,12 @@ class View:
         """How many degrees above the centre spot's horizon the camera is."""
         return float(np.degrees(np.arctan2(self.camera[2], np.hypot(*self.camera[:2]))))
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every place that a ball could lie in is in the picture."""
+        pixels = self.pixels(CORNER_SIGNS * self.table.reach)
+        return bool(np.all((pixels > 0) & (pixels < self.size)))
+
     def plane(self, height: float) -> Array:
         """The homography from places at this height above the bed to pixels."""
         x, y, z, origin = self._matrix.T

@@ -13,7 +13,7 @@ from scoreboard.camera.edges import find_view
 from scoreboard.camera.errors import CameraError
 from scoreboard.camera.following import Follower, Still
 from scoreboard.camera.motion import Glance
-from scoreboard.camera.still import Reading, oriented_view
+from scoreboard.camera.still import Doubt, Reading, read_picture
 from scoreboard.camera.view import Array, View
 from scoreboard.geometry.layout import Layout, Placed
 from scoreboard.geometry.strokes import Stroke
@@ -70,6 +70,7 @@ class Watcher:
         self._follower: Follower | None = None
         self._lost_since: float | None = None
         self._next_search = -math.inf
+        self._is_racked = False
 
     @property
     def view(self) -> View | None:
@@ -138,7 +139,10 @@ class Watcher:
 
     def _found(self, picture: Array) -> tuple[View, bool]:
         if self._follower is None:
-            return oriented_view(picture, self.table)
+            reading = read_picture(picture, self.table)
+            return reading.view.resized(
+                (picture.shape[1], picture.shape[0])
+            ), Doubt.ENDS not in reading.doubts
         # A knock does not carry the camera to the table's other end.
         view, old = find_view(picture, self.table), self._follower.glance.view
         nearest = min(view, view.turned(), key=lambda view: float(np.abs(view.corners - old.corners).sum()))
@@ -147,22 +151,22 @@ class Watcher:
     def _learn(self, follower: Follower, picture: Array) -> list[Event]:
         """Learns the ends and the colours if the table is racked, where a ball's place gives its name."""
         assert follower.reading is not None
-        for is_turned in (False, True):
-            if names := _names_in_a_rack(follower.reading, is_turned):
-                tones = [tone for _, tone in follower.reading.things]
-                follower.palette = self._palette = colours.learn(list(zip(names, tones, strict=True)))
-                view = follower.glance.view.turned() if is_turned else follower.glance.view
-                if (
-                    is_turned
-                    or not follower.reading.layout.sure
-                    or not follower.reading.layout.is_fresh_rack()
-                ):
-                    self._follower = Follower(Glance(view, picture), self._palette, knows_ends=True)
-                return [Learned(tuple((x, y) for x, y in view.corners.tolist()), self._palette)]
-        return []
+        turned = _names_in_a_rack(follower.reading, is_turned=True)
+        names = turned or _names_in_a_rack(follower.reading, is_turned=False)
+        was_racked, self._is_racked = self._is_racked, names is not None
+        if names is None or was_racked:
+            return []
+        tones = [tone for _, tone in follower.reading.things]
+        follower.palette = self._palette = colours.learn(list(zip(names, tones, strict=True)))
+        view = follower.glance.view.turned() if turned else follower.glance.view
+        if not (follower.reading.layout.sure and follower.reading.layout.is_fresh_rack()):
+            # What was just read is wrong in the light of what has been learned, so it is read again.
+            self._follower = Follower(Glance(view, picture), self._palette, knows_ends=True)
+        return [Learned(tuple((x, y) for x, y in view.corners.tolist()), self._palette)]
 
 
 def _names_in_a_rack(reading: Reading, is_turned: bool) -> list[Ball] | None:
+    """Names each thing by its place, if together they make a racked table."""
     table, sign = reading.layout.table, -1 if is_turned else 1
     balls = []
     for (x, y), _ in reading.things:

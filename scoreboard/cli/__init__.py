@@ -13,6 +13,7 @@ import sys
 from collections.abc import Sequence
 
 from scoreboard.app.errors import CommandError
+from scoreboard.cli.common import complain
 
 COMMANDS = {
     "run": "run the board on its hardware",
@@ -51,19 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(module.main(arguments))
     except CommandError as error:
-        _complain(str(error))
+        complain(str(error))
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough; Python must not flush to it on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         return 130
     return 1
-
-
-def _complain(text: str) -> None:
-    # This brings the rules with it, which `run` loads more quickly by itself.
-    from scoreboard.cli.common import complain
-
-    complain(text)

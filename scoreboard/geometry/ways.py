@@ -76,20 +76,21 @@ def _search(layout: Layout, on: Collection[Ball], in_hand: bool, swell: float) -
     snookered = all(_edge_obstacles(scene, start, target) for start in starts for target in targets)
     blocking = {p for target in targets for p in _edge_obstacles(scene, starts[0], target) if snookered}
     blockers = sorted((p for p in others if p.place in blocking), key=lambda p: math.dist(p.place, starts[0]))
-    # A search off the cushions costs far more than a straight one, and depends less on where it starts.
-    paths = _paths(scene, starts, _starts(layout, in_hand, spacing=2))
+    paths = _paths(scene, starts, _starts(layout, in_hand, spacing=2), _starts(layout, in_hand, spacing=6))
     way, route = next(((way, path) for way, path in paths if path), (Route.HARDER, ()))
     return Way(way, route, snookered, tuple(blockers))
 
 
-def _paths(scene: Scene, starts: list[Point], few_starts: list[Point]) -> Iterator[tuple[Route, Path | None]]:
-    """Tries each kind of way in turn, from the easiest."""
-    yield from ((Route.FULL_BALL, _full_ball(scene, start)) for start in starts)
-    yield from ((Route.PART_BALL, scene.plain(start, 0)) for start in starts)
-    yield from ((Route.ONE_CUSHION, scene.plain(start, 1)) for start in few_starts)
-    yield from ((Route.CUSHION_WITH_SPIN, scene.with_side(start)) for start in few_starts)
+def _paths(
+    scene: Scene, many: list[Point], some: list[Point], few: list[Point]
+) -> Iterator[tuple[Route, Path | None]]:
+    """Tries each kind of way in turn. The harder ones cost far more to seek, so they get fewer starts."""
+    yield from ((Route.FULL_BALL, _full_ball(scene, start)) for start in many)
+    yield from ((Route.PART_BALL, scene.plain(start, 0)) for start in many)
+    yield from ((Route.ONE_CUSHION, scene.plain(start, 1)) for start in some)
+    yield from ((Route.CUSHION_WITH_SPIN, scene.with_side(start)) for start in few)
     for cushions in (2, 3, 4):
-        yield from ((Route.SEVERAL_CUSHIONS, scene.plain(start, cushions)) for start in few_starts)
+        yield from ((Route.SEVERAL_CUSHIONS, scene.plain(start, cushions)) for start in few)
 
 
 def _full_ball(scene: Scene, start: Point) -> Path | None:

@@ -1,0 +1,90 @@
+"""What watching the table and finding the ways cost. docs/camera.md gives the method."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from time import process_time
+
+import cv2
+
+from scoreboard.camera.still import read_picture
+from scoreboard.geometry.layout import Layout, Placed, fresh_rack
+from scoreboard.geometry.ways import easiest_way, spread_of_ways
+from scoreboard.snooker import Ball
+from tests.bench import Figure
+from tests.camera.film import RATE, Film
+from tests.camera.studio import TELEVISION
+from tests.geometry.layouts import scattered
+
+# The watcher runs in a process of its own, so that drawing the film adds nothing to its memory.
+WATCH = """
+import json, re, sys, time
+from pathlib import Path
+import cv2
+from scoreboard.camera.watcher import Watcher
+
+cv2.setNumThreads(1)
+capture = cv2.VideoCapture(sys.argv[1], cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+watcher, frames, start = Watcher(), 0, time.process_time()
+while (picture := capture.read()[1]) is not None:
+    watcher.feed(picture, frames / 3)
+    frames += 1
+peak = int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+print(json.dumps([(time.process_time() - start) / frames, peak / 1000]))
+"""
+
+
+def watching(film):
+    """The share of a core, and the megabytes, that decoding and watching a film take."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = film.save(Path(folder, "film.avi"))
+        seconds, megabytes = json.loads(subprocess.check_output([sys.executable, "-c", WATCH, path]))
+    return seconds * RATE, megabytes
+
+
+def busy_film(strokes):
+    """Strokes on a full table, one every seven seconds, which is three times a quick player's pace."""
+    film = Film(fresh_rack()).wait(1)
+    for stroke in range(strokes):
+        x, y = film.layout.cue_ball
+        side = 1 if stroke % 2 else -1
+        film.wait(1, hand=(x, y - 350)).wait(1, hand=(x + 20, y - 300))
+        film.roll((x, y), (side * 862, 300), (side * 400, -500), seconds=4).wait(1)
+    return film
+
+
+def cpu(work):
+    times = []
+    for _ in range(3):
+        start = process_time()
+        work()
+        times.append(process_time() - start)
+    return min(times)
+
+
+def walled_in():
+    """A full table on which reds shut the black into a corner, so that every search runs to its end."""
+    wall = [(x, y) for x in (850, 795, 740) for y in (1745, 1690, 1635)]
+    colours = [placed for placed in fresh_rack().balls if placed.ball not in (Ball.RED, Ball.BLACK)]
+    reds = [Placed(Ball.RED, place) for place in wall[1:] + scattered(0, reds=7).places(Ball.RED)]
+    return Layout((*colours, *reds, Placed(Ball.BLACK, wall[0])), exact=False)
+
+
+def measure():
+    cv2.setNumThreads(1)
+    core, megabytes = watching(busy_film(6))
+    yield Figure("Watching busy play: share of a core", core, at_most=0.1)
+    yield Figure("Watching busy play: MB", megabytes, at_most=150)
+    yield Figure("Watching ten times as long: MB", watching(busy_film(60))[1], at_most=150)
+    yield Figure(
+        "Watching a still table: share of a core", watching(Film(fresh_rack()).wait(40))[0], at_most=0.1
+    )
+
+    picture, table, on = TELEVISION.picture(fresh_rack()), walled_in(), (Ball.BLACK,)
+    still = cpu(lambda: read_picture(picture))
+    for name, in_hand in (("The ways and their spread", False), ("The same with the cue ball in hand", True)):
+        ways = cpu(lambda h=in_hand: (easiest_way(table, on, h), spread_of_ways(table, on, h)))
+        detail = f"{ways * 1000:.0f} ms, and a still {still * 1000:.0f} ms"
+        yield Figure(f"{name}, in stills", ways / still, at_most=2, detail=detail)
