@@ -58,7 +58,7 @@ def _part_in_force(line: Line, journal: Journal, ends: list[Entry]) -> Amendment
     finished_later = [
         end.position.frame
         for end in ends
-        if end.position.winner is not None and (end.number > line.number or end.elapsed > made_at)
+        if end.position.frame_over and (end.number > line.number or end.elapsed > made_at)
     ]
     return Amendment(
         tuple((player, name) for player, name in players if journal.renamed_at.get(player, 0) < line.number),

@@ -21,7 +21,7 @@ from scoreboard.journal.reader import (
     missing_numbers,
 )
 from scoreboard.model.storage import Entry
-from scoreboard.snooker import IllegalError, play, write_call
+from scoreboard.snooker import IllegalError, Position, play, write_call
 
 LINES_NAMED = 10
 
@@ -119,13 +119,20 @@ def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
             yield Finding(f"the last {len(tail)} bytes are torn or damaged")
 
 
+def _agree(journal: Journal, expected: Position, stored: Position) -> bool:
+    """Compares two positions. Before format 3, the last black on aggregate went by the frame's own score."""
+    if journal.format < 3 and journal.rules.aggregate and expected.striker is None and stored.striker is None:
+        return expected.scores == stored.scores
+    return positions_agree(expected, stored, journal.format)
+
+
 def _check_calls(journal: Journal, played: list[Entry]) -> Iterator[Finding]:
     for before, entry in pairwise(played):
         if entry.call is not None and entry.parent == before.number:
             call = f"line {entry.number + 1}, {write_call(entry.call)}"
             try:
                 expected = play(journal.rules, before.position, entry.call)
-                if not positions_agree(expected, entry.position, journal.format):
+                if not _agree(journal, expected, entry.position):
                     yield Finding(f"{call}: the rules give another position than the stored one")
             except IllegalError as error:
                 yield Finding(f"{call}: the rules refuse it. {error}")

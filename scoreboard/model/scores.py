@@ -65,7 +65,7 @@ def match_score(rules: Rules, ends: Sequence[Entry], winners: Mapping[int, Side]
 def _frame_score(end: Position, amended: Side | None) -> FrameScore:
     if amended is not None:
         return FrameScore(end.frame, end.scores, amended, is_finished=True)
-    return FrameScore(end.frame, end.scores, end.winner, is_finished=end.winner is not None)
+    return FrameScore(end.frame, end.scores, end.winner, is_finished=end.frame_over)
 
 
 def _frames_won(played: Sequence[Position], amended: Mapping[int, Side]) -> tuple[int, int]:

@@ -129,7 +129,7 @@ def _in_order(entries: list[Entry]) -> list[Entry]:
         earlier, later = entry.position, kept[-1].position
         is_behind = all(earlier.frames[side] <= later.frames[side] for side in Side)
         if is_behind and (
-            earlier.frame < later.frame or (earlier.frame == later.frame and earlier.winner is None)
+            earlier.frame < later.frame or (earlier.frame == later.frame and not earlier.frame_over)
         ):
             kept.append(entry)
     return kept[::-1]

@@ -38,6 +38,7 @@ _RULINGS = {
     Word.STALEMATE: "Stalemate: the black is spotted again",
     Word.HAND: "Took the cue ball in hand",
     Word.TIME: "Time",
+    Word.END: "End of the frame",
 }
 
 
@@ -60,14 +61,14 @@ class VisitRow(NamedTuple):
 
 
 def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
-    """`sheet` is the file name of the match's sheet, which the page links to."""
+    """Draws the page. `sheet` is the file name of the match's sheet, which it links to."""
     summary = aliases.join(summarise(match))
     frames = [
         (
             result,
             frame.last_entry.position.winner,
             chart(frame, match.rules.starts),
-            [_row(match, number, visit) for number, visit in enumerate(frame.visits, 1)],
+            [_row(match, number, visit) for number, visit in enumerate(frame.visits, 1) if _is_keyed(visit)],
         )
         for frame, result in zip(match.frames, frame_results(match), strict=True)
     ]
@@ -101,6 +102,20 @@ def _clocks(rules: Rules) -> Iterator[str]:
         yield f"{rules.shot_clock} s a shot"
 
 
+def _is_keyed(visit: Visit) -> bool:
+    """Tells a visit that somebody keyed from one that the board put in to bring the next player on."""
+    return any(event.follows_gap or not _is_inferred_turn(event) for event in visit.events)
+
+
+def _is_inferred_turn(event: Event) -> bool:
+    return event.entry.call is Word.UNCOUNTED or (event.entry.call is Word.NO_POT and event.entry.is_inferred)
+
+
+def _is_markers(event: Event) -> bool:
+    """Tells whether a marker keyed it, so that no stroke can have come between it and the one before."""
+    return not (event.entry.is_inferred or event.entry.is_claimed or event.entry.source == "pocket")
+
+
 def _row(match: Match, number: int, visit: Visit) -> VisitRow:
     marks = tuple([mark for event in visit.events for mark in _marks(match, event)])
     return VisitRow(number, visit.player, marks, visit.points, visit.events[-1].entry.position.scores)
@@ -110,7 +125,7 @@ def _marks(match: Match, event: Event) -> Iterator[Mark]:
     call, position = event.entry.call, event.entry.position
     if event.follows_gap:
         yield Mark("foul", ("Log damaged here",))
-    elif event.before.offers and Word.AGAIN in event.before.offers and (is_stroke(call) or call is Word.LIFT):
+    elif Word.AGAIN in event.before.offers and (is_stroke(call) or call is Word.LIFT) and _is_markers(event):
         yield Mark("note", ("Played on",))
         if call is Word.NO_POT:
             yield Mark("aside", ("No pot",))
@@ -120,7 +135,7 @@ def _marks(match: Match, event: Event) -> Iterator[Mark]:
             yield Mark("note", ("free ball potted",))
     elif isinstance(call, Foul):
         yield Mark("foul", (_foul(call, event.penalty),))
-    elif call is not Word.NO_POT:
+    elif call not in (Word.NO_POT, Word.UNCOUNTED):
         yield Mark("note", _ruling(match, event))
     if event.entry.verdict:
         yield Mark("verdict", (event.entry.verdict,))
@@ -157,6 +172,8 @@ def _ruling(match: Match, event: Event) -> Phrase:
         case Order(players):
             first, *rest = map(rules.name, players)
             return ("Order of play: ", first, *(piece for name in rest for piece in (", ", name)))
+        case Concede() if not after.counted:
+            return (_RULINGS[Word.END],)
         case Concede(side):
             given_up = 0 if event.follows_gap else sum(after.scores) - sum(event.before.scores)
             return (

@@ -105,7 +105,7 @@ def _attempt(rules: Rules, position: Position, calls: list[Call]) -> list[Step]:
 
 def _correctable(position: Position) -> tuple[object, ...]:
     """Returns as much of a position as a correction can set."""
-    is_in_play = position.winner is None and not position.level_at_time
+    is_in_play = not position.frame_over and not position.level_at_time
     table = (position.reds, position.colours, position.striker) if is_in_play else ()
     return (position.frame, position.frames, position.scores, position.winner, *table)
 
@@ -114,7 +114,7 @@ def _correction(rules: Rules, position: Position, goal: Position) -> Call | None
     """Returns the next call on the way to the goal, if it is not reached yet."""
     if _correctable(position) == _correctable(goal):
         return None
-    if position.winner is not None:
+    if position.frame_over:
         return Word.NEXT_FRAME if position.frame < goal.frame else None
     if position.is_tied:
         return First(Player.A)
@@ -131,9 +131,9 @@ def _correction(rules: Rules, position: Position, goal: Position) -> Call | None
     a, b = goal.scores
     if goal.level_at_time:
         return Word.TIME if position.scores == goal.scores else Correction(a, b)
-    if not goal.is_tied:
+    if not goal.is_tied and not goal.is_level_frame:
         return Correction(a, b, goal.reds, goal.colours, goal.striker)
-    # No correction can set a tie, so A is put seven behind with only the black left, and pots it.
+    # No correction can end a frame level, so A is put seven behind with only the black left, and pots it.
     if position.scores == (a - Ball.BLACK, b) and position.is_last_black and position.striker is Player.A:
         return Pot(Ball.BLACK)
     return Correction(a - Ball.BLACK, b, 0, (Ball.BLACK,), Player.A)

@@ -102,7 +102,7 @@ def _strokes(match: Match) -> Iterator[Row]:
                     visit_number,
                     round(event.seconds),
                     *_side_and_player(rules, seats, event),
-                    _event(entry.call),
+                    _event(entry.call, position.counted),
                     _ball(event),
                     event.points,
                     event.penalty,
@@ -129,7 +129,10 @@ def _ball(event: Event) -> str:
 
 
 @lru_cache(maxsize=256)
-def _event(call: Call | None) -> str:
+def _event(call: Call | None, is_counted: bool) -> str:
+    if isinstance(call, Concede) and not is_counted:
+        # Nobody knows that any ball was left, so the frame may well have been played out.
+        return Word.END.value
     if isinstance(call, Word):
         return _EVENTS.get(call, call.value)
     return "miss" if isinstance(call, Foul) and call.miss else _EVENTS[type(call)]

@@ -137,7 +137,8 @@ class Pause:
     def _is_clean(self) -> bool:
         """Whether the board already shows the new game that strangers would get."""
         rules = self._matches.rules
-        return self._matches.head.call is None and rules == self._house.walk_up(rules)
+        is_unplayed = self._matches.head.call is None and self._dialogs.stroke is None
+        return is_unplayed and rules == self._house.walk_up(rules)
 
     def _mark_idle(self, since: float, closes: bool) -> None:
         foul = self._dialogs.foul

@@ -64,8 +64,7 @@ def play(rules: Rules, position: Position, call: Call) -> Position:
             after = _award(position, _striker(position).side, value or least_penalty(rules, position))
             return _decide(rules, after) if position.is_last_black else after
         case First(player):
-            respotted = _respot(position) if position.is_level_frame else position
-            return replace(respotted, striker=player, first_at_black=player)
+            return replace(position, striker=player, first_at_black=player)
         case Concede(side):
             given_up = points_on_table(position) if rules.aggregate else 0
             return _win(rules, _award(position, side.other, given_up), side.other)
@@ -250,11 +249,12 @@ def _decide(rules: Rules, position: Position) -> Position:
     """
     may_tie = not rules.aggregate or rules.goes_by_totals(position.frame)
     if may_tie and leader(deciding_scores(rules, position)) is None:
-        return _respot(position)
+        return respot(position)
     return _win(rules, position, leader(position.scores))
 
 
-def _respot(position: Position) -> Position:
+def respot(position: Position) -> Position:
+    """Returns the position with only the black on the table, and who plays first still to be said."""
     undecided = replace(position, is_level_frame=False, match_winner=None)
     return replace(_new_turn(undecided, None), colours=(Ball.BLACK,), in_hand=True, first_at_black=None)
 

@@ -28,9 +28,6 @@ HIGHEST_BREAK = 155
 
 def refusal(rules: Rules, position: Position, call: Call) -> str | None:
     """Says why the call is illegal now, in a player's words, or returns `None` if it is legal."""
-    if position.is_level_frame and isinstance(call, First):
-        # Stored sheets have a re-spotted black after a level frame on aggregate, and must still replay.
-        return _absent(rules, call.player)
     if position.match_over:
         return "The match is over"
     if position.frame_over:
@@ -80,7 +77,7 @@ def _candidates(position: Position) -> Iterator[Call]:
     yield from (word for word in Word if word is not Word.UNCOUNTED)
     yield from map(Concede, Side)
     yield from map(Won, Side)
-    yield from map(First, Player if position.is_tied else ())
+    yield from map(First, Player)
     yield from map(Pot, COLOURS)
     values = range(4, Ball.BLACK + 1)
     yield from map(Penalty, values)

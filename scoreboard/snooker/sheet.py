@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, overload
 
-from scoreboard.snooker.calls import Call, Word
-from scoreboard.snooker.engine import play
+from scoreboard.snooker.calls import Call, Concede, First, Word
+from scoreboard.snooker.engine import play, respot
 from scoreboard.snooker.errors import IllegalError, SnookerError, UnreadableError
 from scoreboard.snooker.notation import read_call, read_player, write_call
 from scoreboard.snooker.position import Position, start
@@ -55,7 +55,7 @@ class Steps(Sequence[Step]):
     def __iter__(self) -> Iterator[Step]:
         position = start(self._rules)
         for call in self._calls:
-            position = play(self._rules, position, call)
+            position = _play(self._rules, position, call)
             yield Step(call, position)
 
     @overload
@@ -69,7 +69,7 @@ class Steps(Sequence[Step]):
         kept, since = divmod(index, self._KEPT_EVERY)
         position = self._kept[kept]
         for call in self._calls[index - since + 1 : index + 1]:
-            position = play(self._rules, position, call)
+            position = _play(self._rules, position, call)
         return Step(self._calls[index], position)
 
     def __eq__(self, other: object) -> bool:
@@ -132,11 +132,18 @@ def read_sheet(text: str | bytes, *, warn: Warn | None = None) -> Sheet:
         for token in re.findall(_TOKEN, line):
             try:
                 if (call := _read_token(rules, position, token, is_first=not steps)) is not None:
-                    position = play(rules, position, call)
+                    position = _play(rules, position, call)
                     steps.add(call, position)
             except SnookerError as error:
                 raise error.at(number, token) from None
     return Sheet(rules, steps)
+
+
+def _play(rules: Rules, position: Position, call: Call) -> Position:
+    """Plays a sheet's call. A stored sheet may have a re-spotted black after a level frame on aggregate."""
+    if position.is_level_frame and (isinstance(call, First | Concede) or call in (Word.RERACK, Word.TIME)):
+        position = respot(position)
+    return play(rules, position, call)
 
 
 def _read_token(rules: Rules, position: Position, token: str, is_first: bool) -> Call | None:

@@ -75,7 +75,7 @@ def test_a_board_with_no_date_offers_to_set_it(open_table, monkeypatch, answer, 
 
 def test_the_night_follows_a_frame_that_is_played_out_after_its_amendment(open_table):
     table = a_match(more(open_table(), "Team night", "Start")).play("RED BLACK")
-    assert more(table, "Put a result", "1:", "Who won", "Player B").view.night.frames == (0, 1)
+    assert more(table, "Put a result", "2:", "Who won", "Player B").view.night.frames == (0, 1)
     assert table.play("MENU RED YELLOW").view.night.frames == (1, 0)
 
 
@@ -96,5 +96,5 @@ def test_a_team_is_one_team_in_any_letter_case(open_table):
 
 def test_a_match_that_does_not_count_leaves_the_nights_score_at_once(open_table):
     table = a_match(more(open_table(), "Team night", "Start")).play(WIN)
-    more(table, "Put a result", "1: Player A 1-0", "Counts", "No")
+    more(table, "Put a result", "2: Player A 1-0", "Counts", "No")
     assert table.view.night.frames == (0, 0)
