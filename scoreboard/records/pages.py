@@ -31,6 +31,12 @@ def render(template: str, **values: object) -> Iterator[bytes]:
         yield text.encode()
 
 
+def compile_match_templates() -> None:
+    """Compiles them once in this process, so that its forks need not each do so."""
+    for name in _MATCH_TEMPLATES:
+        _environment.get_template(name)
+
+
 @cache
 def match_design() -> int:
     """Returns a checksum of the templates that make a match's page."""

@@ -16,7 +16,7 @@ from scoreboard.records.aliases import Aliases
 from scoreboard.records.index import Index, own_journal
 from scoreboard.records.journal_rows import THIS_BOARD, JournalFile, Rows, read_rows, unreadable
 from scoreboard.records.match_page import match_page
-from scoreboard.records.pages import match_design
+from scoreboard.records.pages import compile_match_templates, match_design
 from scoreboard.records.parallel import OnProgress, in_parallel
 from scoreboard.records.paths import match_path
 from scoreboard.records.sheet import sheet_of
@@ -50,6 +50,8 @@ class MatchFiles:
         numbers = sorted(journal_numbers(data))
         self._index.keep_only(THIS_BOARD, {f"{number:06}{JOURNAL}" for number in numbers})
         stale = [number for number in numbers if not self._keep(number)]
+        if stale:
+            compile_match_templates()
         for drawn in in_parallel(self._draw, stale, on_progress):
             if drawn:
                 self._put(drawn)
