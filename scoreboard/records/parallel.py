@@ -17,6 +17,7 @@ OnProgress = Callable[[float], None]
 """Is told what share of some long work is done, from 0 to 1."""
 
 MOST_WORKERS = 4
+NICENESS = 10
 FEWEST_JOBS = 24
 """Fewer are done sooner than the workers could be started."""
 JOBS_AHEAD = 32
@@ -71,7 +72,7 @@ def _run(job: Any) -> Any:
 
 def run_in_background() -> None:
     """Makes this child process give way to the board, and end when its parent does, even by a kill."""
-    os.nice(19)
+    os.nice(NICENESS)
     Thread(target=_end_with_parent, daemon=True).start()
 
 

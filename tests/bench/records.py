@@ -7,7 +7,7 @@ environment there are a tenth as many matches, and the figures are only a guide.
   40 named players. The data folders repeat them as hard links, so journals are read from the page cache.
 - Start-up is `sim --script` with an empty script, which opens the data folder and resumes its last match.
   The two folders take turns, and the figure is the median of the turns' ratios.
-- A download goes to the temporary folder, with every sync, and needs 2 GB free there. A first download
+- A download goes to the temporary folder, with every sync, and needs 3 GB free there. A first download
   starts with no index, and so builds it.
 - The baseline is the released version, from `git archive`. It and this one take turns at a first download of
   1,000 matches. The detail gives CPU times too, which include the workers'.
@@ -115,10 +115,12 @@ def start_up(root, none, many):
     return Figure(f"Start-up, {MANY:,} matches against none", ratio, at_most=1.1, detail=detail)
 
 
-def first_export(data, stick, program=CHECKOUT):
-    for folder in (data / index.FOLDER, stick):
-        shutil.rmtree(folder, ignore_errors=True)
-    return run("export", "--data", data, "--to", stick, program=program)
+def first_export(data, stick=None, program=CHECKOUT):
+    # The old files are not deleted, because ext4 is slow to make files just after many have gone.
+    fresh = Path(tempfile.mkdtemp(dir=data.parent))
+    with suppress(FileNotFoundError):
+        (data / index.FOLDER).rename(fresh / "old cache")
+    return run("export", "--data", data, "--to", stick or fresh / "stick", program=program)
 
 
 def against_the_release(root, few):
@@ -127,7 +129,7 @@ def against_the_release(root, few):
     subprocess.run(["tar", "x"], input=archive, cwd=released, check=True)
     for program in (released, CHECKOUT):
         compileall.compile_dir(program / "scoreboard", quiet=1)
-    turns = [[first_export(few, root / "few", one) for one in (released, CHECKOUT)] for _ in range(TURNS)]
+    turns = [[first_export(few, program=one) for one in (released, CHECKOUT)] for _ in range(TURNS)]
     old, new = map(medians, zip(*turns, strict=True))
     detail = (
         f"{new.seconds:.1f} s against {old.seconds:.1f} s, on {os.cpu_count()} cores; "
@@ -139,8 +141,8 @@ def against_the_release(root, few):
 
 
 def growth(root, many, few):
-    before, first = first_export(few, root / "few"), first_export(many, root / "stick")
-    small = medians([before, first_export(few, root / "few")])
+    before, first = first_export(few), first_export(many, root / "stick")
+    small = medians([before, first_export(few)])
     detail = f"{first.seconds:.1f} s against {small.seconds:.1f} s"
     yield Figure(
         f"Export time, {MANY:,} matches against {FEW:,}",
