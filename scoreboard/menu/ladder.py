@@ -3,7 +3,7 @@
 from contextlib import suppress
 from math import ceil
 
-from scoreboard.menu.pages import READING_TIME, page
+from scoreboard.menu.pages import page
 from scoreboard.model.inputs import Key, SetRoster
 from scoreboard.model.member import Member
 from scoreboard.model.storage import LadderResult, Rated
@@ -26,13 +26,13 @@ def copy_to_roster(ctx: Context) -> Dialog[None]:
     if ladder.tables:
         answers = numbered(["Show the changes", "Use this table alone"])
         text = f"Of {ladder.source}"
-        if (yield from page(ctx, "Club ladder", answers, text, patience=READING_TIME)) is not Key.RED:
+        if (yield from page(ctx, "Club ladder", answers, text)) is not Key.RED:
             ladder = yield from _worked_out(ctx, is_own=True)
     if not ladder.players:
         raise Refused("No ladder yet: it needs a singles frame with names")
     if ladder.damaged:
         text = f"{count(ladder.damaged, 'match is', 'matches are')} damaged, so frames may be missing"
-        yield from page(ctx, "Ladder", numbered(["Show the changes"]), text, patience=READING_TIME)
+        yield from page(ctx, "Ladder", numbered(["Show the changes"]), text)
     members = _roster(ctx)
     rated, newcomers = _with_ladder(members, ladder.players)
     lines = _changes(members, rated) + [f"{one.name} {one.rating}, not on roster" for one in newcomers]
@@ -75,7 +75,7 @@ def _confirm(ctx: Context, lines: list[str], labels: list[str | None]) -> Dialog
         title, keys, also = "New ratings", "UNDO back", []
         if pages > 1:
             title, keys, also = f"{title} {at + 1}/{pages}", f"NEXT more, {keys}", [Key.NEXT]
-        if (key := (yield from page(ctx, title, numbered(labels), text, keys, also, READING_TIME))).ball:
+        if (key := (yield from page(ctx, title, numbered(labels), text, keys, also))).ball:
             return key
         at = (at + 1) % pages
 

@@ -18,18 +18,20 @@ from contextlib import closing
 from pathlib import Path
 
 from scoreboard.records import index
+from scoreboard.snooker import Ball
 from tests.bench import Figure, board_rig, records
 from tests.bench.board import _python
+from tests.table import Table
 
 TURNS = 3
 PRESSES = 150
 STORED = 10_000
-HOUSE, LADDER = "BROWN", "BLUE"
+HOUSE, LADDER = "House settings", "Ladder to roster"
 CLOCKS = '[ShotClock "30"] [FrameClock "60"]'
 
 
-def time_presses(folder, item, has_clocks):
-    """Runs in the measured process. `item` is the key to press under "Players and more"."""
+def time_presses(folder, menu_keys, has_clocks):
+    """Runs in the measured process. `menu_keys` open an item of the menu."""
     from scoreboard.loop import Loop
     from scoreboard.model.inputs import Key
 
@@ -38,7 +40,7 @@ def time_presses(folder, item, has_clocks):
 
     def with_the_menu(count):
         played = list(keys(count))
-        menu = [Key[name] for name in f"MENU NEXT BLACK {item} UNDO UNDO UNDO".split()]
+        menu = [Key[name] for name in [*menu_keys, "UNDO", "UNDO"]]
         # The first visit imports the menu, and is part of the warm-up.
         return [Key.MENU, Key.UNDO, *played[:warm_up], *menu, *played[warm_up:]]
 
@@ -50,12 +52,23 @@ def time_presses(folder, item, has_clocks):
     board_rig.time_presses(folder, "matrix", PRESSES)
 
 
+def _keys_to(root, label, tags):
+    """The names of the keys that open the menu's item with this label."""
+    with closing(Table(Path(tempfile.mkdtemp(dir=root)))) as table:
+        keys = ["MENU"]
+        table.play(f'[Rules "american"] {tags}\nNEXT').play("MENU")
+        while not (found := [key for key, text in table.view.question.answers if text.startswith(label)]):
+            keys.append("NEXT")
+            table.play("NEXT")
+    return [*keys, Ball(int(found[0][0])).name]
+
+
 def _answers(root, journals, count, item, tags):
     folder = Path(tempfile.mkdtemp(dir=root))
     data = records.fill(folder / "data", journals, count)
     (folder / "script").write_text(f'[Rules "american"] {tags}\nNEXT')
     records.run("sim", "--script", folder / "script", "--data", data, "--json")
-    arguments = (str(folder), item, tags == CLOCKS)
+    arguments = (str(folder), _keys_to(root, item, tags), tags == CLOCKS)
     _, *seconds = _python(f"from tests.bench.league import time_presses; time_presses{arguments}")
     if item == LADDER:
         with closing(sqlite3.connect(data / index.FOLDER / index.FILE)) as db:

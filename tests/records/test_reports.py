@@ -126,7 +126,7 @@ def test_an_unknown_date_is_unknown_until_a_later_entry_has_one(report, tmp_path
     matches = MatchStore(
         tmp_path / "data", read_sheet(TAGS).rules, lambda now: EVENING + timedelta(seconds=now), 0
     )
-    matches.enter(matches.entry(matches.head.parent), [matches.head], 240)
+    matches.enter(matches.entry(matches.head.parent), [matches.head._replace(number=0)], 240)
     assert matches.sync()
     matches.close()
     assert rows_of(report() / "matches.csv")[0]["date"] == "2026-03-14 19:29"
