@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from scoreboard.app.errors import CommandError
+from scoreboard.app.owner_pin import OwnerPin
 from scoreboard.club.calendar import Calendar
 from scoreboard.club.store import ClubFiles
 from scoreboard.config.settings import Settings
@@ -45,7 +46,8 @@ class Board:
         has_side_keys = is_simulated or settings.keys.has_fifth_row or settings.numpad.enabled
         club = ClubFiles(data, calendar)
         parts = Parts(has_side_keys, pockets, settings.board.game)
-        self.referee = Referee(self.matches, club, settings.limits, parts, MainMenu(phones), now)
+        pin = OwnerPin(data, "keys", now)
+        self.referee = Referee(self.matches, club, pin, settings.limits, parts, MainMenu(phones), now)
         if self.matches.damage:
             self.referee.step(Notice(now, self.matches.damage, is_bad=True))
         self.loop = Loop(self.referee, self.matches.sync, displays, speakers, now)

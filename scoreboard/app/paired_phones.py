@@ -2,10 +2,13 @@
 
 Each phone is a file, named by the hash of its cookie. So the web process can add one while the board
 removes another, with no lock, and nothing here would let a reader in. The download takes none of it.
+What changes about a phone is in a second file, so that saving it can never bring back one just unpaired.
 """
 
 import json
+import os
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +20,10 @@ MOST_PHONES = 200
 PIN_FILE = "pin.json"
 
 _SUFFIX = ".phone"
-_LARGEST = 1000
+_ABOUT = ".about"
+_COOKIE_FILE = "cookie.json"
+_CODE_FILE = "code.json"
+_LARGEST = 20_000
 
 
 class Phone(NamedTuple):
@@ -30,6 +36,12 @@ class Phone(NamedTuple):
     """When it was paired, or "" if the board did not know the date."""
     pin_salt: str | None
     """The salt of the PIN that it gave, if any. A new PIN has a new salt, which ends its rights as owner."""
+    name: str = ""
+    used: str = ""
+    """When it was last used, as far as the board knew the date."""
+
+
+_FIXED = ("kind", "address", "date", "pin_salt")
 
 
 def pin_salt(data: Path) -> str:
@@ -42,8 +54,11 @@ def is_owner(data: Path, phone: Phone) -> bool:
 
 
 def find(data: Path, phone_id: str) -> Phone | None:
-    stored = read_file(data, phone_id + _SUFFIX)
-    return Phone(phone_id, *map(stored.get, Phone._fields[1:])) if stored else None  # type: ignore[arg-type]
+    if not (stored := read_file(data, phone_id + _SUFFIX)):
+        return None
+    phone = Phone(phone_id, *map(stored.get, _FIXED))  # type: ignore[arg-type]
+    about = read_file(data, phone_id + _ABOUT)
+    return phone._replace(name=str(about.get("name") or phone.kind), used=str(about.get("used", "")))
 
 
 def ids(data: Path) -> list[str]:
@@ -61,14 +76,43 @@ def add(data: Path, phone: Phone) -> None:
     if len(ids(data)) >= MOST_PHONES:
         earliest_last = sorted(phones(data), key=lambda other: not is_owner(data, other))
         revoke(data, [other.id for other in earliest_last[MOST_PHONES - 1 :]])
-    write_file(data, phone.id + _SUFFIX, dict(zip(Phone._fields[1:], phone[1:], strict=True)))
+    save_name_and_use(data, phone)
+    write_file(data, phone.id + _SUFFIX, {field: getattr(phone, field) for field in _FIXED})
+
+
+def save_name_and_use(data: Path, phone: Phone) -> None:
+    write_file(data, phone.id + _ABOUT, {"name": phone.name, "used": phone.used})
+
+
+def unused_name(data: Path, kind: str) -> str:
+    """Names a phone that gave no name, as in "iPhone 2"."""
+    taken = {phone.name for phone in phones(data)}
+    return next(name for number in count(1) if (name := f"{kind} {number}") not in taken)
 
 
 def revoke(data: Path, phone_ids: list[str]) -> None:
     if known := set(phone_ids).intersection(ids(data)):
         for phone_id in known:
             (data / FOLDER / (phone_id + _SUFFIX)).unlink(missing_ok=True)
+            (data / FOLDER / (phone_id + _ABOUT)).unlink(missing_ok=True)
         disk.sync(data / FOLDER)
+
+
+def cookie_suffix(data: Path) -> str:
+    """Gives the random text that tells this board's cookie from other boards', and makes it if need be."""
+    if "suffix" not in (stored := read_file(data, _COOKIE_FILE)):
+        stored = {"suffix": os.urandom(4).hex()}
+        write_file(data, _COOKIE_FILE, stored)
+    return str(stored["suffix"])
+
+
+def end_code(data: Path, link: str) -> None:
+    """Stops the code that has this link from pairing any more phones."""
+    write_file(data, _CODE_FILE, {"ended": link})
+
+
+def is_code_ended(data: Path, link: str) -> bool:
+    return read_file(data, _CODE_FILE).get("ended") == link
 
 
 def read_file(data: Path, name: str) -> dict[str, object]:

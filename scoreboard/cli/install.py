@@ -2,12 +2,11 @@
 
 import argparse
 import os
-import secrets
 from pathlib import Path
 
 from scoreboard.app import paired_phones
 from scoreboard.app.errors import CommandError
-from scoreboard.app.owner_pin import set_owner_pin
+from scoreboard.app.owner_pin import ensure_pin
 from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
 from scoreboard.system.install.steps import install, uninstall
@@ -46,15 +45,16 @@ def main(arguments: argparse.Namespace) -> int:
             uninstall(machine)
         else:
             settings = install(machine, arguments.config, arguments.wheels, pages, arguments.hotspot)
-            if settings.web.enabled and not machine.is_dry:
-                _give_first_pin(machine.at(Path(settings.board.data)))
+            if not machine.is_dry:
+                _give_pin(machine.at(Path(settings.board.data)))
     except InstallError as error:
         raise CommandError(str(error)) from None
     return 0
 
 
-def _give_first_pin(data: Path) -> None:
-    if not paired_phones.pin_salt(data):
-        pin = f"{secrets.randbelow(10**8):08}"
-        set_owner_pin(data, pin)
+def _give_pin(data: Path) -> None:
+    had_pin = bool(paired_phones.pin_salt(data))
+    if pin := ensure_pin(data):
         print(f"The owner's PIN is {pin}. Write it down. To change it: sudo scoreboard web --set-pin")
+        if had_pin:
+            print("The PIN that you had before works too, if it is all digits.")

@@ -11,8 +11,8 @@ from scoreboard.cli.flags import add_data
 from scoreboard.club import roster
 from scoreboard.club.roster_file import LARGEST_WORKBOOK, read_file, summary
 from scoreboard.files import disk
-from scoreboard.link.client import send
-from scoreboard.model.inputs import RosterOffer
+from scoreboard.link.client import ask, send
+from scoreboard.model.inputs import RosterOffer, SetRoster
 from scoreboard.model.member import Member, roster_changes
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.rules import DEFAULT_RATING
@@ -27,11 +27,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the new roster: a CSV or .xlsx file of names, ratings, handicaps and teams",
     )
     add_data(parser)
+    parser.add_argument("--back", action="store_true", help="go back to the roster before the last change")
     parser.add_argument("--json", action="store_true", help="list the roster as JSON")
 
 
 def main(arguments: argparse.Namespace) -> int:
     data = data_of(arguments, settings_of(arguments))
+    if arguments.back:
+        if arguments.file:
+            raise CommandError("Give a file or --back, and not both")
+        _go_back(data)
     try:
         members = _update(arguments.file, data) if arguments.file else roster.load(data)
     except UnreadableError as error:
@@ -57,6 +62,21 @@ def _described(member: Member) -> str:
     team = f" ({member.team})" if member.team else ""
     was = f", was {'; '.join(member.was)}" if member.was else ""
     return member.name + team + was
+
+
+def _go_back(data: Path) -> None:
+    if not (members := roster.load_before(data)):
+        raise CommandError(roster.NONE_BEFORE)
+    changes = roster_changes(roster.load_or_empty(data), members)
+    try:
+        with disk.Lock(data), disk.as_owner_of(data):
+            roster.save(data, members)
+    except disk.BusyError as error:
+        if (refusal := ask(data, SetRoster(time.monotonic(), members))) != "":
+            raise CommandError(refusal or str(error)) from None
+    except OSError as error:
+        raise CommandError(f"{data}: {error.strerror}. The roster is unchanged") from None
+    complain(f"Players: {changes.counts}. The same command again undoes this")
 
 
 def _update(file: Path, data: Path) -> tuple[Member, ...]:

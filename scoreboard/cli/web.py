@@ -15,7 +15,7 @@ from scoreboard.web.network import listen
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data(parser)
     parser.add_argument(
-        "--set-pin", action="store_true", help="ask for a new PIN for the owner's pages, and stop"
+        "--set-pin", action="store_true", help="ask for a new owner's PIN, of digits, and stop"
     )
 
 

@@ -1,7 +1,7 @@
 """Loads and saves the club's roster in the data folder.
 
 The file also remembers the fingerprints of the rosters before it, so that an old copy on someone's
-stick is not taken for a new list.
+stick is not taken for a new list. The last of those rosters is kept whole, for the owner to go back to.
 """
 
 import json
@@ -20,6 +20,7 @@ FILE = "roster.json"
 FORMAT = 2
 MOST_PLAYERS = 5000
 REMEMBERED = 500
+NONE_BEFORE = "The board has had no other roster"
 
 
 def load(data: Path) -> tuple[Member, ...]:
@@ -35,6 +36,14 @@ def load_or_empty(data: Path) -> tuple[Member, ...]:
         return ()
 
 
+def load_before(data: Path) -> tuple[Member, ...]:
+    """Returns the roster as it was before its last change, or no members if that is not known."""
+    try:
+        return members_of(checked_json.load(data / FILE)["before"])
+    except (ValueError, OSError, LookupError, TypeError, RecursionError):
+        return ()
+
+
 def history(data: Path) -> list[str]:
     """Lists the fingerprint of each roster that this board has had, the present one last."""
     try:
@@ -45,8 +54,15 @@ def history(data: Path) -> list[str]:
 
 
 def save(data: Path, members: Iterable[Member]) -> None:
-    players = [_filled_fields(member) for member in members]
-    stored = {"format": FORMAT, "players": players, "earlier": history(data)[-REMEMBERED:]}
+    new, old = tuple(members), load_or_empty(data)
+    # Loading the same file twice must not lose the way back.
+    before = old if old and set(old) != set(new) else load_before(data)
+    stored = {
+        "format": FORMAT,
+        "players": list(map(_filled_fields, new)),
+        "earlier": history(data)[-REMEMBERED:],
+        "before": list(map(_filled_fields, before)),
+    }
     disk.make_folder(data)
     checked_json.save(data / FILE, stored)
 

@@ -25,6 +25,9 @@ class ClubFiles:
     def roster(self) -> tuple[Member, ...]:
         return roster.load(self._data)
 
+    def roster_before(self) -> tuple[Member, ...]:
+        return roster.load_before(self._data)
+
     def set_roster(self, members: tuple[Member, ...]) -> None:
         if len(members) > roster.MOST_PLAYERS:
             raise OSError(f"A roster holds at most {roster.MOST_PLAYERS:,} players")

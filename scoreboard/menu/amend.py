@@ -10,6 +10,7 @@ from scoreboard.model.scores import FrameScore
 from scoreboard.model.storage import PastMatch
 from scoreboard.model.wording import score_line
 from scoreboard.referee import changes
+from scoreboard.referee.closed import is_owners
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.nights import score_of
@@ -44,6 +45,8 @@ def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
             (f"{player.name}: {short_name(match.rules, player)}", partial(_player, ctx, match, player))
         )
     amendment = yield from run_item(ctx, f"Match {match.number}", items)
+    if is_owners(ctx, match):
+        yield from ctx.owner.ask_pin("change a closed match")
     changes.make(ctx, Amend(ctx.deadlines.now, match.number, amendment))
     for amended in islice(ctx.matches.past(), 2 * PAGE):
         if amended.number == match.number:

@@ -12,6 +12,7 @@ from scoreboard.menu.pages import PAGE, one_of, pick, run_item, spell
 from scoreboard.menu.values import ask_in_range
 from scoreboard.model.member import Member
 from scoreboard.model.names import shared_letters
+from scoreboard.referee.closed import owners_names
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog, T
 from scoreboard.referee.handicaps import roster_of
@@ -90,7 +91,7 @@ def _start_of(members: Sequence[Member], index: int) -> str:
 
 def change_players(ctx: Context) -> Dialog[None]:
     """Names the players of the match on the board, and keeps its score."""
-    index = 0
+    index, guarded = 0, owners_names(ctx)
     while True:
         rules = ctx.rules
         labels = [f"{player.name}: {short_name(rules, player)}" for player in rules.players]
@@ -108,6 +109,8 @@ def change_players(ctx: Context) -> Dialog[None]:
                 rules = replace(rules, names=_swapped(rules.names), ratings=_swapped(rules.ratings))
             else:
                 rules = replace(rules, names=("",) * len(labels), ratings=(DEFAULT_RATING,) * len(Player))
+            if any(rules.names[seat] != ctx.rules.names[seat] for seat in guarded):
+                yield from ctx.owner.ask_pin("change a closed match")
             ctx.matches.rename(rules, ctx.deadlines.now)
 
 

@@ -45,24 +45,31 @@ def set_date(ctx: Context) -> Dialog[None]:
     ctx.reply.say(f"The date is {ctx.club.date(ctx.deadlines.now) or date:%Y-%m-%d, %H:%M}")
 
 
-def confirm_roster(ctx: Context, offer: RosterOffer) -> Dialog[None]:
+def confirm_roster(ctx: Context, offer: RosterOffer, action: str = "Use the new roster") -> Dialog[None]:
     members = offer.members
     try:
         old = ctx.club.roster()
     except (OSError, ValueError):
         old = ()
     text = sentences(roster_changes(old, members).counts, offer.remarks)
-    title = f"Use the new roster of {count(len(members), 'player')}?"
+    title = f"{action} of {count(len(members), 'player')}?"
     question = Question("roster", title, numbered(["Use it", "Keep the old one"]), text)
     key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True))
     if key is not Key.RED:
         ctx.reply.say("The roster is as it was")
         return
+    yield from ctx.owner.ask_pin("replace the roster")
     try:
         ctx.club.set_roster(members)
     except OSError:
         raise Refused("The roster could not be saved: the old one stays") from None
     ctx.reply.say("The roster is updated")
+
+
+def go_back_to_roster(ctx: Context) -> Dialog[None]:
+    if not (members := ctx.club.roster_before()):
+        raise Refused("The board has had no other roster")
+    return confirm_roster(ctx, RosterOffer(ctx.deadlines.now, members), "Go back to the roster")
 
 
 def calibrate(ctx: Context, sensors: Sensors) -> Dialog[None]:
@@ -83,9 +90,12 @@ def pair_phones(ctx: Context, phones: Phones) -> Dialog[None]:
     try:
         labels = ["Pair a phone", f"Unpair {count(phones.paired(), 'phone')}" if phones.paired() else None]
         if (yield from pick(ctx, "Phones", labels)) == 1:
+            yield from ctx.owner.ask_pin("unpair the phones")
             phones.revoke_all()
             ctx.reply.say("No phone is paired now")
             return
+        if ctx.owner.place:
+            yield from ctx.owner.ask_pin("pair a phone away from the board")
         code, address, qr = phones.invite()
     except OSError as error:
         raise Refused(error.strerror or str(error)) from None

@@ -21,4 +21,5 @@ def edit(ctx: Context) -> Dialog[None]:
         key, row = rows[index]
         with ctx.reply.refusing(), suppress(Cancelled):
             value = yield from ask_value(ctx, row.label, row.kind, values[key], row.unset)
+            yield from ctx.owner.ask_pin("change the house settings")
             changes.make(ctx, SetHouse(ctx.deadlines.now, ctx.house.settings._replace(**{key: value})))

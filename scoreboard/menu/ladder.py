@@ -44,6 +44,7 @@ def copy_to_roster(ctx: Context) -> Dialog[None]:
         f"Copy, and add {count(len(newcomers), 'player')}" if newcomers else None,
     ]
     key = yield from _confirm(ctx, lines, labels)
+    yield from ctx.owner.ask_pin("copy the ladder")
     if _roster(ctx) != members:
         raise Refused("The roster has just changed: look again")
     changes.make(ctx, SetRoster(ctx.deadlines.now, rated if key is Key.RED else rated + newcomers))

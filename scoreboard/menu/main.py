@@ -1,7 +1,9 @@
 """The top of the menu, in order of use. It closes when an item has done its job."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import partial
+from typing import NamedTuple
 
 from scoreboard.menu import (
     amend,
@@ -26,6 +28,23 @@ from scoreboard.referee.numbers import ask_break
 from scoreboard.snooker import Side
 
 
+class Needs(Enum):
+    """What an item asks of whoever picks it."""
+
+    NOTHING = auto()
+    PIN = auto()
+    """The PIN is asked for at once. The item asks again before each change, in case the owner has gone."""
+    PIN_TO_CHANGE = auto()
+    """Anyone may look. The item itself asks for the PIN, before a change that is the owner's."""
+
+
+class MenuItem(NamedTuple):
+    label: str
+    needs: Needs
+    run: Callable[[Context], Dialog[None]]
+    applies: bool = True
+
+
 class MainMenu:
     """The referee's `Menu`. `phones` is `None` on a board with no web pages."""
 
@@ -33,46 +52,60 @@ class MainMenu:
         self._phones = phones
 
     def open(self, ctx: Context) -> Dialog[None]:
-        """Lists the items. The card promises the numbers 1, 3, 4 and 7, and Help at the top of page two."""
-        phones, is_carry_on = self._phones, ctx.pause.offer == "Carry on"
-        is_doubles = len(ctx.rules.players) > len(Side)
-        clocks = f"{'Pause' if ctx.clocks.is_running else 'Start'} the clocks"
-        items: list[tuple[bool, str, Callable[[Context], Dialog[None]]]] = [
-            (True, "End frame", _in_open_match(end_frame)),
-            (True, "Put a visit right", _in_open_match(visits.put_right)),
-            (True, "Re-rack", _in_open_match(rulings.rerack)),
-            (True, "Correct the board", _in_open_match(rulings.correct)),
-            (True, ctx.pause.offer or "New game", _take_offer if ctx.pause.offer else _new_game),
-            (True, "Who is playing", _who_is_playing),
-            (True, "New match", new_match.set_up),
-            (True, "Help", helppages.browse),
-            (is_carry_on, "New game", _new_game),
-            (True, "Team night", team_night.start),
-            (True, "Enter a break", _enter_break),
-            (True, "Non-striker foul", _in_open_match(rulings.penalise)),
-            (True, "Redo", _in_open_match(rulings.redo)),
-            (is_doubles, "Order of play", _in_open_match(rulings.order_of_play)),
-            (ctx.clocks.exist, clocks, _in_open_match(rulings.pause)),
-            (True, "Put a result right", amend.put_right),
-            (
-                phones is not None,
-                "Phones",
-                lambda ctx: club.pair_phones(ctx, phones) if phones else at_once(),
-            ),
-            (True, "House settings", house.edit),
-            (True, "Ladder to roster", ladder.copy_to_roster),
-            (True, "Set the date", club.set_date),
-            (True, "Self-test", selftest.self_test),
-            (bool(ctx.sensors.pockets), "Calibrate pockets", lambda ctx: club.calibrate(ctx, ctx.sensors)),
+        offered: list[Item[None]] = [
+            (item.label, partial(_run, ctx, item)) for item in self.items(ctx) if item.applies
         ]
-        offered: list[Item[None]] = [(label, partial(run, ctx)) for applies, label, run in items if applies]
         return run_item(ctx, "Menu", offered, is_top=True)
+
+    def items(self, ctx: Context) -> list[MenuItem]:
+        """Lists the items. The card promises the numbers 1, 3, 4 and 7, and Help at the top of page two."""
+        offer, is_doubles = ctx.pause.offer, len(ctx.rules.players) > len(Side)
+        clocks = f"{'Pause' if ctx.clocks.is_running else 'Start'} the clocks"
+        return [
+            MenuItem("End frame", Needs.NOTHING, _in_open_match(end_frame)),
+            MenuItem("Put a visit right", Needs.NOTHING, _in_open_match(visits.put_right)),
+            MenuItem("Re-rack", Needs.NOTHING, _in_open_match(rulings.rerack)),
+            MenuItem("Correct the board", Needs.NOTHING, _in_open_match(rulings.correct)),
+            MenuItem(offer or "New game", Needs.NOTHING, _take_offer if offer else _new_game),
+            MenuItem("Who is playing", Needs.PIN_TO_CHANGE, _who_is_playing),
+            MenuItem("New match", Needs.NOTHING, new_match.set_up),
+            MenuItem("Help", Needs.NOTHING, helppages.browse),
+            MenuItem("New game", Needs.NOTHING, _new_game, offer == "Carry on"),
+            MenuItem("Team night", Needs.NOTHING, team_night.start),
+            MenuItem("Enter a break", Needs.NOTHING, _enter_break),
+            MenuItem("Non-striker foul", Needs.NOTHING, _in_open_match(rulings.penalise)),
+            MenuItem("Redo", Needs.NOTHING, _in_open_match(rulings.redo)),
+            MenuItem("Order of play", Needs.NOTHING, _in_open_match(rulings.order_of_play), is_doubles),
+            MenuItem(clocks, Needs.NOTHING, _in_open_match(rulings.pause), ctx.clocks.exist),
+            MenuItem("Put a result right", Needs.PIN_TO_CHANGE, amend.put_right),
+            MenuItem("Phones", Needs.PIN_TO_CHANGE, self._pair_phones, self._phones is not None),
+            MenuItem("House settings", Needs.PIN, house.edit),
+            MenuItem("Ladder to roster", Needs.PIN_TO_CHANGE, ladder.copy_to_roster),
+            MenuItem("Roster before", Needs.PIN, club.go_back_to_roster),
+            MenuItem("Set the date", Needs.NOTHING, club.set_date),
+            MenuItem("Self-test", Needs.NOTHING, selftest.self_test),
+            MenuItem("Calibrate pockets", Needs.NOTHING, _calibrate, bool(ctx.sensors.pockets)),
+        ]
 
     def confirm_roster(self, ctx: Context, offer: RosterOffer) -> Dialog[None]:
         return club.confirm_roster(ctx, offer)
 
     def next_pairing(self, ctx: Context) -> Dialog[None]:
         return team_night.next_pairing(ctx, ctx.rules)
+
+    def _pair_phones(self, ctx: Context) -> Dialog[None]:
+        assert self._phones is not None
+        return club.pair_phones(ctx, self._phones)
+
+
+def _run(ctx: Context, item: MenuItem) -> Dialog[None]:
+    if item.needs is Needs.PIN:
+        yield from ctx.owner.ask_pin(f"open {item.label}")
+    yield from item.run(ctx)
+
+
+def _calibrate(ctx: Context) -> Dialog[None]:
+    return club.calibrate(ctx, ctx.sensors)
 
 
 def _in_open_match(item: Callable[[Context], Dialog[None]]) -> Callable[[Context], Dialog[None]]:

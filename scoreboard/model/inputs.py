@@ -181,6 +181,8 @@ class Rename(NamedTuple):
     names: tuple[str, ...]
     is_for_old: bool = False
     """The names are for that match even if it is finished or idle. Otherwise they start a new one."""
+    is_by_owner: bool = False
+    """The sender has the owner's rights, which the named players of a closed match need."""
 
 
 class Amendment(NamedTuple):

@@ -29,6 +29,10 @@ class AmendmentError(Exception):
     """The amendment makes no sense, for this reason, and nothing was changed."""
 
 
+class PinError(Exception):
+    """The PIN was not taken, for this reason."""
+
+
 class Tally(NamedTuple):
     """The frame so far, kept with each entry so that a summary needs no walk."""
 
@@ -81,6 +85,8 @@ class PastMatch(NamedTuple):
     match_id: str
     entry: Callable[[int], Entry]
     """Reads any of its entries."""
+    is_closed: bool = True
+    """UNDO cannot reach it."""
 
 
 class Matches(Protocol):
@@ -236,6 +242,9 @@ class Club(Protocol):
 
     def roster(self) -> tuple[Member, ...]: ...
 
+    def roster_before(self) -> tuple[Member, ...]:
+        """Returns the roster as it was before its last change, or no members."""
+
     def set_roster(self, members: tuple[Member, ...]) -> None: ...
 
     def ladder(self, is_own: bool, now: float) -> LadderWork:
@@ -253,6 +262,15 @@ class Club(Protocol):
     def date(self, now: float) -> datetime | None: ...
 
     def set_date(self, date: datetime, now: float) -> None: ...
+
+
+class Pin(Protocol):
+    """The owner's PIN."""
+
+    def is_set(self) -> bool: ...
+
+    def check(self, pin: str, place: str, now: float) -> None:
+        """Raises `PinError` if it is wrong, or if that place has guessed too often."""
 
 
 class Invitation(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from scoreboard.model.house import House
 from scoreboard.model.inputs import Amend, Change, Rename, SetHouse, SetRoster
 from scoreboard.model.storage import AmendmentError
+from scoreboard.referee.closed import owners_names
 from scoreboard.referee.context import Context
 from scoreboard.referee.handicaps import with_ratings
 from scoreboard.referee.notices import Refused
@@ -16,8 +17,8 @@ from scoreboard.snooker.rules import DEFAULT_RATING
 def make(ctx: Context, change: Change) -> None:
     try:
         match change:
-            case Rename(_, names, is_for_old):
-                _rename(ctx, names, is_for_old)
+            case Rename():
+                _rename(ctx, change)
             case Amend(_, number, amendment):
                 ctx.matches.amend(number, amendment, ctx.deadlines.now)
                 ctx.night.forget()
@@ -48,8 +49,9 @@ def _set_house(ctx: Context, house: House) -> None:
         ctx.draft.keep(ctx.house.applied_to(ctx.house.with_game(rules, house.game or rules.game)))
 
 
-def _rename(ctx: Context, names: tuple[str, ...], is_for_old: bool) -> None:
+def _rename(ctx: Context, rename: Rename) -> None:
     """Names the players. Those who come to a match that others have left get a new game."""
+    _, names, is_for_old, is_by_owner = rename
     rules, given = ctx.rules, [name.casefold() for name in names if name]
     is_new = not ctx.matches.has_match or (ctx.pause.is_match_left and not is_for_old)
     if is_new and len(names) in (len(Side), len(Player)):
@@ -58,6 +60,9 @@ def _rename(ctx: Context, names: tuple[str, ...], is_for_old: bool) -> None:
         raise Refused(f"This match has {len(rules.names)} players")
     if len(set(given)) < len(given):
         raise Refused("Nobody can play himself")
+    is_kept = is_new or all(names[seat] == name for seat, name in owners_names(ctx).items())
+    if not (is_kept or is_by_owner) and ctx.owner.has_pin:
+        raise Refused("That match is closed, so only the owner can change who played")
     if is_new:
         ctx.pause.stay_awake()
         ctx.dialogs.close_above(None)

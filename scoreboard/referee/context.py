@@ -31,6 +31,17 @@ class Menu(Protocol):
     def next_pairing(self, ctx: "Context") -> Dialog[None]: ...
 
 
+class Owner(Protocol):
+    """What a dialog may ask of `owner.py`."""
+
+    place: str
+
+    @property
+    def has_pin(self) -> bool: ...
+
+    def ask_pin(self, purpose: str) -> Dialog[None]: ...
+
+
 class Context(NamedTuple):
     matches: Matches
     club: Club
@@ -48,6 +59,7 @@ class Context(NamedTuple):
     draft: Draft
     sensors: Sensors
     menu: Menu
+    owner: Owner
     has_side_keys: bool
 
     @property

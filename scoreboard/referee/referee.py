@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
-from scoreboard.model.inputs import Fault, Input, Notice, Stop
-from scoreboard.model.storage import Club, Entry, Matches
+from scoreboard.model.inputs import Fault, Input, Notice, Press, Stop
+from scoreboard.model.storage import Club, Entry, Matches, Pin
 from scoreboard.model.view import Question, Sound, View
 from scoreboard.model.wording import score_line, sentences
 from scoreboard.referee.clocks import Clocks
@@ -23,6 +23,7 @@ from scoreboard.referee.draft import Draft
 from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.nights import NightScore
 from scoreboard.referee.notices import Notices, Reply
+from scoreboard.referee.owner import OwnerAtKeys
 from scoreboard.referee.pause import Pause
 from scoreboard.referee.position_questions import open_question
 from scoreboard.referee.routing import Router
@@ -45,12 +46,13 @@ class Parts(NamedTuple):
 
 class Referee:
     def __init__(
-        self, matches: Matches, club: Club, limits: Limits, parts: Parts, menu: Menu, now: float
+        self, matches: Matches, club: Club, pin: Pin, limits: Limits, parts: Parts, menu: Menu, now: float
     ) -> None:
         deadlines, house = Deadlines(now), HouseRules(club, parts.game)
         sightings = Sightings(matches, limits, deadlines)
         scorer = Scorer(matches, sightings, deadlines)
-        dialogs = Dialogs(scorer)
+        dialogs, reply = Dialogs(scorer), Reply()
+        self._owner = OwnerAtKeys(pin, limits, deadlines, reply)
         self._ctx = Context(
             matches=matches,
             club=club,
@@ -61,13 +63,14 @@ class Referee:
             dialogs=dialogs,
             visits=Visits(matches),
             pause=Pause(matches, limits, deadlines, scorer, dialogs, house),
-            reply=Reply(),
+            reply=reply,
             house=house,
             clocks=Clocks(matches, deadlines),
             night=NightScore(matches),
             draft=Draft(matches),
             sensors=Sensors(club, parts.colour_pockets),
             menu=menu,
+            owner=self._owner,
             has_side_keys=parts.has_side_keys,
         )
         self._notices = Notices(deadlines)
@@ -128,6 +131,8 @@ class Referee:
             self._notices.report(event)
         elif isinstance(event, Notice):
             sound = self._notices.announce(event)
+        elif isinstance(event, Press):
+            sound = self._press(event)
         elif not isinstance(event, Stop):
             sound = self._router.route(event)
         if self._ctx.pause.is_offer_taken:
@@ -135,6 +140,15 @@ class Referee:
                 self._take_other_reading()
         self._keep_time()
         return sound if self._ctx.house.settings.sound else None
+
+    def _press(self, press: Press) -> Sound | None:
+        if self._owner.is_stray_digit(press, self._ctx.dialogs.ask):
+            self._ctx.reply.refuse("The PIN was interrupted")
+            return Sound.REFUSED
+        self._owner.before_key(press, self.is_menu_open)
+        sound = self._router.route(press)
+        self._owner.after_key(self.is_menu_open)
+        return sound
 
     def _take_other_reading(self) -> None:
         """Plays the keys and drops since the pause again, at their own times, in the other match."""

@@ -8,16 +8,13 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from scoreboard.app import paired_phones
 from scoreboard.config.settings import Web
-from scoreboard.web import limits
+from scoreboard.web import limits, phone_use, rights
 from scoreboard.web.link import LOST, BoardLostError
-from scoreboard.web.site import SITE, page, phone_of, redirect
+from scoreboard.web.site import SITE, is_owner, page, phone_of, redirect
 
 UPLOAD = "/owner/roster/upload"
 
-_FOR_ANYONE = ("/static/", "/fonts/", "/p/", "/pair", "/pin")
-_FOR_WATCHERS = ("/", "/overlay", "/events/live", "/events/overlay", "/api/position", "/api/events")
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'"
 
 
@@ -32,6 +29,7 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         if detour := _check_rights(request):
             return detour
         await _read_body(request)
+        await phone_use.note(request)
         return await handler(request)
     except BoardLostError:
         return _refusal(request, 503, LOST)
@@ -71,21 +69,11 @@ def _is_our_host(host: str, settings: Web) -> bool:
 
 
 def _check_rights(request: web.Request) -> web.Response | None:
-    """Refuses a request that lacks the rights, or redirects a browser to the form that gives them.
-
-    A path that is not named here needs a paired phone.
-    """
+    """Refuses a request that lacks the rights, or redirects a browser to the form that gives them."""
     site, path = request.app[SITE], request.path
-    private = site.settings.web.private
-    if (
-        request.match_info.http_exception
-        or path.startswith(_FOR_ANYONE)
-        or (path in _FOR_WATCHERS and private != "everything")
-        or (path.startswith("/records") and private == "nothing")
-    ):
-        return None
-    phone, is_for_owner = phone_of(request), path.startswith("/owner")
-    if phone and (not is_for_owner or paired_phones.is_owner(site.data, phone)):
+    who = rights.needed_for(request, site.settings.web.private)
+    is_for_owner = who is rights.Who.OWNER
+    if who is rights.Who.ANYONE or (is_owner(request) if is_for_owner else phone_of(request)):
         return None
     if request.method == "GET" and not _is_for_a_program(request):
         return redirect("/pin" if is_for_owner else f"/pair?next={path.split('/')[1] or 'live'}")

@@ -1,4 +1,4 @@
-"""The owner's pages for house settings, results and paired phones."""
+"""The owner's pages for house settings and paired phones."""
 
 import asyncio
 
@@ -6,14 +6,13 @@ from aiohttp import web
 
 from scoreboard.app import paired_phones
 from scoreboard.club import house_file
-from scoreboard.link.messages import ListMatches
 from scoreboard.model.house import HOUSE_SETTINGS, House, house_of
-from scoreboard.model.inputs import Amend, Amendment, SetHouse
-from scoreboard.snooker import Player, Side, UnreadableError
-from scoreboard.snooker.text import read_number
+from scoreboard.model.inputs import SetHouse
+from scoreboard.snooker import UnreadableError
+from scoreboard.snooker.text import read_name
 from scoreboard.snooker.values import as_text
-from scoreboard.web.match_form import spelt_as_in
-from scoreboard.web.site import SITE, form_of, page, phone_id, redirect
+from scoreboard.web import phone_use
+from scoreboard.web.site import SITE, Site, form_of, page, phone_id, redirect
 
 routes = web.RouteTableDef()
 
@@ -47,50 +46,45 @@ async def _set_house(request: web.Request) -> web.Response:
     return redirect("/owner/house?saved")
 
 
-@routes.get("/owner/results")
-async def _results(request: web.Request) -> web.Response:
-    return await _results_page(request, "")
-
-
-async def _results_page(request: web.Request, problem: str) -> web.Response:
-    site = request.app[SITE]
-    matches = (await site.link.ask(ListMatches()))["matches"]
-    return page(request, "results.html", matches=matches, roster=site.roster(), problem=problem)
-
-
-@routes.post("/owner/results")
-async def _amend(request: web.Request) -> web.Response:
-    """Amends a match with the fields that differ from the form's hidden `was` fields."""
-    site, form = request.app[SITE], await form_of(request)
-    changed = {name: value for name, value in form.items() if value != form.get(f"was-{name}", "")}
-    try:
-        players = [
-            (seat, spelt_as_in(site.roster(), changed[seat.name])) for seat in Player if seat.name in changed
-        ]
-        winners = []
-        if form.get("winner") in Side.__members__:
-            winners.append((read_number(form.get("frame", ""), "The frame", 1, 9999), Side[form["winner"]]))
-        counts = changed["counts"] == "yes" if changed.get("counts") else None
-        number = read_number(form.get("match", ""), "The match's number", 1, 999_999_999)
-        problem = await site.link.change(Amend(0, number, Amendment(tuple(players), tuple(winners), counts)))
-    except UnreadableError as error:
-        problem = error.reason
-    return await _results_page(request, problem) if problem else redirect("/owner/results?saved")
-
-
 @routes.get("/owner/phones")
 async def _phones(request: web.Request) -> web.Response:
-    data = request.app[SITE].data
-    phones = [(phone, paired_phones.is_owner(data, phone)) for phone in paired_phones.phones(data)]
-    return page(request, "phones.html", phones=phones, own=phone_id(request))
+    return _phones_page(request, "")
+
+
+def _phones_page(request: web.Request, problem: str) -> web.Response:
+    site = request.app[SITE]
+    phones = [
+        (phone, paired_phones.is_owner(site.data, phone), phone_use.in_words(site, phone))
+        for phone in paired_phones.phones(site.data)
+    ]
+    return page(request, "phones.html", phones=phones, own=phone_id(request), problem=problem)
 
 
 @routes.post("/owner/phones")
-async def _unpair(request: web.Request) -> web.Response:
-    data, chosen = request.app[SITE].data, (await form_of(request)).get("unpair", "")
-    others = [other for other in paired_phones.ids(data) if other != phone_id(request)]
+async def _change_phones(request: web.Request) -> web.Response:
+    site, form = request.app[SITE], await form_of(request)
     try:
-        await asyncio.to_thread(paired_phones.revoke, data, others if chosen == "others" else [chosen])
+        if "rename" in form:
+            await asyncio.to_thread(_rename, site, form["rename"], read_name(form.get("name", "")))
+        else:
+            others = [other for other in paired_phones.ids(site.data) if other != phone_id(request)]
+            chosen = form.get("unpair", "")
+            await asyncio.to_thread(_unpair, site, others if chosen == "others" else [chosen])
+    except UnreadableError as error:
+        return _phones_page(request, error.reason)
     except OSError:
-        raise web.HTTPInsufficientStorage(text="The board's card is read-only, so nothing changed") from None
+        raise web.HTTPInsufficientStorage(text="The board's card is full or read-only") from None
     return redirect("/owner/phones?saved")
+
+
+def _rename(site: Site, chosen: str, name: str) -> None:
+    for phone in paired_phones.phones(site.data):
+        if phone.id == chosen:
+            paired_phones.save_name_and_use(site.data, phone._replace(name=name))
+
+
+def _unpair(site: Site, chosen: list[str]) -> None:
+    """Also ends the live code, with which those phones could come straight back."""
+    paired_phones.revoke(site.data, chosen)
+    if (state := site.link.state) and state["invitation"]:
+        paired_phones.end_code(site.data, state["invitation"]["link"])

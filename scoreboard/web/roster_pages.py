@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Iterable
 
 from aiohttp import web
 
@@ -16,11 +17,13 @@ from scoreboard.snooker.values import as_text
 from scoreboard.web.guards import UPLOAD
 from scoreboard.web.site import SITE, form_of, page, redirect
 
+_NO_SUCH_PLAYER = "That player is not on the roster"
+
 
 class RosterPages:
     def __init__(self) -> None:
         self._uploaded: dict[str, tuple[Member, ...]] = {}
-        """The last file's players, by the token of the page that asks whether to use them."""
+        """The players last offered, by the token of the page that asks whether to use them."""
         self._editing = asyncio.Lock()
 
     def routes(self) -> list[web.RouteDef]:
@@ -28,6 +31,9 @@ class RosterPages:
             web.get("/owner/roster", self._list),
             web.get("/owner/roster/player", self._player_form),
             web.post("/owner/roster/player", self._save_player),
+            web.get("/owner/roster/remove", self._ask_to_remove),
+            web.post("/owner/roster/remove", self._remove),
+            web.get("/owner/roster/before", self._offer_before),
             web.post(UPLOAD, self._upload),
             web.post("/owner/roster/confirm", self._confirm),
         ]
@@ -38,7 +44,8 @@ class RosterPages:
         except (ValueError, OSError) as error:
             members, problem = (), problem or str(error)
         members = tuple(sorted(members, key=lambda member: member.name.casefold()))
-        return page(request, "roster.html", members=members, problem=problem)
+        has_before = bool(roster.load_before(request.app[SITE].data))
+        return page(request, "roster.html", members=members, has_before=has_before, problem=problem)
 
     async def _player_form(self, request: web.Request) -> web.Response:
         name = request.query.get("name", "")
@@ -59,6 +66,25 @@ class RosterPages:
             return page(request, "player.html", form=form, problem=problem)
         return redirect("/owner/roster?saved")
 
+    async def _ask_to_remove(self, request: web.Request) -> web.Response:
+        name = request.query.get("name", "")
+        if name not in (member.name for member in request.app[SITE].roster()):
+            return await self._list(request, _NO_SUCH_PLAYER)
+        return page(request, "remove.html", name=name)
+
+    async def _remove(self, request: web.Request) -> web.Response:
+        site, name = request.app[SITE], (await form_of(request)).get("name")
+        async with self._editing:
+            members = site.roster()
+            others = tuple(member for member in members if member.name != name)
+            problem = _NO_SUCH_PLAYER if others == members else await site.link.change(SetRoster(0, others))
+        return await self._list(request, problem) if problem else redirect("/owner/roster?saved")
+
+    async def _offer_before(self, request: web.Request) -> web.Response:
+        if not (members := roster.load_before(request.app[SITE].data)):
+            return await self._list(request, roster.NONE_BEFORE)
+        return self._offer(request, "Go back to the roster of", members, [])
+
     async def _upload(self, request: web.Request) -> web.Response:
         file = (await request.post()).get("file")
         if not isinstance(file, web.FileField):
@@ -68,14 +94,22 @@ class RosterPages:
                 reading = await asyncio.to_thread(read_file, file.file.read())
         except UnreadableError as error:
             return await self._list(request, f"{error}. The roster is unchanged")
-        old, token = request.app[SITE].roster(), secrets.token_urlsafe(9)
-        self._uploaded = {token: reading.members}
+        remarks = summary.in_full(reading, request.app[SITE].roster())
+        return self._offer(request, "Use this roster of", reading.members, remarks)
+
+    def _offer(
+        self, request: web.Request, heading: str, members: tuple[Member, ...], remarks: Iterable[str]
+    ) -> web.Response:
+        """Shows what these members would change, and asks whether to use them."""
+        changes, token = roster_changes(request.app[SITE].roster(), members), secrets.token_urlsafe(9)
+        self._uploaded = {token: members}
         return page(
             request,
             "upload.html",
-            members=reading.members,
-            changes=roster_changes(old, reading.members),
-            remarks=summary.in_full(reading, old),
+            heading=heading,
+            members=members,
+            changes=changes,
+            remarks=remarks,
             token=token,
         )
 
@@ -89,11 +123,9 @@ class RosterPages:
 
 
 def _edited(members: tuple[Member, ...], form: dict[str, str]) -> tuple[Member, ...]:
-    """Adds, changes or removes one player. A new name keeps the matches played under the old one."""
+    """Adds or changes one player. A new name keeps the matches played under the old one."""
     old = next((member for member in members if member.name == form.get("old")), None)
     others = tuple(member for member in members if member is not old)
-    if "remove" in form:
-        return others
     if not (name := read_name(form.get("name", ""))):
         raise UnreadableError("A player needs a name")
     for other in others:

@@ -8,31 +8,31 @@ import asyncio
 import hmac
 import secrets
 import time
+from pathlib import Path
 
 from aiohttp import web
 
 from scoreboard.app import paired_phones
-from scoreboard.app.owner_pin import is_pin
+from scoreboard.app.owner_pin import GUESSES, GUESSES_IN_ALL, OwnerPin, TooManyGuessesError
+from scoreboard.model.storage import PinError
+from scoreboard.snooker.rules import LONGEST_NAME
+from scoreboard.snooker.text import printable
 from scoreboard.web.limits import Rate
-from scoreboard.web.site import SITE, form_of, id_of, page, phone_of, redirect
+from scoreboard.web.site import COOKIE, SITE, form_of, id_of, page, phone_of, redirect
 
-GUESSES = 5
-GUESSES_IN_ALL = 30
 GUESS_SECONDS = 900
 COOKIE_SECONDS = 365 * 86400
 
 _NEXT = {"live": "/", "overlay": "/overlay", "records": "/records/"}
 _KINDS = ("iPhone", "iPad", "Android", "OBS", "Windows", "Macintosh", "Linux")
 _NO_CODE = "That code has run out. Ask the board for a new one"
-_ANYONE = ""
 
 
 class SignIn:
-    def __init__(self) -> None:
+    def __init__(self, data: Path) -> None:
         self._codes = Rate(GUESSES, GUESS_SECONDS)
         self._all_codes = Rate(GUESSES_IN_ALL, GUESS_SECONDS)
-        self._pins = Rate(GUESSES, GUESS_SECONDS)
-        self._all_pins = Rate(GUESSES_IN_ALL, 4 * GUESS_SECONDS)
+        self._pin = OwnerPin(data, "pages", time.monotonic())
         # Checking a PIN takes 8 MB, so one is checked at a time.
         self._checking = asyncio.Lock()
 
@@ -75,31 +75,27 @@ class SignIn:
         return page(request, "pair.html", problem=_NO_CODE, status=403)
 
     async def _pin_form(self, request: web.Request, problem: str = "", status: int = 0) -> web.Response:
-        has_pin = bool(paired_phones.pin_salt(request.app[SITE].data))
-        return page(request, "pin.html", has_pin=has_pin, problem=problem, status=status)
+        return page(request, "pin.html", has_pin=self._pin.is_set(), problem=problem, status=status)
 
     async def _take_pin(self, request: web.Request) -> web.Response:
-        data, phone = request.app[SITE].data, phone_of(request)
-        guesser = phone.id if phone else request.remote or ""
-        pin = (await form_of(request)).get("pin", "")
-        if self._pins.is_used_up(guesser) or (not phone and self._all_pins.is_used_up(_ANYONE)):
-            advice = "Wait 15 minutes" if phone else "Pair this phone at the board first, or wait an hour"
-            return await self._pin_form(request, f"Too many wrong PINs. {advice}", 429)
-        # A guess is counted before the slow check, so that many sent at once are not all tried.
-        self._pins.add(guesser)
-        self._all_pins.add(_ANYONE)
-        async with self._checking:
-            is_right = await asyncio.to_thread(is_pin, data, pin)
-        if not is_right:
-            return await self._pin_form(request, "That is not the PIN", 403)
-        self._pins.add(guesser, -1)
-        self._all_pins.add(_ANYONE, -1)
+        phone, pin = phone_of(request), (await form_of(request)).get("pin", "")
+        place, kind = (phone.id, "phones") if phone else (request.remote or "", "guests")
+        try:
+            async with self._checking:
+                await asyncio.to_thread(self._pin.check, pin, place, time.monotonic(), kind)
+        except TooManyGuessesError as error:
+            advice = "" if phone else ", or pair this phone at the board first"
+            return await self._pin_form(request, f"{error}{advice}", 429)
+        except PinError as error:
+            return await self._pin_form(request, str(error), 403)
         return await _pair(request, "/owner", is_owner=True)
 
 
 def _invitation(request: web.Request) -> dict[str, str] | None:
-    invitation = request.app[SITE].link.present_state()["invitation"]
-    return invitation if invitation and time.monotonic() < invitation["until"] else None
+    site = request.app[SITE]
+    invitation = site.link.present_state()["invitation"]
+    is_live = invitation and time.monotonic() < invitation["until"]
+    return invitation if is_live and not paired_phones.is_code_ended(site.data, invitation["link"]) else None
 
 
 def _is_same(given: str, secret: str) -> bool:
@@ -112,20 +108,26 @@ async def _pair(request: web.Request, then: str, is_owner: bool = False) -> web.
     if old and not is_owner:
         return redirect(then)
     agent, date = request.headers.get("User-Agent", ""), site.date()
+    kind = next((kind for kind in _KINDS if kind in agent), "Phone")
+    name = old.name if old else printable((await form_of(request)).get("name", "")[:LONGEST_NAME])
     phone = paired_phones.Phone(
         id_of(cookie),
-        next((kind for kind in _KINDS if kind in agent), "Phone"),
+        kind,
         request.remote or "",
         f"{date:%Y-%m-%d %H:%M}" if date else "",
         paired_phones.pin_salt(site.data) if is_owner else None,
+        name or paired_phones.unused_name(site.data, kind),
     )
     try:
+        # This is not left to a thread, so that two phones which pair at once get the same name for it.
+        cookie_name = COOKIE + paired_phones.cookie_suffix(site.data)
         await asyncio.to_thread(paired_phones.add, site.data, phone)
         await asyncio.to_thread(paired_phones.revoke, site.data, [old.id] if old else [])
     except OSError:
         raise web.HTTPInsufficientStorage(
             text="The board's card is full or read-only, so it cannot pair"
         ) from None
+    site.last_used[phone.id] = time.monotonic()
     response = redirect(then)
-    response.set_cookie(site.cookie_name, cookie, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
+    response.set_cookie(cookie_name, cookie, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response

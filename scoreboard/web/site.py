@@ -2,9 +2,9 @@
 
 import hashlib
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,13 @@ from scoreboard.club import roster
 from scoreboard.club.calendar import Calendar
 from scoreboard.club.house_file import table_name
 from scoreboard.config.settings import Settings
-from scoreboard.link.address import board_key
+from scoreboard.link.messages import ListMatches
 from scoreboard.model.member import Member
 from scoreboard.web.link import Link
+
+COOKIE = "scoreboard-"
+"""Each board adds its own ending, because a browser mixes the cookies of boards that share an address."""
+MOST_COOKIES = 50
 
 
 @dataclass
@@ -29,11 +33,8 @@ class Site:
     link: Link
     owners_link: str = ""
     """The simulator's secret, which pairs a browser as the owner's for as long as it runs."""
-
-    @cached_property
-    def cookie_name(self) -> str:
-        # A browser sends a host's cookies to all its ports, so each board on a machine has its own name.
-        return f"scoreboard-{board_key(self.data)}"
+    last_used: dict[str, float] = field(default_factory=dict)
+    """When each paired phone last asked for anything, by the monotonic clock."""
 
     def roster(self) -> tuple[Member, ...]:
         return roster.load_or_empty(self.data)
@@ -52,14 +53,31 @@ def id_of(cookie: str) -> str:
 
 def phone_of(request: web.Request) -> paired_phones.Phone | None:
     """Finds the paired phone that is asking. It is read each time, so that unpairing acts at once."""
-    site = request.app[SITE]
-    cookie = request.cookies.get(site.cookie_name)
-    return paired_phones.find(site.data, id_of(cookie)) if cookie else None
+    cookies = [value for name, value in request.cookies.items() if name.startswith(COOKIE)]
+    found = (paired_phones.find(request.app[SITE].data, id_of(cookie)) for cookie in cookies[-MOST_COOKIES:])
+    return next(filter(None, found), None)
 
 
 def phone_id(request: web.Request) -> str:
     """Gives the asking phone's id, on a page that the guards keep for paired phones."""
-    return id_of(request.cookies[request.app[SITE].cookie_name])
+    if (phone := phone_of(request)) is None:
+        raise web.HTTPUnauthorized(text="This phone is not paired")
+    return phone.id
+
+
+def is_owner(request: web.Request) -> bool:
+    phone = phone_of(request)
+    return phone is not None and paired_phones.is_owner(request.app[SITE].data, phone)
+
+
+async def names_to_offer(request: web.Request) -> tuple[Member, ...]:
+    """Gives the roster to the owner. Anyone else gets only names that the latest results show anyway."""
+    site = request.app[SITE]
+    if is_owner(request):
+        return site.roster()
+    matches = (await site.link.ask(ListMatches()))["matches"]
+    played = {name.casefold() for match in matches for name in match["names"].values()}
+    return tuple(Member(member.name) for member in site.roster() if member.name.casefold() in played)
 
 
 async def form_of(request: web.Request) -> dict[str, str]:

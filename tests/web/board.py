@@ -22,10 +22,14 @@ segno.make_qr = lambda text, **options: links.append(text) or make_qr(text, **op
 
 
 def press(name, submit):
-    """A key by its name, or an answer by its label's first word."""
-    answers = board.loop.view.question.answers if board.loop.view.question else ()
-    keys = {label.split()[0]: Key(int(number[0])) for number, label in answers} | dict(Key.__members__)
-    submit(Press(time.monotonic(), keys[name], "script"))
+    """A key by its name, or an answer by its label's first word, turning pages to find it."""
+    for _ in range(5):
+        answers = board.loop.view.question.answers if board.loop.view.question else ()
+        keys = {label.split()[0]: Key(int(number[0])) for number, label in answers} | dict(Key.__members__)
+        submit(Press(time.monotonic(), keys.get(name, Key.NEXT), "script"))
+        if name in keys:
+            return
+    raise LookupError(name)
 
 
 def tell(submit):

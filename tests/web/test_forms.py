@@ -94,7 +94,10 @@ def test_the_roster_is_edited_a_player_at_a_time(shared_club, owner):
     load_roster(owner, "Ada\nBen\n")
     owner.post("/owner/roster/player", old="Ada", name="Ada Lee", rating="1,650", handicap="-7", team="Crown")
     owner.post("/owner/roster/player", name="Cy")
-    owner.post("/owner/roster/player", old="Ben", remove="yes")
+    question = owner.get("/owner/roster/remove?name=Ben")
+    assert "Take Ben off the roster?" in question.text and len(roster.load(shared_club.data)) == 3
+    owner.post("/owner/roster/remove", **hidden(question))
+    assert "not on the roster" in problem(owner.post("/owner/roster/remove", name="Ben"))
     assert "already" in problem(owner.post("/owner/roster/player", name="ada"))
     assert "whole number" in problem(owner.post("/owner/roster/player", name="Dee", rating="good"))
     assert "unchanged" in problem(owner.upload(b"PK\x03\x04 not a workbook"))

@@ -15,6 +15,7 @@ from scoreboard.web.site import id_of
 from tests.web.rig import PIN, Client, Club
 
 FIXTURES = Path(__file__).parent / "fixtures"
+PIN_KEYS = "BROWN BLACK RED RED REPLACE FREE NEXT"
 FORMS = ["/remote/names", "/remote/match", "/remote/night"]
 OWNERS = [
     "/owner/house",
@@ -64,11 +65,12 @@ def test_the_qr_code_pairs_and_fits_a_small_panel(shared_club):
     shared_club.press("NEXT")
 
 
-def test_a_code_runs_out():
+def test_a_code_runs_out(tmp_path):
     class Request:
         def __init__(self, until):
             self.app = self.link = self
-            self.present_state = lambda: {"invitation": {"code": "1", "until": until}}
+            self.data = tmp_path
+            self.present_state = lambda: {"invitation": {"code": "1", "link": "a", "until": until}}
 
         def __getitem__(self, key):
             return self
@@ -81,7 +83,7 @@ def test_unpairing_from_the_menu_ends_taps_streams_and_the_code(club):
     phone = club.phone()
     events, (code, _) = phone.events("/events/remote"), club.invite()
     next(events)
-    club.press("NEXT MENU Phones Unpair")
+    club.press(f"NEXT MENU Phones Unpair {PIN_KEYS}")
     assert phone.tap("RED").status == 401
     assert [name for name, _ in events][-1] == "unpaired"
     assert phone.post("/pair", code=code).status == 403
@@ -108,12 +110,12 @@ def test_the_owner_unpairs_a_phone_and_a_new_pin_ends_his_own_rights(club, monke
     owner, phone = club.owner(), club.phone()
     owner.post("/owner/phones", unpair=id_of(phone.cookie.partition("=")[2]))
     assert phone.tap("RED").status == 401
-    monkeypatch.setattr("sys.stdin", io.StringIO("new secret\n"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("90817263\n"))
     assert main(["web", "--set-pin", f"--config={club.config}", f"--data={club.data}"]) == 0
     assert (owner.get("/owner").status, owner.tap("RED").status) == (303, 200)
-    assert [owner.post("/pin", pin=pin).status for pin in (PIN, "new secret")] == [403, 303]
+    assert [owner.post("/pin", pin=pin).status for pin in (PIN, "90817263")] == [403, 303]
     stored = b"".join(path.name.encode() + path.read_bytes() for path in (club.data / "phones").iterdir())
-    assert b"new secret" not in stored and owner.cookie.partition("=")[2].encode() not in stored
+    assert b"90817263" not in stored and owner.cookie.partition("=")[2].encode() not in stored
 
 
 @pytest.mark.parametrize(("private", "live"), [("records", 200), ("everything", 303)])
