@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from scoreboard.model.inputs import Key
+from scoreboard.model.inputs import Key, Press
 from scoreboard.snooker import Ball, First, Foul, Player, Pot, Word, play, start
 from scoreboard.snooker.figures import least_penalty
+from tests.table import DIGITS
 
 MOST_LOST_REDS = 3
-DIGITS = "REPLACE RED YELLOW GREEN BROWN BLUE PINK BLACK FREE AGAIN".split()  # noqa: SIM905
 
 
 class Visit(NamedTuple):
@@ -28,6 +28,18 @@ class Visit(NamedTuple):
     @property
     def balls(self):
         return [Key(pot.ball).name for pot in self.pots for _ in range(pot.count)]
+
+    @property
+    def digits(self):
+        return digits(sum(pot.ball * pot.count for pot in self.pots))
+
+    @property
+    def other_button(self):
+        return self.player.side.other.name
+
+
+def digits(number):
+    return [DIGITS[int(digit)] for digit in str(number)]
 
 
 def true_frame(rules, chance):
@@ -100,10 +112,7 @@ def balls_then_button(table, visit, chance):
 
 
 def a_number(table, visit, chance):
-    number = [
-        "BREAK",
-        *(DIGITS[int(digit)] for digit in str(sum(pot.ball * pot.count for pot in visit.pots))),
-    ]
+    number = ["BREAK", *visit.digits]
     _trip(table, visit, visit.pots and chance.choice([[visit.button, *number], [*number, visit.button]]))
 
 
@@ -133,6 +142,72 @@ def with_sensors(table, visit, chance):
         table.play(visit.button, gap=chance.choice([2, 15, 40]))
 
 
+def slow_between_digits(table, visit, chance):
+    if visit.pots:
+        table.play(f"{visit.button},BREAK", gap=40)
+        for digit in visit.digits:
+            table.play(digit, gap=chance.uniform(3, 14.5))
+    _trip(table, visit, [])
+
+
+def foul_points_for_himself(table, visit, chance):
+    """He moves his own slide by whatever he gains, and never presses FOUL."""
+    if visit.pots:
+        table.play(",".join([visit.button, "BREAK", *visit.digits]), gap=40)
+    if visit.foul:
+        # On a counted table a ball that is not on is asked about, so there he learns to use the number.
+        as_ball = not table.state["counted"] and chance.random() < 0.5
+        table.play(f"{visit.other_button},{'' if as_ball else 'BREAK,'}{DIGITS[visit.foul.value]}", gap=40)
+
+
+def on_two_phones(table, visit, chance):
+    """Each has a phone, and the opponent often taps his own name too soon."""
+
+    def tap(place, key):
+        table.post(Press, Key[key], "phone", place=place, gap=chance.uniform(0.3, 2))
+
+    if not (visit.pots or visit.foul):
+        return
+    table.now += chance.choice([0, 40])
+    keys = [*visit.balls, *["FOUL"] * bool(visit.foul)]
+    early_at = chance.randrange(2 * len(keys))
+    if len(table.board.matches.rules.players) > 2:
+        # In doubles a name that is tapped twice running means the partner.
+        table.now, early_at = table.now + 10, None
+    tap(visit.button, visit.button)
+    for at, key in enumerate(keys):
+        if at == early_at and key != "FOUL":
+            tap(visit.other_button, visit.other_button)
+        tap(visit.button, key)
+    if table.state["asking"] == "value":
+        tap(visit.button, DIGITS[visit.foul.value])
+
+
+class MendsAWrongSide:
+    """He keys some breaks under the wrong button, and notices three visits later."""
+
+    __name__ = "mends_a_wrong_side"
+
+    def __init__(self):
+        self._wrong = {}
+
+    def __call__(self, table, visit, chance):
+        if visit.pots:
+            is_slip = table not in self._wrong and chance.random() < 0.3
+            button = visit.other_button if is_slip else visit.button
+            table.play(",".join([button, "BREAK", *visit.digits]), gap=40)
+            if is_slip:
+                self._wrong[table] = len(table.view.visits)
+        _trip(table, visit, [])
+        if len(table.view.visits) >= self._wrong.get(table, 1000) + 3:
+            self.finish(table)
+
+    def finish(self, table):
+        if table in self._wrong:
+            newer = len(table.view.visits) - self._wrong.pop(table)
+            table.play(f"MENU,YELLOW,{DIGITS[newer + 1]},RED", gap=20)
+
+
 def a_mixture(table, visit, chance):
     if chance.random() < 0.2:
         walking_away(table, visit, chance, gap=40, keys=["FOUL"])
@@ -151,4 +226,17 @@ WAYS = (
     after_every_ball,
     with_sensors,
     a_mixture,
+    slow_between_digits,
+    foul_points_for_himself,
+    on_two_phones,
+    MendsAWrongSide(),
 )
+
+
+def play_frame(table, way, visits, end, chance, ends_it=True):
+    """Enters a whole frame in that way. Players who used a number then shake hands, and may say who lost."""
+    for visit in visits:
+        way(table, visit, chance)
+    getattr(way, "finish", lambda table: None)(table)
+    if not table.play("wait:30").state["counted"] and ends_it:
+        table.play("MENU,RED").play(chance.choice([end.winner.other.name, "wait:30"]))

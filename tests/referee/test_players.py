@@ -1,5 +1,7 @@
 """Who is playing, and results that stand."""
 
+from datetime import datetime, timedelta
+
 import pytest
 
 from scoreboard.club import roster
@@ -117,3 +119,33 @@ def test_the_menu_puts_a_result_right(open_table):
         ((1, 1),),
         False,
     )
+
+
+@pytest.mark.parametrize("before", [WIN, "RED wait:1000"])
+def test_names_for_a_finished_or_idle_match_start_a_new_one(open_table, before):
+    table = open_table(BestOf=1).play(before).post(Rename, ("Cy", "Di")).has(scores=[0, 0])
+    assert table.view.names == (("Cy",), ("Di",))
+    assert [match.rules.names for match in table.board.matches.past()] == [("Ada", "Ben")]
+    table = open_table(BestOf=1).play(before)
+    more(table, "Who is playing", "A new game", "Done").has(scores=[0, 0])
+
+
+@pytest.mark.parametrize(("before", "scores"), [("A,RED,BLACK", [8, 1]), ("A,RED MENU,RED,B", [0, 1])])
+def test_with_no_date_an_unfinished_frame_carries_on_after_a_restart(open_table, monkeypatch, before, scores):
+    monkeypatch.setattr(Calendar, "date", lambda *_: None)
+    table = open_table().play(before).restart().play("B,RED").has(scores=scores, frames=[0, 0])
+    assert table.restart().view.offer == ("New game" if scores[0] else "Carry on")
+
+
+def test_a_game_that_is_carried_on_leaves_no_other_in_the_records(open_table):
+    table = open_table().play("A,RED wait:1200 B,RED,BLACK")
+    assert "MENU 5" in table.view.prompt
+    assert "Carrying on at 1-8" in table.play("MENU,BLUE").view.prompt
+    assert [match.rules.names for match in table.restart().board.matches.past()] == [("Ada", "Ben")]
+    assert not list(check(table.data))
+
+
+def test_a_foul_that_was_called_as_the_power_went_reaches_the_score(open_table, monkeypatch):
+    table = open_table().play("RED A,FOUL")
+    monkeypatch.setattr(Calendar, "date", lambda *_: datetime.now() + timedelta(days=1))
+    table.restart().has(scores=[1, 4], asking=None)

@@ -68,6 +68,8 @@ def test_undo_restores_exactly_the_position_before(monkey):
         if table.board.matches.head != trail[-1][1]:
             trail.append((table.board.matches.rules, table.board.matches.head))
     assert len(trail) > 30
+    while table.state["asking"] not in STANDING and table.state["asking"] != "break":
+        table.post(Press, Key.UNDO)
     for rules, entry in reversed(trail[:-1]):
         if monkey.chance.random() < 0.1 or entry is trail[-2][1]:
             table.restart()

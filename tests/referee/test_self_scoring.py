@@ -29,13 +29,38 @@ def test_every_way_of_pressing_ends_on_the_true_score(open_table, game, way):
         chance = random.Random(f"{game} {way.__name__} {seed}")
         table = open_table(game, **(DOUBLES if seed % 3 == 2 else {}))
         visits, end = club_players.true_frame(table.board.matches.rules, chance)
-        for visit in visits:
-            way(table, visit, chance)
-        if not table.play("wait:30").state["counted"]:
-            table.play(f"MENU,RED,{end.winner.other.name}")
+        club_players.play_frame(table, way, visits, end, chance)
         assert (seed, table.state["scores"], table.state["winner"]) == (seed, [*end.scores], end.winner.name)
         assert not list(check(table.data))
         table.close()
+
+
+@pytest.mark.parametrize("game", ["american", "international"])
+def test_somebody_who_never_ends_a_frame_is_told_how_to_start_the_next_from_its_first_break(open_table, game):
+    table, ends = open_table(game), []
+    for seed in range(FRAMES):
+        chance = random.Random(f"{game} never ends {seed}")
+        visits, end = club_players.true_frame(table.board.matches.rules, chance)
+        first = next(at for at, visit in enumerate(visits) if visit.pots or visit.foul)
+        club_players.foul_points_for_himself(
+            table.play("wait:240"),
+            visits[first]._replace(foul=None) if visits[first].pots else visits[first],
+            chance,
+        )
+        if ends:
+            assert "A new frame? MENU 2, 1, 5" in table.view.prompt
+            table.play("MENU,YELLOW,RED,BLUE")
+            assert (table.view.results[-1].scores, table.view.results[-1].winner) == (
+                ends[-1].scores,
+                ends[-1].winner,
+            )
+        later = [visits[first]._replace(pots=[])] * bool(visits[first].pots) + visits[first + 1 :]
+        club_players.play_frame(
+            table, club_players.foul_points_for_himself, later, end, chance, ends_it=False
+        )
+        table.has(frame=seed + 1, scores=[*end.scores])
+        ends.append(end)
+    assert not list(check(table.data))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +82,7 @@ def test_a_power_cut_between_any_two_keys_loses_nothing_that_was_shown(open_tabl
     for cut in range(1, len(keys) + 1):
         table = open_table().play(before).play(",".join(keys[:cut]), gap=4)
         shown = table.state
-        # The digits of a number stand, but its question is not asked again.
+        # The digits of a number stand, but only one that began with a side key is asked for again.
         after = table.restart().state | ({"asking": "break"} if shown["asking"] == "break" else {})
         assert after == shown, keys[:cut]
 
