@@ -135,7 +135,7 @@ def read_question(fields: Fields) -> Fields:
         _check_key(foul["key"] or Key.FOUL.name)
         check_figures(foul["base"], foul["entered"] or 0, foul["value"] or 0, foul["reds_off"])
         read_citations({"drops": [(drop, ball) for ball, drop in foul["balls"]]})
-    base, number = question.get("number", (0, 0))
+    base, number, _ = question.get("number", (0, 0, False))
     check_figures(base, number)
     for line, pocket, ball, elapsed, owner in question.get("drops", ()):
         _check_drop(pocket, ball)

@@ -199,7 +199,7 @@ class MatchStore:
         if self._undo_to:
             self.head = self._write(parent, calls, "part", self._undo_to, now)
             self._cited += self.head.drops
-        elif not calls or calls[-1].number:
+        elif calls[-1].number:
             # These lines keep their old times, so a `head` line follows to say when the change was made.
             self.head = self._write(parent, calls, "part", undo_to or self.head, now)
             self._append("head", self._times(now) | {"to": self.head.number, "drops": []})

@@ -43,7 +43,13 @@ def ask_break(ctx: Context, base: Entry, is_named: bool = False, number: int = 0
         return Ruling(base, entries, black if entries[-1].position.striker is None else None, before)
 
     whose = f"{ctx.name(base.position.striker)}'s break"
-    yield from score_digits(ctx, whose, score, is_named, number, base if is_named else None)
+    yield from score_digits(ctx, whose, score, is_named, number, base)
+
+
+def ask_break_again(ctx: Context, base: int, number: int, is_named: bool) -> Dialog[None]:
+    """Reopens a number after a restart, unless its time has run out. Dates are only good to a second."""
+    if ctx.matches.seconds_off <= (SLOW_DIGIT if number else ctx.limits.value) + 1:
+        yield from ask_break(ctx, ctx.matches.entry(base), is_named, number)
 
 
 def score_digits(
@@ -54,16 +60,20 @@ def score_digits(
     number: int = 0,
     saved_base: Entry | None = None,
 ) -> Dialog[int]:
-    """Enters `score(number)` at each digit, so that nothing has to be confirmed, and returns the number."""
+    """Enters `score(number)` at each digit, so that nothing has to be confirmed, and returns the number.
+
+    With `saved_base`, the entry that it is played from, the number stays open through a restart.
+    """
     while True:
+        outlasts_restart = saved_base and (is_patient or not number)
+        saved = {"number": [saved_base.number, number, is_patient]} if saved_base and outlasts_restart else {}
         if number:
             question = Question("break", f"{whose}: {number}_", keys=_DIGITS_HINT, number=str(number))
             patience = max(SLOW_DIGIT, ctx.limits.trip) if is_patient else ctx.limits.trip
-            saved = {"number": [saved_base.number, number]} if saved_base else {}
             ask = Ask(question, (Key.NEXT,), patience + JUST_AFTER, saved=saved)
         else:
             question = Question("break", f"{whose}?", hint="Key the number with the balls", keys=_DIGITS_HINT)
-            ask = Ask(question, (Key.NEXT, Key.UNDO), ctx.limits.value)
+            ask = Ask(question, (Key.NEXT, Key.UNDO), ctx.limits.value, saved=saved)
         press = yield ask._replace(question=question._replace(buttons=_DONE, takes_digits=True))
         if not isinstance(press, Press) or (digit := digit_of(press)) is None:
             return number

@@ -111,10 +111,12 @@ class Pause:
         """Goes back in time to the end of the pause, in the other match, and returns the inputs since."""
         matches, deadlines = self._matches, self._deadlines
         self.is_offer_taken = False
-        self._dialogs.close_above(None)
         if not matches.since_pause:
+            question = matches.question
             matches.reopen(deadlines.now)
+            matches.keep_question(question, deadlines.now)
             return []
+        self._dialogs.close_above(None)
         pause, *records = matches.since_pause
         began = self._last_input_at - (records[-1]["at"] if records else 0)
         deadlines.rewind(began)

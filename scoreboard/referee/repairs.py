@@ -17,13 +17,14 @@ from scoreboard.referee.context import Context
 from scoreboard.referee.endings import concedes_at_once
 from scoreboard.referee.fouls.verdicts import ruled_again
 from scoreboard.referee.notices import Refused
-from scoreboard.referee.scorer import CHOICES, Ruling, as_keyed, passes_to, played
+from scoreboard.referee.scorer import CHOICES, Ruling, as_keyed, inferred, passes_to, played
 from scoreboard.referee.turns import rematch
 from scoreboard.referee.visits import Visit
 from scoreboard.snooker import (
     Ball,
     Call,
     Concede,
+    Correction,
     First,
     Foul,
     FreeBallPot,
@@ -143,7 +144,13 @@ class Repair:
         return list(dropwhile(lambda act: not self._has(act), self._acts))
 
     def _ruling(self, acts: Sequence[Act]) -> Ruling:
-        return Ruling(self.base, _fitted(self._ctx, self.base, acts))
+        ctx, base = self._ctx, self.base
+        if entries := _fitted(ctx, base, acts):
+            return Ruling(base, entries)
+        # Nothing follows the visit that is removed, but UNDO needs an entry to take back.
+        if base.call is None:
+            return Ruling(base, [inferred(ctx.rules, base, Correction(*base.position.scores))])
+        return Ruling(ctx.matches.entry(base.parent), [base])
 
 
 def _acts_since(ctx: Context, base: Entry) -> list[Act]:

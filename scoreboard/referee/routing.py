@@ -50,9 +50,8 @@ class Router:
             ctx.dialogs.start(
                 pots.rule_foul(foul, press, value) if press else pots.rule_stroke(ctx, stroke), "key"
             )
-        if "number" in saved and ctx.matches.age(ctx.head, ctx.deadlines.now) <= numbers.SLOW_DIGIT:
-            base, number = saved["number"]
-            ctx.dialogs.start(numbers.ask_break(ctx, ctx.matches.entry(base), True, number), "key")
+        if "number" in saved:
+            ctx.dialogs.start(numbers.ask_break_again(ctx, *saved["number"]), "key")
         if "end" in saved:
             self.keys.open_menu(end_frame(ctx))
 

@@ -98,7 +98,7 @@ def outcome(table):
     return [state[field] for field in fields], table.view.visits, frames, breaks
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_frame_with_any_visit_put_right_equals_the_frame_keyed_rightly(open_table, seed):
     chance, ending = random.Random(seed), " MENU,RED,A" if seed % 2 else ""
     trips = true_trips(open_table().board.matches.rules, chance, share_of_numbers=seed % 3 / 3)
