@@ -43,8 +43,8 @@ def test_the_card_of_a_night_that_was_played_on_the_keys(open_table, tmp_path):
 
 def test_walkovers_and_typed_in_frames_are_marked(open_table, tmp_path):
     table = more(open_table(), "Team night", "Start").play("FREE")
-    table.pick("Type in a singles", "No name", "No name", "Player B won", "+5").play("NEXT")
-    table.pick("+20").play("NEXT NEXT FREE")
+    table.pick("Type in a singles", "No name", "No name", "Player B won").type(5).type(20)
+    table.play("NEXT FREE")
     table.pick("Type in a singles", "No name", "No name", "Walkover to Player A")
     assert card(download(table.data, tmp_path / "stick")[0]).rows[1:] == [
         "1 typed in Player A 5 20 Player B",

@@ -117,7 +117,7 @@ class Club:
 
     def rest(self, board):
         with self.running(board) as store:
-            store.rest(0, 0)
+            store.mark_idle(0, 0, closes=store.head.position.match_over)
 
     def amend(self, board):
         number = self.random.choice(journal_numbers(self.cards[board]) or [1])
