@@ -1,4 +1,4 @@
-"""What a layout returns. Cells are plain values, so two pictures compare without drawing either."""
+"""Defines what a layout returns. Cells are plain values, so two pictures compare without drawing either."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
@@ -54,7 +54,7 @@ class Words(NamedTuple):
 
 
 def in_step(*parts: Sequence[Words]) -> list[Page]:
-    """The pages of several parts of the screen, turning together."""
+    """Joins the pages of several parts of the screen, so that they turn together."""
     pages = []
     for index in range(max(map(len, parts))):
         cells, read = [], ""
@@ -66,15 +66,15 @@ def in_step(*parts: Sequence[Words]) -> list[Page]:
 
 
 def as_pages(scene: Scene, least: float) -> list[Page]:
-    """A scene as whole pictures, each shown for at least so long, to take turns with other pictures."""
+    """Turns a scene into whole pictures, each shown for at least `least` seconds."""
     return [Page([*scene.cells, *page.cells], max(page.seconds, least)) for page in scene.pages]
 
 
 def rounds_for(faults: Sequence[Words]) -> int | None:
-    """A long prompt goes round three times and rests, but no fault may be left out of sight."""
+    """Returns how often the pages go round: three times, or for ever if the faults need several."""
     return None if len(faults) > 1 else 3
 
 
 def reading_time(text: str, glance: float = 0.75) -> float:
-    """The seconds that a page needs, for a player who glances up from the table."""
+    """Returns the seconds that a page needs, for a player who glances up from the table."""
     return glance + len(text) / 20

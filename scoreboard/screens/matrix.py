@@ -1,4 +1,4 @@
-"""The 64x16 LED matrix: two scores that fill it, and shrink to the top half while words pass below.
+"""Lays out the 64x16 LED matrix. Two scores fill it, and shrink to the top half while words pass below.
 
 A fault may last all evening, so its name passes between the scores and leaves them their height.
 """
@@ -23,6 +23,9 @@ FAULT_STEP_SECONDS = 0.06
 """Only a few letters of a fault show at once, so it moves more slowly."""
 IDLE_SCORE_SECONDS = 10.0
 """How long an idle board shows its scores between two readings of the lesson."""
+REMINDER_SECONDS = 20.0
+"""How long the full scores stand between two showings of a reminder."""
+BLINK_SECONDS = 0.6
 _LINE = WIDTH - 2
 _GAP = WIDTH - 2 * SCORE - 2
 """The room between the scores."""
@@ -36,8 +39,7 @@ class Matrix:
 
     def lay_out(self, view: View) -> Scene:
         if view.question:
-            above = self._above(view, view.question) if words.has_score(view) else []
-            return Scene(above, self._question(view, words.asked(view, view.question), 1 if above else 2))
+            return self._asking(view, view.question)
         score = Page([*self._full_score(view), *self._below_ball_on(view)], 3.0)
         if view.is_asleep and view.lesson:
             return Scene((), [Page(score.cells, IDLE_SCORE_SECONDS), *self._lesson(view)], turns_asleep=True)
@@ -45,12 +47,39 @@ class Matrix:
         news = self._news(view)
         if words.is_teaching(view):
             return Scene((), [score, *self._lesson(view), *news, *faults])
-        if view.winner is not None and (view.night or view.points):
+        if view.frame_over and (view.night or view.points):
             return Scene((), [*news, score, *self._totals(view), *(faults or [score])], rest=len(news))
+        reminders = [*(news if view.offer else ()), *self._how_to_end(view)]
+        lasting = [*faults, Page(score.cells, REMINDER_SECONDS), *reminders] if reminders else faults
         if not news:
-            return Scene((), faults) if faults else Scene(score.cells)
+            return Scene((), lasting) if lasting else Scene(score.cells)
         # The news comes first, because the next key may replace it. In a break it passes only once.
-        return Scene((), [*news, score], 1 if view.potted else 2, len(news), faults)
+        return Scene((), [*news, score], 1 if view.potted else 2, len(news), lasting)
+
+    def _asking(self, view: View, question: Question) -> Scene:
+        # Before a break's first digit, and after a refusal, there are words that must be read.
+        if question.name == "break" and question.number and view.tone != "refused":
+            return self._open_break(view, question.number)
+        above = self._above(view, question) if words.has_score(view) else []
+        return Scene(above, self._question(view, words.asked(view, question), 1 if above else 2))
+
+    def _open_break(self, view: View, number: str) -> Scene:
+        """Shows a break that is being keyed between the full scores, over a blinking cursor."""
+        font = self._half if self._half.width(number) <= _GAP else self._tiny
+        cells = [
+            *self._large_scores(view),
+            self._tiny.place("! ! !" if view.faults else "BRK", MIDDLE, 0, LIT, CENTRE),
+            font.place(number, MIDDLE, 6, LIT, CENTRE),
+        ]
+        cursor = Cell(MIDDLE - 6, HEIGHT - 2, MIDDLE + 6, HEIGHT, LIT)
+        return Scene(cells, [Page([cursor], BLINK_SECONDS), Page([], BLINK_SECONDS)])
+
+    def _how_to_end(self, view: View) -> list[Page]:
+        """Says how to end the frame, a line at a time, if the table is uncounted."""
+        if view.counted or view.frame_over:
+            return []
+        half = self._half_score(view)
+        return [page for line in self._wrap(words.END_FRAME) for page in self._scroll(half, line)]
 
     def _news(self, view: View) -> list[Page]:
         half = self._half_score(view)
@@ -67,7 +96,7 @@ class Matrix:
         return self._scroll(self._half_score(view), " · ".join(told))
 
     def _lesson(self, view: View) -> list[Page]:
-        """Each of the card's lines has the whole panel, two rows at a time."""
+        """Shows each of the card's lines on the whole panel, two rows at a time."""
         pages = []
         for event, keys in view.lesson:
             after = "\n" if self._text.width(f"{event}?") <= WIDTH else " "
@@ -76,24 +105,27 @@ class Matrix:
                 pages.append(Page(cells, reading_time(" ".join(lines), 1.0)))
         return pages
 
-    def _full_score(self, view: View) -> list[Cell]:
+    def _large_scores(self, view: View) -> list[Cell]:
         length = words.score_length(view)
         font = self._wide if length < 3 else self._narrow if length == 3 else self._tiny
-        focus = words.in_focus(view)
-        cells = [
+        return [
             font.place(str(view.scores[0]), SCORE // 2, 0, LIT, CENTRE),
             font.place(str(view.scores[1]), WIDTH - 1 - SCORE // 2, 0, LIT, CENTRE),
-            self._shot_clock(view) or self._tiny.place(words.ball_on(view), MIDDLE, 1, LIT, CENTRE),
         ]
+
+    def _full_score(self, view: View) -> list[Cell]:
+        focus = words.in_focus(view)
+        middle = self._shot_clock(view) or self._tiny.place(words.ball_on(view), MIDDLE, 1, LIT, CENTRE)
+        cells = [*self._large_scores(view), middle]
         if focus is not None:
             # In doubles, half of the line tells which partner is on.
-            share = len(view.names[focus]) if view.winner is None else 1
+            share = 1 if view.frame_over else len(view.names[focus])
             left = (WIDTH - SCORE) * focus + (SCORE - SCORE // share) * view.partner
             cells.append(Cell(left, HEIGHT - 1, left + SCORE // share, HEIGHT, LIT))
         return cells
 
     def _shot_clock(self, view: View) -> Cell | None:
-        """It takes the place of the ball on. So does the sign for a pause, which has no room below."""
+        """Places the shot clock, or the sign for a pause, where the ball on would be."""
         if view.striker is None:
             return None
         frame, shot = words.clocks(view)
@@ -111,7 +143,7 @@ class Matrix:
         return [self._tiny.place(below, MIDDLE, 8, LIT, CENTRE)] if fits else []
 
     def _faults(self, view: View) -> list[Page]:
-        """The faults' names scroll through the gap between the scores, and are blacked out beyond it."""
+        """Scrolls the faults' names through the gap between the scores, and blacks them out beyond it."""
         text, left, right = " · ".join(view.faults), SCORE + 1, WIDTH - SCORE - 1
         over = [Cell(0, 8, left, HEIGHT, 0), Cell(right, 8, WIDTH, HEIGHT, 0), *self._full_score(view)]
         return [
@@ -120,7 +152,7 @@ class Matrix:
         ]
 
     def _above(self, view: View, question: Question) -> list[Cell]:
-        """A number that is being keyed stays between the scores, while the question's lines take turns."""
+        """Places the small scores above a question, with any number that is being keyed between them."""
         if 0 < len(question.number) <= 4:
             number = self._tiny.place(question.number, MIDDLE, 1, LIT, CENTRE)
             sides = [Cell(x, 0, x + 1, 7, LIT) for x in (number.left - 3, number.right + 2)]
@@ -133,7 +165,7 @@ class Matrix:
         return [font.place(str(a), 0, 0, LIT), font.place(str(b), WIDTH, 0, LIT, RIGHT)]
 
     def _half_score(self, view: View) -> list[Cell]:
-        """Between the scores is the ball on, or else as much of the clocks as fits."""
+        """Places the small scores, and between them the ball on or as much of the clocks as fits."""
         first, second = self._small_scores(view)
         room = 2 * min(MIDDLE - first.right, second.left - MIDDLE) - 6
         frame, shot = words.clocks(view)
@@ -156,7 +188,7 @@ class Matrix:
         ]
 
     def _question(self, view: View, question: Question, rows: int) -> list[Page]:
-        """Whole lines at a time in the bottom rows, which is much quicker to read than one that scrolls."""
+        """Shows a question in whole lines in the bottom rows, which is quicker to read than scrolling."""
         texts = [question.title, *self._wrap(question.text), *self._answers(question)]
         # The keys begin with any reply to the last key, which must not wait behind the question's pages.
         texts.insert(0 if question.reply else len(texts), question.keys)
@@ -173,7 +205,7 @@ class Matrix:
         return pages
 
     def _answers(self, question: Question) -> list[str]:
-        """Answers as short as one letter share a line."""
+        """Lists the answers as lines. Those that are short enough share one."""
         lines: list[str] = []
         for key, label in question.answers:
             answer = f"{key}:{label}"

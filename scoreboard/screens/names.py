@@ -1,4 +1,4 @@
-"""The players' names, shortened to a width in a font."""
+"""Shortens the players' names to a width in a font."""
 
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ Names = tuple[tuple[str, ...], tuple[str, ...]]
 
 @lru_cache(32)
 def shorten(names: Names, font: Font, width: int) -> Names:
-    """Each name in its fullest form that is at most `width` wide and could not be another player's."""
+    """Returns each name in its fullest form that fits `width` and could not be another player's."""
     everyone = [*names[0], *names[1]]
 
     def short(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The parts that the two OLED layouts share."""
+"""Draws the parts that the two OLED layouts share."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from scoreboard.snooker import Ball, Side
 BALLS = str.maketrans("1234567", "❶❷❸❹❺❻❼")
 _LEAST_NAME = 12
 """The width below which a name is left out."""
+_VISIT_GAP = 5
 
 
 class Kit(NamedTuple):
@@ -29,14 +30,14 @@ class Kit(NamedTuple):
     bright: int
     dim: int
     plate: int
-    """Behind what is picked out."""
+    """The ink of the plate behind whatever is picked out."""
     on_plate: int
 
 
 def name_plates(kit: Kit, view: View, width: int) -> list[Cell]:
-    """Each side's names in a top corner. In doubles the partner at the table is picked out."""
+    """Places each side's names in a top corner. In doubles the partner at the table is picked out."""
     return _name_plates(
-        kit, view.names, width, words.in_focus(view), view.partner if view.winner is None else None
+        kit, view.names, width, words.in_focus(view), None if view.frame_over else view.partner
     )
 
 
@@ -70,7 +71,7 @@ def clocks(view: View) -> str:
 
 
 def top_line(kit: Kit, view: View) -> list[Cell]:
-    """The score and any clocks, along the top."""
+    """Places the score and any clocks along the top."""
     if reading := clocks(view):
         cell = kit.small.place(reading, kit.width, 0, kit.bright, RIGHT)
         return [*score_line(kit, view, 0, cell.left - 4, 0), cell]
@@ -78,7 +79,7 @@ def top_line(kit: Kit, view: View) -> list[Cell]:
 
 
 def score_line(kit: Kit, view: View, left: int, right: int, top: int) -> list[Cell]:
-    """Names and scores in one line of small type, for when words take the rest of the panel."""
+    """Places the names and scores in one line of small type, for when words take the rest of the panel."""
     middle = (left + right) // 2
     cells = [Cell(middle - 1, top + 3, middle + 2, top + 4, kit.dim)]
     if min(view.scores) < 0:
@@ -105,7 +106,7 @@ def score_line(kit: Kit, view: View, left: int, right: int, top: int) -> list[Ce
 def break_balls(
     kit: Kit, potted: tuple[Ball, ...], left: int, right: int, top: int, align: int
 ) -> list[Cell]:
-    """The balls in order while they fit, then a count of each colour, and at worst the latest."""
+    """Places a break's balls in order if they fit, or else a count of each colour, or else the latest."""
     text = "".join([f"{ball:d}" for ball in potted]).translate(BALLS)
     fitting = (right - left + 1) // 8
     if len(text) > fitting:
@@ -124,17 +125,51 @@ def break_balls(
     return [kit.small.place(text, left + (right - left) * align // 2, top, kit.bright, align)]
 
 
+def visits(kit: Kit, view: View, score: int, room: int, top: int) -> list[Cell]:
+    """Places each side's latest visits under its score, which is `score` wide, within `room` of the edge.
+
+    They read from left to right, the frame's newest is picked out, and "F4" is 4 points from a foul.
+    """
+    cells = []
+    for side in Side:
+        shown, width = [], 4 - _VISIT_GAP
+        for visit, is_newest in reversed(words.visits_of(view, side)):
+            text = f"F{visit.points}" if visit.is_foul else str(visit.points)
+            if width + _VISIT_GAP + kit.small.width(text) > room:
+                break
+            width += _VISIT_GAP + kit.small.width(text)
+            shown.append((text, is_newest))
+        margin = max(min((score - width) // 2, room - width), 0)
+        x = (kit.width - margin - width if side else margin) + 2
+        for text, is_newest in reversed(shown):
+            cell = kit.small.place(text, x, top, kit.on_plate if is_newest else kit.dim)
+            if is_newest:
+                cells.append(Cell(x - 2, top, cell.right + 2, cell.bottom, kit.plate))
+            cells.append(cell)
+            x = cell.right + _VISIT_GAP
+    return cells
+
+
+def lit_lines(kit: Kit, lines: Sequence[str], font: BitmapFont, top: int, margin: int = 0) -> list[Cell]:
+    """Places centred lines, dark on a bright plate that stops `margin` short of each edge."""
+    plate = Cell(margin, top, kit.width - margin, top + font.height * len(lines), kit.bright)
+    middle = kit.width // 2
+    return [
+        plate,
+        *(font.place(line, middle, top + font.height * n, 0, CENTRE) for n, line in enumerate(lines)),
+    ]
+
+
 def fault_pages(kit: Kit, faults: tuple[str, ...], top: int, margin: int = 0) -> list[Words]:
-    """The faults on a bright bar, a line at a time."""
-    bar = Cell(margin, top, kit.width - margin, top + 8, kit.bright)
-    lines = words.fault_lines(faults, kit.small, bar.right - bar.left - 2)
-    return [Words([bar, kit.small.place(line, kit.width // 2, top, 0, CENTRE)], line) for line in lines]
+    """Shows the faults on a bright bar, a line to a page."""
+    lines = words.fault_lines(faults, kit.small, kit.width - 2 * margin - 2)
+    return [Words(lit_lines(kit, [line], kit.small, top, margin), line) for line in lines]
 
 
 def text_pages(
     kit: Kit, lines: Sequence[str], font: BitmapFont, top: int, bottom: int, ink: int
 ) -> list[Words]:
-    """Centred lines between two rows, a page at a time."""
+    """Deals lines onto pages, centred between `top` and `bottom`."""
     pages = []
     for page in words.batches(lines, (bottom - top) // font.height):
         pitch = min((bottom - top) // len(page), font.height + 2)

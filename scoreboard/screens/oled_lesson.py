@@ -1,4 +1,4 @@
-"""The card's lines on an OLED: beside the score on an unused board, and alone on an idle one."""
+"""Draws the card's lines on an OLED: below the score on an unused board, and alone on an idle one."""
 
 from scoreboard.screens import screen, words
 from scoreboard.screens.cells import Cell, Page, Scene
@@ -12,7 +12,7 @@ Lesson = tuple[tuple[str, str], ...]
 
 
 def lines(kit: Kit, lesson: Lesson, top: int, bottom: int, has_plates: bool = True) -> list[Cell]:
-    """What happened, and then what to press: in two columns if they fit, or else run on."""
+    """Places each event and its keys, in two columns if they fit, or else as running text."""
     font = kit.small
     column = max(font.width(f"{event}?") for event, _ in lesson) + 7
     is_table = all(column + font.width(keys) <= kit.width for _, keys in lesson)
@@ -36,7 +36,7 @@ def lines(kit: Kit, lesson: Lesson, top: int, bottom: int, has_plates: bool = Tr
 
 
 def at_rest(kit: Kit, lesson: Lesson) -> Scene:
-    """It may stand all night, so it lights few pixels, and not the same ones for long."""
+    """Lays out an idle board's lesson. It may stand all night, so it has no plates and keeps moving."""
     cells = lines(kit, lesson, 0, HEIGHT, has_plates=False)
     across, down = kit.width - max(cell.right for cell in cells), HEIGHT - cells[-1].bottom
     pages = [

@@ -1,4 +1,4 @@
-"""A team night's frames and points on an OLED, as a picture that takes turns with the finished frame."""
+"""Draws a team night's frames and points on an OLED, in turn with the finished frame."""
 
 from scoreboard.model.view import Night
 from scoreboard.screens import words

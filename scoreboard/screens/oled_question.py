@@ -1,4 +1,4 @@
-"""A question, a menu or help on an OLED, in the largest type and fewest pages that hold it."""
+"""Lays out a question, a menu or help on an OLED, in the largest type and fewest pages that hold it."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,7 +22,7 @@ Row = list[tuple[int, str]]
 
 
 class _Frame(NamedTuple):
-    """The title above and the keys below."""
+    """A question's title and keys, and the rows that they leave between them."""
 
     cells: list[Cell]
     top: int
@@ -50,7 +50,7 @@ def lay_out(kit: Kit, view: View, question: Question) -> Scene:
 
 
 def _code(kit: Kit, rows: tuple[str, ...]) -> list[Cell]:
-    """A QR code at the right, as large as the height allows. One that is too large leaves just the words."""
+    """Places a QR code at the right, as large as the height allows. One that is too large is left out."""
     module = (HEIGHT - 2 * _QUIET) // len(rows)
     return qr.cells(rows, (kit.width - HEIGHT, 0, kit.width, HEIGHT), module, kit.bright, 0) if module else []
 
@@ -59,7 +59,7 @@ def _code(kit: Kit, rows: tuple[str, ...]) -> list[Cell]:
 def _fit(
     kit: Kit, question: Question, faults: tuple[str, ...], is_refused: bool, has_score: bool, corner: int
 ) -> tuple[_Frame, list[Page]]:
-    """`corner` is the width to keep free at the right of the title."""
+    """Finds the largest type that needs one page. `corner` is the width to keep free beside the title."""
     floor = HEIGHT - 8 if faults else HEIGHT
     for font, wants_score in ((kit.large, has_score), (kit.small, has_score), (kit.small, False)):
         frame = _frame(kit, font, question, floor, is_refused, wants_score, corner)
@@ -131,7 +131,7 @@ def _lines(kit: Kit, font: BitmapFont, text: str) -> list[list[Row]]:
 
 
 def _answers(font: BitmapFont, answers: tuple[Answer, ...], width: int, room: int) -> list[list[Row]]:
-    """Blocks of rows that a page keeps together: a list if there is room, or else the fewest columns."""
+    """Sets the answers as a list if there is room, or else in columns. A page keeps each block together."""
     blocks = []
     for answer in answers:
         key = answer.key.translate(BALLS)
@@ -154,8 +154,14 @@ def _answers(font: BitmapFont, answers: tuple[Answer, ...], width: int, room: in
             ]
     if len(blocks) == len(labels):
         # Two short answers on one line may save a second page.
-        for index in range(len(labels) - 2, -1, -2):
-            pair = labels[index : index + 2]
-            if sum(map(len, blocks)) > room and max(map(font.width, pair)) <= width // 2 - 3:
-                blocks[index : index + 2] = [[[(0, pair[0]), (width // 2 + 3, pair[1])]]]
+        for index in range(len(labels) - 2, -1, -1):
+            first, second = labels[index : index + 2]
+            x = width // 2 + 3
+            if index == len(labels) - 2:
+                # The last line may leave the column, since no line follows to look ragged against it.
+                x = max(font.width(first) + _GUTTER, min(x, width - font.width(second)))
+            is_free = len(blocks[index + 1][0]) == 1
+            fits = font.width(first) + _GUTTER - 1 <= x <= width - font.width(second)
+            if sum(map(len, blocks)) > room and is_free and fits:
+                blocks[index : index + 2] = [[[(0, first), (x, second)]]]
     return blocks

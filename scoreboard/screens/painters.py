@@ -1,6 +1,6 @@
-"""Two ways from cells to pixels. Each keeps one image, and says which boxes of it may have changed.
+"""Turns cells into pixels. Each painter keeps one image, and says which boxes of it may have changed.
 
-Each also has a quicker way for a panel's driver, which leaves that image alone.
+Each also has a quicker method for a panel's driver, which leaves that image alone.
 """
 
 from collections.abc import Iterable, Sequence
@@ -27,9 +27,9 @@ _BLANK_COLUMN = bytes(COLUMN // 8)
 
 
 class BitPainter:
-    """For pixels that are on or off. The picture is one integer, and so is each cell that has been drawn.
+    """Paints pixels that are on or off. It keeps the picture, and each cell that it has drawn, as an integer.
 
-    Laying all of them over one another takes less time than a few calls to Pillow.
+    Combining those integers takes less time than a few calls to Pillow.
     """
 
     mode = "1"
@@ -42,7 +42,7 @@ class BitPainter:
         self._layer = lru_cache(512)(_layer)
 
     def columns(self, cells: Sequence[Cell], shift: Shift) -> bytes:
-        """Eight bytes for each column from the left, with its top pixel in the first byte's lowest bit."""
+        """Returns eight bytes for each column from the left. The top pixel is the first byte's lowest bit."""
         bits, layer = 0, self._layer
         for cell in cells:
             bits |= (mask := layer(cell))
@@ -85,7 +85,7 @@ def _layer(cell: Cell) -> int:
 
 @lru_cache(512)
 def _packed(pixels: bytes, height: int) -> bytes:
-    """Columns with a byte for each pixel, as columns with a bit for each."""
+    """Packs columns that have a byte for each pixel into columns that have a bit for each."""
     bits, one_column = int(pixels[::-1].translate(_AS_DIGITS) or b"0", 2), (1 << height) - 1
     return b"".join([(bits >> at & one_column).to_bytes(8, "little") for at in range(0, len(pixels), height)])
 
@@ -105,7 +105,7 @@ class Tile(NamedTuple):
 
 
 class BoxPainter:
-    """For greys and colours. It paints again only where a cell has come or gone."""
+    """Paints greys and colours, and paints again only where a cell has come or gone."""
 
     def __init__(self, mode: str, size: tuple[int, int], backdrop: Ink) -> None:
         self.mode, self.size = mode, size
@@ -126,7 +126,7 @@ class BoxPainter:
         return boxes
 
     def tiles(self, cells: Sequence[Cell], is_whole: bool) -> list[tuple[int, int, Tile]]:
-        """What has changed, or else the whole picture. Each tile comes after its left and top.
+        """Returns the left, top and tile of each part that has changed, or of the whole picture.
 
         Plain tiles come first. Over them goes a tile for each text or shape, which is the same every time.
         """
@@ -191,7 +191,7 @@ def _paste(image: Image.Image, cells: Sequence[Cell], box: Box, across: int, dow
 
 
 def _boxes(cells: Iterable[Cell], across: int, down: int) -> list[Box]:
-    """Where the cells lie on the screen, with those that overlap joined."""
+    """Returns the boxes that the cells cover on the screen, joining those that overlap."""
     joined: list[list[int]] = []
     for left, top, right, bottom, _, _, _ in sorted(cells, key=_LEFT):
         for box in joined:

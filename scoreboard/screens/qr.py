@@ -1,4 +1,4 @@
-"""A QR code as dark modules on a lit ground. Many phones cannot read one the other way round."""
+"""Draws a QR code as dark modules on a lit ground. Many phones cannot read one the other way round."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ from scoreboard.screens.cells import Box, Cell, Ink
 
 
 def cells(rows: tuple[str, ...], ground: Box, module: int, lit: Ink, dark: Ink) -> list[Cell]:
-    """The code lies in the middle of the ground, whose margin is its quiet zone. `module` is in pixels."""
+    """Places the code in the middle of the ground, whose margin is its quiet zone. `module` is in pixels."""
     side = module * len(rows)
     left, top = (ground[0] + ground[2] - side) // 2, (ground[1] + ground[3] - side) // 2
     return [Cell(*ground, lit), Cell(left, top, left + side, top + side, dark, _modules, (rows, module))]

@@ -1,4 +1,4 @@
-"""One panel's picture over time: the newest view, the turning of its pages, and the burn-in shift."""
+"""Keeps one panel's picture up to date: draws the newest view, turns its pages and shifts it about."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -46,13 +46,13 @@ class Screen:
         return self._painter.paint(self.cells, shift)
 
     def columns(self, view: View, now: float) -> bytes:
-        """In place of `draw`, for a 128x64 OLED: the picture in its controller's own bytes."""
+        """Returns the picture in a 128x64 controller's own bytes. Its driver calls this, not `draw`."""
         assert isinstance(self._painter, BitPainter)
         shift = self.arrange(view, now)
         return self._painter.columns(self.cells, shift)
 
     def tiles(self, view: View, now: float, is_whole: bool = False) -> list[tuple[int, int, Tile]]:
-        """In place of `draw`, for a monitor: the parts that have changed, each after its left and top."""
+        """Returns the left, top and tile of each changed part. A monitor's driver calls this, not `draw`."""
         assert isinstance(self._painter, BoxPainter)
         self.arrange(view, now)
         return self._painter.tiles(self.cells, is_whole)
@@ -113,7 +113,7 @@ class Screen:
 
 
 def _is_progress(old: View, new: View) -> bool:
-    """Only a notice's figures have changed. Pages that began again at each would never reach their end."""
+    """Tells whether only a notice's figures have changed, which must not start the pages again."""
     return (
         old.notice != new.notice
         and old.notice.translate(_NO_FIGURES) == new.notice.translate(_NO_FIGURES)
@@ -122,13 +122,14 @@ def _is_progress(old: View, new: View) -> bool:
 
 
 def _is_tick(old: View, new: View) -> bool:
-    """Only the clocks have changed. The first test spares a match without them the second."""
+    """Tells whether only the clocks have changed."""
+    # This cheap test spares a match with no clocks the comparison of whole views.
     has_ticked = old.shot_clock != new.shot_clock or old.frame_clock != new.frame_clock
     return has_ticked and _at_time_of(new, old) == new
 
 
 def _at_time_of(new: View, old: View) -> View:
-    """The old view with the new one's clocks."""
+    """Returns the old view with the new one's clocks."""
     return old._replace(minutes=new.minutes, shot_clock=new.shot_clock, frame_clock=new.frame_clock)
 
 

@@ -1,13 +1,14 @@
-"""The 128x64 OLEDs, whose pixels are on or off: two scores, and three lines below them.
+"""Lays out the 128x64 OLEDs, whose pixels are on or off: two scores, and three lines below them.
 
 These controllers take eight rows at a time, and are often on a slow bus. So each line of text keeps
 to one such band, with or without the burn-in shift, and a change to it sends only that band.
 """
 
 from functools import lru_cache
+from math import ceil
 from string import ascii_letters, ascii_lowercase, digits
 
-from scoreboard.model.view import View
+from scoreboard.model.view import Question, View
 from scoreboard.model.wording import count
 from scoreboard.screens import oled, oled_lesson, oled_night, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, as_pages, in_step, rounds_for
@@ -21,7 +22,7 @@ MIDDLE = WIDTH // 2
 SCORE = 48
 """The width of a score."""
 UPPER, LOWER = 39, 47
-"""The tops of the two lines of figures."""
+"""The tops of the visits' line and of the table's line."""
 LIT = 255
 LESSON_SECONDS, BOARD_SECONDS = 10.0, 5.0
 """How long each is shown, when they take turns."""
@@ -46,39 +47,60 @@ class SmallOled:
         if view.is_asleep and view.lesson:
             return oled_lesson.at_rest(kit, view.lesson)
         if view.question:
-            return oled_question.lay_out(kit, view, view.question)
+            return self._open_number(view, view.question) or oled_question.lay_out(kit, view, view.question)
         board = self._board(view)
         if words.is_teaching(view):
             lesson = oled.top_line(kit, view) + oled_lesson.lines(kit, view.lesson, 11, HEIGHT)
             return Scene((), [Page(lesson, LESSON_SECONDS), *as_pages(board, BOARD_SECONDS)])
-        if view.night and view.winner is not None:
+        if view.night and view.frame_over:
             return oled_night.in_turn(kit, self._wide, board, view.night)
         return board
 
     def _board(self, view: View) -> Scene:
-        kit = self._kit
-        top, pages, rounds = self._news(words.news(view), view.faults)
-        if top < UPPER:
-            return Scene([*oled.top_line(kit, view), Cell(0, 10, WIDTH, 11, LIT)], pages, rounds)
-        cells = oled.name_plates(kit, view, MIDDLE - 1) + self._scores(view)
+        has_news = bool(view.prompt or view.notice)
+        # A break's balls, or the match's totals, say more than the last entry would.
+        shows_break = not has_news and not view.frame_over and bool(view.potted or view.points)
+        top, pages, rounds = self._news("" if shows_break else words.news(view), view.faults, UPPER)
+        cells = oled.name_plates(self._kit, view, MIDDLE - 1) + self._scores(view)
+        if shows_break:
+            cells += self._break(view, top)
         # The news takes the lines that it needs, and the figures have the rest.
-        is_over = view.winner is not None
-        if top > LOWER:
-            cells += self._fouls(view, UPPER) if is_over else self._break(view, UPPER)
-        if top > UPPER:
-            y = LOWER if top > LOWER else UPPER
-            cells += self._high_breaks(view, y) if is_over else self._table(view, y)
-        return Scene(cells, pages, rounds)
+        if top > LOWER and view.frame_over:
+            cells += self._fouls(view, UPPER) + self._high_breaks(view, LOWER)
+        elif top > LOWER:
+            cells += self._visits(view) if view.visits or shows_break else self._break(view, UPPER)
+            cells += self._table(view, LOWER)
+        elif top > UPPER and view.frame_over:
+            cells += self._high_breaks(view, UPPER)
+        elif top > UPPER:
+            cells += self._visits(view) if view.visits and view.snookers == 0 else self._table(view, UPPER)
+        return Scene(cells, pages, None if view.offer else rounds)
 
-    def _lay_out_news(self, text: str, faults: tuple[str, ...]) -> tuple[int, list[Page], int | None]:
-        """Where the news begins, its pages and their rounds."""
+    def _open_number(self, view: View, question: Question) -> Scene | None:
+        """Lays out a number that is being keyed, below the full scores. Any other question gives `None`."""
+        title = words.wrap_evenly(question.title, self._small, WIDTH - 2)
+        if not question.takes_digits or len(title) + bool(view.faults) > 2:
+            return None
+        told = "\n".join(filter(None, (view.notice, words.number_hint(question), question.keys)))
+        _, pages, _ = self._news(told, view.faults, UPPER + 8 * len(title))
+        cells = oled.name_plates(self._kit, view, MIDDLE - 1) + self._scores(view)
+        return Scene(cells + oled.lit_lines(self._kit, title, self._small, UPPER), pages)
+
+    def _lay_out_news(
+        self, text: str, faults: tuple[str, ...], highest: int
+    ) -> tuple[int, list[Page], int | None]:
+        """Returns the top of the news, which is never above `highest`, then its pages and their rounds."""
         lines = words.wrap_evenly(text, self._small, WIDTH) or [""]
         bottom = HEIGHT - 8 if faults else HEIGHT
-        # Only the news may take the scores' room. Where a fault takes one of its lines, it turns a page.
-        top = max(bottom - 8 * len(lines), UPPER) if HEIGHT - 8 * len(lines) >= UPPER else 13
+        # Pages of like length may leave a line free for the visits.
+        page_count = ceil(len(lines) / ((bottom - highest) // 8))
+        top = bottom - 8 * ceil(len(lines) / page_count)
         pages = oled.text_pages(self._kit, lines, self._small, top, bottom, LIT)
         bar = oled.fault_pages(self._kit, faults, bottom)
         return top, in_step(pages, bar), rounds_for(bar)
+
+    def _visits(self, view: View) -> list[Cell]:
+        return oled.visits(self._kit, view, SCORE, MIDDLE - 6, UPPER)
 
     def _scores(self, view: View) -> list[Cell]:
         a, b = view.scores
@@ -109,9 +131,9 @@ class SmallOled:
         return [headline]
 
     def _table(self, view: View, top: int) -> list[Cell]:
-        if not view.counted:
-            return []
         font = self._small
+        if not view.counted:
+            return [font.place(words.END_FRAME, MIDDLE, top, LIT, CENTRE)]
         return [
             font.place(count(view.reds, "red"), 0, top, LIT),
             font.place(f"{view.remaining} left", WIDTH, top, LIT, RIGHT),

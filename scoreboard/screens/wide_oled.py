@@ -1,10 +1,10 @@
-"""The SSD1322's 256x64 pixels in sixteen greys: a score at each end, and the table between them."""
+"""Lays out the SSD1322's 256x64 pixels in sixteen greys: a score at each end, and the table between."""
 
 from functools import lru_cache
 from string import ascii_lowercase, digits
 
-from scoreboard.model.view import View
-from scoreboard.model.wording import count
+from scoreboard.model.view import Question, View
+from scoreboard.model.wording import count, sentences
 from scoreboard.screens import oled, oled_lesson, oled_night, oled_question, words
 from scoreboard.screens.cells import Cell, Page, Scene, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
@@ -20,6 +20,9 @@ INNER_LEFT, INNER_RIGHT = SCORE + 5, WIDTH - SCORE - 5
 BRIGHT, SOFT, DIM, PLATE = 0xFF, 0xBB, 0x99, 0x44
 BALLS_TOP, MINUTES_TOP = 23, 42
 """The tops of the lines that give way to a fault, in play and after the frame."""
+NEWS_TOP, VISITS_TOP = 53, 55
+_LEAST_VISITS = 50
+"""With less width than this, a side's visits would read as part of the news beside them."""
 
 
 class WideOled:
@@ -36,29 +39,48 @@ class WideOled:
         if view.is_asleep and view.lesson:
             return oled_lesson.at_rest(kit, view.lesson)
         if view.question:
-            return oled_question.lay_out(kit, view, view.question)
+            return self._open_number(view, view.question) or oled_question.lay_out(kit, view, view.question)
         if words.is_teaching(view):
             return self._lesson(view)
-        if view.night and view.winner is not None:
+        if view.night and view.frame_over:
             return oled_night.in_turn(kit, self._short, self._board(view), view.night)
         return self._board(view)
 
     def _board(self, view: View) -> Scene:
         kit = self._kit
         ink = BRIGHT if view.prompt or view.notice else DIM
-        is_brief, pages, rounds = self._news(self._words(view), view.faults, ink, view.winner is not None)
+        is_brief, spare, pages, rounds = self._news(words.news(view), view.faults, ink, view.frame_over)
         cells = oled.name_plates(kit, view, 100) + self._frames(view)
         if is_brief:
-            cells += self._scores(view, self._tall if words.score_length(view) < 3 else self._narrow)
+            cells += self._tall_scores(view)
+            cells += oled.visits(kit, view, SCORE, spare, VISITS_TOP) if spare >= _LEAST_VISITS else []
         else:
             cells += self._scores(view, self._short)
-        if view.winner is not None:
+        if view.frame_over:
             cells += self._summary(view, is_brief)
         elif is_brief:
             cells += self._break(view) + self._table(view, 34, 43)
         else:
             cells += [*self._headline(view, 11), *self._table(view, 21, 29)]
-        return Scene(cells, pages, rounds)
+        return Scene(cells, pages, None if view.offer else rounds)
+
+    def _open_number(self, view: View, question: Question) -> Scene | None:
+        """Lays out a number that is being keyed, between the full scores. Any other question gives `None`."""
+        kit, room = self._kit, INNER_RIGHT - INNER_LEFT
+        title = words.wrap_evenly(question.title, self._large, room - 2)
+        if not question.takes_digits or len(title) > 2:
+            return None
+        clocks = self._small.place(oled.clocks(view), MIDDLE, 1, BRIGHT, CENTRE)
+        cells = [*oled.name_plates(kit, view, 90), clocks, *self._tall_scores(view)]
+        cells += oled.lit_lines(kit, title, self._large, 13, INNER_LEFT)
+        hint = words.wrap_evenly(words.number_hint(question), self._small, room)
+        keys = words.wrap_evenly(sentences(view.notice, question.keys), self._small, WIDTH)
+        pages = in_step(
+            oled.text_pages(kit, hint, self._small, 14 + 10 * len(title), 52, BRIGHT),
+            oled.text_pages(kit, keys, self._small, NEWS_TOP, HEIGHT, DIM)
+            + oled.fault_pages(kit, view.faults, VISITS_TOP),
+        )
+        return Scene(cells, pages)
 
     def _lesson(self, view: View) -> Scene:
         kit = self._kit
@@ -71,38 +93,25 @@ class WideOled:
         bar = oled.fault_pages(kit, view.faults, bottom)
         return Scene(cells, in_step(oled.text_pages(kit, lines, self._small, 45, bottom, DIM), bar))
 
-    def _words(self, view: View) -> str:
-        """A reminder such as "Re-spot the black" leaves room to say who was credited."""
-        if view.potted and view.entries and view.prompt and view.tone == "plain" and not view.notice:
-            credited = view.entries[-1].partition(":")[0]
-            both = f"{view.entries[-1]} · {view.prompt}"
-            # Before "Undid Ada: black, 7" or "8 to Ada", an earlier pot would pass for a new one.
-            if (
-                not (f"{credited}:" in view.prompt or f"to {credited}" in view.prompt)
-                and self._large.width(both) <= WIDTH
-            ):
-                return both
-        return words.news(view)
-
     def _lay_out_news(
         self, text: str, faults: tuple[str, ...], ink: int, is_over: bool
-    ) -> tuple[bool, list[Page], int | None]:
-        """Whether the news is one line, so that the scores keep their height, then its pages and rounds."""
+    ) -> tuple[bool, int, list[Page], int | None]:
+        """Returns whether the news is one line, the width that it leaves each side, its pages and rounds."""
         is_brief = len(words.wrap(text, self._small, WIDTH)) < 2
         if is_brief:
-            top, bottom = 53, HEIGHT
+            top, bottom = NEWS_TOP, HEIGHT
             bar = oled.fault_pages(self._kit, faults, MINUTES_TOP if is_over else BALLS_TOP, INNER_LEFT)
+            # Large type must stay between the scores, because the visits lie under them.
+            is_roomy = self._large.width(text) <= INNER_RIGHT - INNER_LEFT
         else:
             top, bottom = 39, HEIGHT - 8 if faults else HEIGHT
             bar = oled.fault_pages(self._kit, faults, bottom)
-        is_roomy = len(words.wrap(text, self._large, WIDTH)) * self._large.height <= bottom - top
+            is_roomy = len(words.wrap(text, self._large, WIDTH)) * self._large.height <= bottom - top
         font = self._large if is_roomy else self._small
         lines = words.wrap_evenly(text, font, WIDTH) or [""]
-        return (
-            is_brief,
-            in_step(oled.text_pages(self._kit, lines, font, top, bottom, ink), bar),
-            rounds_for(bar),
-        )
+        spare = min((WIDTH - font.width(lines[0])) // 2 - 7, SCORE)
+        pages = in_step(oled.text_pages(self._kit, lines, font, top, bottom, ink), bar)
+        return is_brief, spare, pages, rounds_for(bar)
 
     def _frames(self, view: View) -> list[Cell]:
         between = self._small.place(f"({view.best_of})" if view.best_of else "-", MIDDLE, 1, DIM, CENTRE)
@@ -112,6 +121,9 @@ class WideOled:
             between,
             figures.place(str(view.frames[1]), between.right + 2, 1, BRIGHT),
         ]
+
+    def _tall_scores(self, view: View) -> list[Cell]:
+        return self._scores(view, self._tall if words.score_length(view) < 3 else self._narrow)
 
     def _scores(self, view: View, font: BitmapFont) -> list[Cell]:
         cells = []
@@ -134,7 +146,7 @@ class WideOled:
         ]
 
     def _headline(self, view: View, top: int) -> list[Cell]:
-        """The break or the foul, between any clocks."""
+        """Places the break or the foul, between any clocks."""
         frame, shot = words.clocks(view)
         cells = [self._small.place(frame, INNER_LEFT - 2, top + 1, BRIGHT)] if frame else []
         if shot:
@@ -155,8 +167,9 @@ class WideOled:
         lower = f"+{lead}, {need}" if need else f"Lead {lead}" if lead else "Level"
         if not view.counted:
             return [
-                font.place(on, MIDDLE, first, BRIGHT, CENTRE),
-                font.place(lower, MIDDLE, second, DIM, CENTRE),
+                font.place(on, INNER_LEFT, first, BRIGHT),
+                font.place(lower, INNER_RIGHT if on else MIDDLE, first, DIM, RIGHT if on else CENTRE),
+                font.place(words.END_FRAME, MIDDLE, second, DIM, CENTRE),
             ]
         return [
             font.place(on, INNER_LEFT, first, BRIGHT),
@@ -166,9 +179,12 @@ class WideOled:
         ]
 
     def _summary(self, view: View, is_brief: bool) -> list[Cell]:
-        title = "Match won" if words.is_match_over(view) else f"{words.frame(view)} won"
         winner = words.in_focus(view)
-        title = "Match drawn" if winner is None else f"◂ {title}" if winner is Side.A else f"{title} ▸"
+        if winner is None:
+            title = "Match drawn" if view.match_over else f"{words.frame(view)} level"
+        else:
+            won = "Match won" if view.match_over else f"{words.frame(view)} won"
+            title = f"◂ {won}" if winner is Side.A else f"{won} ▸"
         cells = [self._large.place(title, MIDDLE, 12 if is_brief else 11, BRIGHT, CENTRE)]
         for result in view.results[-1:]:
             top, pitch = (24, 9) if is_brief else (21, 8)

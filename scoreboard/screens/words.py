@@ -1,9 +1,9 @@
-"""Wrapping, and the few words that every layout puts beside its figures."""
+"""Wraps text, and supplies the few words that the layouts put beside their figures."""
 
 from collections.abc import Sequence
 from typing import TypeVar
 
-from scoreboard.model.view import Question, View
+from scoreboard.model.view import Question, ShownVisit, View
 from scoreboard.model.wording import count, score_line, sentences
 from scoreboard.screens.fonts import Font
 from scoreboard.snooker import Side
@@ -11,6 +11,8 @@ from scoreboard.snooker import Side
 T = TypeVar("T")
 
 PAUSE = "‖"
+END_FRAME = "MENU 1 ends the frame"
+"""Shown on an uncounted table, where the board cannot know that the last ball has gone."""
 
 _SHORT = {
     "red": "RED",
@@ -52,7 +54,7 @@ def wrap(text: str, font: Font, width: int) -> list[str]:
 
 
 def wrap_evenly(text: str, font: Font, width: int) -> list[str]:
-    """As many lines as `wrap` makes, but of like length, so that centred text ends in no stray word."""
+    """Wraps into as many lines as `wrap` does, but of like length, so that no word is left alone."""
     lines = []
     for paragraph in text.splitlines():
         best = wrap(paragraph, font, width)
@@ -65,7 +67,7 @@ def wrap_evenly(text: str, font: Font, width: int) -> list[str]:
 
 
 def fault_lines(faults: tuple[str, ...], font: Font, width: int) -> list[str]:
-    """Faults share a line where they fit, and one is parted only if it is longer than a line."""
+    """Sets the faults in lines. They share one where they fit, and only a long fault is parted."""
     lines: list[str] = []
     for fault in faults:
         if lines and font.width(f"{lines[-1]} · {fault}") <= width:
@@ -79,22 +81,18 @@ def batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def is_match_over(view: View) -> bool:
-    return view.match_over or view.match_winner is not None
-
-
 def in_focus(view: View) -> Side | None:
-    """The side to pick out: the striker's, then the frame's winner's, and at last the match's, if any."""
-    if view.winner is None:
+    """Returns the side to pick out: the striker's, or the winner of the frame or match, if there is one."""
+    if not view.frame_over:
         return view.striker
-    return view.match_winner if is_match_over(view) else view.winner
+    return view.match_winner if view.match_over else view.winner
 
 
 def ball_on(view: View) -> str:
-    """The ball on in three letters, or why there is none. It is empty if the board cannot know."""
+    """Names the ball on in three letters, or says why there is none. It is empty if the board cannot know."""
     if view.match_over and view.match_winner is None:
         return "DRAW"
-    if view.winner is not None:
+    if view.frame_over and in_focus(view) is not None:
         return "WON"
     if view.striker is None:
         return "TIE"
@@ -103,6 +101,12 @@ def ball_on(view: View) -> str:
 
 def break_points(view: View) -> int:
     return view.numbered_break or sum(view.potted)
+
+
+def visits_of(view: View, side: Side) -> list[tuple[ShownVisit, bool]]:
+    """Lists the visits that scored for a side, oldest first, each with whether it is the frame's newest."""
+    newest = len(view.visits) - 1
+    return [(visit, index == newest) for index, visit in enumerate(view.visits) if visit.side is side]
 
 
 def headline(view: View) -> str:
@@ -116,7 +120,7 @@ def frame(view: View) -> str:
 
 
 def score_length(view: View) -> int:
-    """The characters in the longer score, counting a minus sign."""
+    """Counts the characters in the longer score, with any minus sign."""
     a, b = view.scores
     return max(len(str(a)), len(str(b)))
 
@@ -126,11 +130,11 @@ def total(view: View) -> str:
 
 
 def clocks(view: View) -> tuple[str, str]:
-    """The frame clock and the shot clock, each empty if there is none. The last has the sign for a pause.
+    """Returns the frame clock and the shot clock, each empty if there is none.
 
-    Leading zeros keep their widths, so that a tick moves nothing else.
+    The last of them has the sign for a pause. Leading zeros keep their widths, so a tick moves nothing else.
     """
-    if view.winner is not None or (view.frame_clock is None and view.shot_clock is None):
+    if view.frame_over or (view.frame_clock is None and view.shot_clock is None):
         return "", ""
     pause = PAUSE if view.clocks_paused else ""
     frame = "" if view.frame_clock is None else f"{view.frame_clock // 60:02}:{view.frame_clock % 60:02}"
@@ -144,24 +148,29 @@ def snookers(view: View) -> str:
 
 
 def news(view: View) -> str:
-    """What to tell the players now."""
+    """Returns the prompt and any notice, or else the last entry."""
     if view.prompt and view.notice:
         return f"{view.prompt}\n{view.notice}"
     return view.prompt or view.notice or (view.entries[-1] if view.entries else "")
 
 
 def is_teaching(view: View) -> bool:
-    """A question comes before the lesson, and so does a notice that somebody is waiting for."""
+    """Tells whether to show the lesson. A question comes first, and so does a notice on a board in use."""
     return bool(view.lesson) and not view.question and (view.is_asleep or not view.notice)
 
 
 def has_score(view: View) -> bool:
-    """A board that cannot play has only its message."""
+    """Tells whether there is a score to show. A board that cannot play has only its message."""
     return view.question is None or view.question.name != "message"
 
 
+def number_hint(question: Question) -> str:
+    """Says how to key a number, a sentence to a line, or else that it is still open."""
+    return sentences(question.text, question.hint).replace(". ", ".\n") or "Open for another digit"
+
+
 def asked(view: View, question: Question) -> Question:
-    """The question as it is shown. It takes the prompt's place, but not a notice's."""
+    """Returns the question with its hint, and any notice, folded into its text."""
     question = question._replace(text=sentences(question.text, question.hint))
     if not question.answers and not question.text:
         # The keys are then all the answers that it has.

@@ -12,7 +12,20 @@ from tests.screens.views import screens
 PICTURES = Path(__file__).with_name("pictures")
 GALLERY = Path(__file__).parents[2] / "docs" / "images" / "screens"
 PAPER = (40, 44, 48)
-SHOWN_ON_HDMI = ("opening", "uncounted", "doubles", "foul", "path", "menu", "night", "fault", "clocks", "qr")
+SHOWN_ON_HDMI = (
+    "opening",
+    "many-visits",
+    "keying",
+    "which-visit",
+    "doubles",
+    "foul",
+    "path",
+    "menu",
+    "night",
+    "fault",
+    "clocks",
+    "qr",
+)
 
 
 def picture(panel, view):

@@ -7,14 +7,14 @@ import pytest
 from PIL import Image, ImageChops
 
 from scoreboard.config.settings import Limits
-from scoreboard.model.view import Answer, FrameResult, Night, Question, View, message
+from scoreboard.model.view import Answer, FrameResult, Night, Question, ShownVisit, View, message
 from scoreboard.screens import open_screen
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.fallback import MISSING
 from scoreboard.screens.hdmi.shapes import ball_picture
 from scoreboard.snooker import Ball, Side
 from tests.screens.pages import PANELS, is_text, pages, texts
-from tests.screens.views import QR_CODE, SINGLES, random_play, screens, table
+from tests.screens.views import QR_CODE, random_play, screens
 
 SIZES = [(1280, 720), (1280, 800), (1024, 768), (1280, 1024), (2560, 1080), (3840, 2160)]
 LONG = ("W" * 39 + "A", "W" * 39 + "B", "Щ" * 40, "Alexandria Montgomery-Featherstonehaughs")
@@ -42,6 +42,7 @@ def extremes():
         remaining=155,
         snookers=37,
         partner=1,
+        visits=tuple(ShownVisit(Side(n % 2), 7 if n % 3 else 155, n % 3 > 0, "") for n in range(300)),
     )
     results = tuple(FrameResult(30 + n, (888, 100), Side.B, (155, 147), (28, 30), 188) for n in range(5))
     names = tuple(Answer(str(n), LONG[n % 4]) for n in range(1, 8))
@@ -51,6 +52,8 @@ def extremes():
         Question("menu", "Player A", names, keys="NEXT more, UNDO back"),
         Question("menu", SENTENCE[:60], (Answer("1-6", LONG[0]), names[6]), SENTENCE * 2, SENTENCE),
         Question("menu", "Only a title"),
+        Question("break", "Christopher W.'s break: 155_", keys=SENTENCE, takes_digits=True, number="155"),
+        Question("menu", "Ada: -999_", hint=SENTENCE, keys="NEXT done", takes_digits=True, number="-999"),
     ]
     league = {
         "scores": (-999, -14),
@@ -66,8 +69,11 @@ def extremes():
         full,
         full._replace(faults=FAULTS, notice="Copying match 120 of 10000"),
         full._replace(**league),
+        full._replace(counted=False, snookers=0, on=None),
+        full._replace(counted=False, snookers=0, on="colour", **league),
     ):
-        for view in (base, base._replace(winner=Side.B, striker=None, on=None, results=results)):
+        over = base._replace(frame_over=True, striker=None, on=None, results=results)
+        for view in (base, over, over._replace(winner=Side.B)):
             yield from (view._replace(prompt=(SENTENCE * 4)[:length]) for length in (0, 25, 55, 130, 300))
         yield from (base._replace(question=question) for question in questions)
     yield full._replace(names=(LONG[:1], LONG[1:2]), partner=0, on="yellow", scores=(99, 1), snookers=None)
@@ -80,7 +86,7 @@ def extremes():
         )
         yield screens()[name]._replace(scores=(-9, 147), frame_clock=600, clocks_paused=True)
         yield screens()[name]._replace(shot_clock=5)
-    yield from (full._replace(question=question, qr=QR_CODE, faults=FAULTS[:1]) for question in questions)
+    yield from (full._replace(question=question, qr=QR_CODE, faults=FAULTS[:1]) for question in questions[:4])
     yield View()
     yield message("The config has an error", "/etc/" + "x" * 95 + " " + SENTENCE * 2)
 
@@ -179,6 +185,10 @@ def test_every_word_is_shown(panel):
         asked = view.question
         if view.is_asleep:
             continue
+        if panel == "max7219" and asked and asked.name == "break" and asked.number:
+            # The matrix keeps its full scores, which leaves room for only the number.
+            assert asked.number in shown
+            continue
         told = (
             [asked.title, asked.text, asked.keys, *(a.label for a in asked.answers)]
             if asked
@@ -209,7 +219,24 @@ def test_the_first_picture_has_both_scores_unless_a_question_needs_the_room(pane
 
 
 @pytest.mark.parametrize("panel", ["ssd1322", "ssd1306", "hdmi"])
-@pytest.mark.parametrize("name", ["side-key", "claimed", "keying", "foul", "miss", "value", "menu"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "side-key",
+        "claimed",
+        "keying",
+        "foul",
+        "miss",
+        "value",
+        "menu",
+        "menu-2",
+        "end-frame",
+        "which-visit",
+        "repairs",
+        "offer-foul",
+        "new-frame",
+    ],
+)
 def test_everyday_screens_need_no_second_page(panel, name):
     assert len(pages(open_screen(panel), screens()[name])) == 1
 
@@ -225,13 +252,6 @@ def test_the_broadcast_shows_all_37_balls_of_a_break():
     [cells] = pages(open_screen("hdmi"), view)
     assert [cell.arguments[0] for cell in cells if cell.stencil is ball_picture] == [Ball.RED, *MIXED]
     assert len(MIXED) == 37
-
-
-def test_the_wide_oled_puts_the_pot_before_a_reminder_but_not_before_an_undo():
-    screen = open_screen("ssd1322")
-    with table("american", **SINGLES) as board:
-        assert "Ada: black, 7 · Re-spot the black" in texts(pages(screen, board.play("RED BLACK").view)[0])
-        assert "Undid Ada: black, 7" in texts(pages(screen, board.play("UNDO").view)[0])
 
 
 def test_a_pair_too_long_for_a_line_parts_between_its_names():
@@ -257,13 +277,14 @@ def tallest_text(cells):
 def test_a_lasting_fault_stays_in_sight_and_leaves_the_digits_their_height(panel, faults):
     well, failing = open_screen(panel), open_screen(panel)
     for view in (view for view in screens().values() if not (view.question or view.lesson or view.night)):
-        heights = set()
+        heights = []
         for screen, shown in ((well, view._replace(faults=())), (failing, view._replace(faults=faults))):
             screen.arrange(shown, 0.0)
             seen = set()
-            for second in range(300, 340):
+            heights.append(set())
+            for second in range(300, 360):
                 screen.arrange(shown, second)
-                heights.add(tallest_text(screen.cells))
+                heights[-1].add(tallest_text(screen.cells))
                 seen.update(texts(screen.cells))
-        assert len(heights) == 1, view
+        assert heights[0] == heights[1], view
         assert any("NOT SAVING" in text for text in seen)

@@ -98,7 +98,10 @@ def test_hdmi_has_the_night_all_the_time():
 
 
 @pytest.mark.parametrize("panel", PANELS)
-@pytest.mark.parametrize(("name", "verdicts"), [("drawn", {"draw"}), ("level", {"tie", "level"})])
+@pytest.mark.parametrize(
+    ("name", "verdicts"),
+    [("drawn", {"draw"}), ("level", {"tie", "level"}), ("level-frame", {"tie", "level"})],
+)
 def test_a_draw_or_a_level_frame_has_no_winner(panel, name, verdicts):
     shown = "".join(all_words(panel, screens()[name]._replace(prompt="", question=None, entries=()))).lower()
     assert any(verdict in shown for verdict in verdicts)

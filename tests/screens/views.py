@@ -48,7 +48,7 @@ def frame_of_play(seed):
     """The view after each key of one club frame: pots, turns, and fouls with their questions."""
     rng, views = random.Random(seed), []
     with _club_table(seed) as board:
-        while board.view.winner is None:
+        while not board.view.frame_over:
             view, luck = board.view, rng.random()
             if view.question:
                 key = "RED"
@@ -87,6 +87,12 @@ MID_BREAK = (
     "NEXT wait:600 RED BLUE RED NEXT RED PINK NEXT RED BLACK NEXT RED BLACK RED PINK RED BLUE RED BLACK RED"
 )
 FREE_BALL_CLEARANCE = "FOUL BROWN FREE BLUE BLACK " + "RED BLACK " * 15 + "YELLOW GREEN BROWN BLUE PINK"
+BY_NUMBERS = (
+    "A,BREAK,BLUE wait:60 B,BREAK,RED,YELLOW wait:60 A,FOUL,BROWN wait:60 A,BREAK,YELLOW,BROWN wait:60 "
+    "B,BREAK,RED wait:60 B,FOUL,PINK wait:60 A,BREAK,FREE wait:60 B,BREAK,RED,PINK wait:60 "
+)
+LONG_FRAME = BY_NUMBERS + "A,BREAK,RED wait:60 B,BREAK,GREEN wait:60 " * 6
+AFTER_A_PAUSE = "A,RED,BLACK wait:1000 B,RED,PINK"
 
 # A screen's name, then the game, the tags and the keys that bring it up.
 SCRIPTS = {
@@ -111,16 +117,25 @@ SCRIPTS = {
     "why": ("international", SINGLES, "RED FOUL PINK REPLACE"),
     "deliberate": ("international", SINGLES | {"Miss": "called"}, "set(B=60,reds=1) NOHIT BROWN"),
     "warn": ("international", SINGLES | {"Miss": "called"}, "NOHIT BROWN REPLACE NOHIT BROWN REPLACE"),
-    "concede": ("american", SINGLES, "RED MENU RED"),
-    "handover": ("american", SINGLES, "RED BLACK RED PINK MENU YELLOW"),
-    "resume": ("american", SINGLES, "RED BLACK wait:1000 RED"),
+    "not-judged": ("international", SINGLES | {"Miss": "rated", "RatingA": 1650}, "RED PINK NOHIT wait:25"),
+    "end-frame": ("international", SINGLES, BY_NUMBERS + "MENU RED"),
+    "ended": ("international", SINGLES, BY_NUMBERS + "MENU RED wait:25"),
+    "which-visit": ("international", SINGLES, BY_NUMBERS + "MENU YELLOW"),
+    "repairs": ("international", SINGLES, "A,RED wait:60 B,RED,BLACK,RED,PINK wait:60 MENU YELLOW RED"),
+    "repaired": ("international", SINGLES, BY_NUMBERS + "MENU YELLOW RED RED"),
+    "split": ("american", SINGLES, "RED BLACK RED PINK MENU YELLOW RED BROWN"),
+    "offer-carry-on": ("international", PAIR, AFTER_A_PAUSE),
+    "offer-foul": ("international", PAIR, AFTER_A_PAUSE + " wait:60 A,FOUL,BROWN"),
+    "offer-new-game": ("international", SINGLES, AFTER_A_PAUSE),
+    "new-frame": ("international", SINGLES, BY_NUMBERS + "wait:200 A,BREAK,AGAIN wait:20"),
     "idle": ("international", SINGLES, "B,RED,BLACK wait:1000"),
     "side-key": ("international", SINGLES, "B"),
     "claimed": ("international", SINGLES, "RED,BLACK,B"),
+    "no-digits": ("international", SINGLES, "A,RED,PINK wait:60 B,BREAK"),
     "keying": ("international", SINGLES, "A,RED,PINK wait:60 B,BREAK,YELLOW,GREEN"),
-    "uncounted": ("international", SINGLES, "A,RED,PINK wait:60 B,BREAK,YELLOW,GREEN wait:10"),
+    "uncounted": ("international", SINGLES, "A,RED,PINK wait:60 B,BREAK,YELLOW,GREEN wait:20"),
+    "many-visits": ("international", SINGLES, LONG_FRAME),
     "reds-gone": ("international", SINGLES, "set(A=40,B=31,reds=2) B,YELLOW"),
-    "keys-held": ("international", SINGLES, "RED wait:1000 B,RED,BLACK"),
     "clocks": ("shoot-out", PAIR, "CLOCK RED BLUE NEXT RED BLACK RED PINK RED,wait:3"),
     "late": ("shoot-out", PAIR, "CLOCK RED BLUE wait:20"),
     "timed-question": ("shoot-out", PAIR, "CLOCK RED BLACK,FOUL,wait:3"),
@@ -128,9 +143,17 @@ SCRIPTS = {
     "level": ("shoot-out", PAIR, "CLOCK RED NEXT RED wait:600 NEXT"),
     "owing": ("international", SINGLES | {"StartA": -14, "StartB": 7}, "B"),
     "aggregate": ("international", PAIR | NIGHT | {"PlayAll": 3, "Aggregate": "yes"}, TWO_FRAMES + "B"),
+    "level-frame": (
+        "international",
+        PAIR | {"PlayAll": 3, "Aggregate": "yes"},
+        "set(A=50,B=57,reds=0,colours=7) BLACK",
+    ),
     "drawn": ("international", PAIR | {"PlayAll": 2}, TWO_FRAMES.removesuffix("NEXT ")),
     "night": ("international", SINGLES | NIGHT, TWO_FRAMES + "RED set(A=51,B=15,reds=0,colours=7) BLACK"),
     "menu": ("american", SINGLES, "RED BLACK MENU"),
+    "menu-2": ("american", SINGLES, "RED BLACK MENU NEXT"),
+    "menu-3": ("american", SINGLES, "RED BLACK MENU NEXT NEXT"),
+    "typed-number": ("american", SINGLES, "RED BLACK MENU BROWN RED BROWN YELLOW"),
 }
 MENU_PAGES = {
     "new-match": ("New match",),
@@ -138,10 +161,10 @@ MENU_PAGES = {
     "number": ("Correct", "Ada"),
     "help": ("Help", ""),
     "self-test": ("Self-test", "Keys"),
-    "players": ("Who is playing"),
+    "players": ("Who is playing",),
     "pairing": ("Team night", "Start"),
     "put-right": ("Put a result right", "1:"),
-    "house": ("House settings"),
+    "house": ("House settings",),
 }
 
 

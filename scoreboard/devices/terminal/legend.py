@@ -16,7 +16,7 @@ _HOW_TO_SCORE = (
     f"Scored: your button ({_TYPED[Key.A]} or {_TYPED[Key.B]}), then the balls. "
     f"Or your button, {_NAMED[Key.BREAK]}, number",
     f"Fouled: your button, then {_NAMED[Key.FOUL]}; or {_NAMED[Key.NOHIT]}, if you missed the ball on",
-    f"Shook hands early: {_NAMED[Key.MENU]} {_TYPED[Key.RED]}, then the loser's button",
+    f"Frame over: {_NAMED[Key.MENU]} {_TYPED[Key.RED]}, then the loser's button",
 )
 _OTHER_KEYS = (Key.A, Key.B, Key.UNDO, Key.NEXT, Key.REDOFF, Key.FREE, Key.AGAIN, Key.REPLACE, Key.CLOCK)
 _MEANINGS = {

@@ -9,12 +9,13 @@ from scoreboard.devices.terminal.legend import legend
 from scoreboard.devices.terminal.pixels import braille, half_blocks
 from scoreboard.model.view import Sound, View
 from scoreboard.screens import open_screen
-from scoreboard.screens.words import clocks
+from scoreboard.screens.words import END_FRAME, clocks
 from scoreboard.snooker.text import printable
 
 WIDE_OLED_COLUMNS = 130
 MONITOR = (1280, 720)
 CAPTION_LINES = 3
+CAPTION_VISITS = 4
 OLED_LINES = 18
 """The height of an OLED that is drawn in braille, with its frame."""
 LED_RED = (255, 0, 0)
@@ -70,13 +71,17 @@ class Page:
 def _caption(view: View, columns: int) -> list[str]:
     if asked := view.question:
         answers = [f"{answer.key} {answer.label}" for answer in asked.answers]
-        parts = [asked.title, asked.text, *answers, asked.keys]
+        parts = [asked.title, asked.text, asked.hint, *answers, asked.keys]
+        visits = ""
     else:
         sides = [f"{' & '.join(names)} {score}" for names, score in zip(view.names, view.scores, strict=True)]
         state = f"is on {view.on}" if view.on else "to play"
         turn = "" if view.striker is None else f"{view.names[view.striker][view.partner]} {state}"
         lesson = [f"{event}? {keys}" for event, keys in view.lesson]
-        parts = [*sides, turn, *lesson, view.prompt or "".join(view.entries[-1:])]
-    text = printable(" | ".join(part for part in (*clocks(view), *parts, *view.faults, view.notice) if part))
+        ending = "" if view.counted or view.frame_over else END_FRAME
+        visits = "; ".join(visit.text for visit in view.visits[-CAPTION_VISITS:])
+        parts = [*sides, turn, *lesson, view.prompt or "".join(view.entries[-1:]), ending]
+    # The visits come last, because a caption that is too long loses its end.
+    text = printable(" | ".join(filter(None, (*clocks(view), *parts, *view.faults, view.notice, visits))))
     lines = textwrap.wrap(text, max(columns, 10), max_lines=CAPTION_LINES, placeholder="…")
     return lines + [""] * (CAPTION_LINES - len(lines))

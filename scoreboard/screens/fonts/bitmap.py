@@ -1,4 +1,4 @@
-"""Bitmap type from BDF files, a glyph at a time.
+"""Reads bitmap type from BDF files, a glyph at a time.
 
 Pillow's own BDF reader stops at Latin-1, and FreeType is slow to set a line. The files
 here are regular: every glyph is as high as its font, and one blank column parts it from the next.

@@ -1,4 +1,4 @@
-"""Letters that the bundled fonts lack: the `font` setting draws them, or a near letter stands in."""
+"""Handles letters that the bundled fonts lack: the `font` setting draws them, or a near letter stands in."""
 
 import unicodedata
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Smooth type for HDMI. FreeType draws each glyph once, and lines are set from those."""
+"""Sets smooth type for HDMI. FreeType draws each glyph once, and lines are set from those."""
 
 import os
 from functools import lru_cache

@@ -1,6 +1,7 @@
-"""A monitor or a television, laid out like a broadcast."""
+"""Lays out a monitor or a television like a broadcast."""
 
 from scoreboard.model.view import View
+from scoreboard.model.wording import sentences
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Scene, Words, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
@@ -25,23 +26,31 @@ class Broadcast:
         stage = self._stage
         # The night and the faults share the middle of the top line, and take turns there.
         banner = [*self._faults(view), *self._night(view)]
+        bottom = stage.bottom - _BAR - GAP
+        if view.question and view.question.takes_digits:
+            above = bottom - play.ROW - GAP
+            cells = sides.cards(stage, view, above) + self._between(view, above)
+            cells += play.open_number(stage, view.question.title, bottom)
+            hint = words.number_hint(view.question).replace("\n", " ")
+            bar = self._bar(view, sentences(view.notice, hint, view.question.keys))
+            return Scene(self._header(view) + cells, in_step(bar, banner))
         if view.question:
             cells, pages = question.lay_out(stage, view, words.asked(view, view.question))
             return Scene(self._header(view) + cells, in_step(pages, banner))
-        bottom = stage.bottom - _BAR - GAP
         if words.is_teaching(view):
             above = bottom - lesson.HEIGHT - GAP
             cells = sides.cards(stage, view, above) + self._between(view, above)
             cells += lesson.lay_out(stage, view.lesson, bottom)
-        elif view.winner is None:
-            cells = play.lay_out(stage, view, bottom)
-        else:
+        elif view.frame_over:
             cells = summary.lay_out(stage, view, bottom)
-        return Scene(self._header(view) + cells, in_step(self._bar(view), banner), rounds_for(banner))
+        else:
+            cells = play.lay_out(stage, view, bottom)
+        bar = self._bar(view, words.news(view))
+        return Scene(self._header(view) + cells, in_step(bar, banner), rounds_for(banner))
 
     def _between(self, view: View, bottom: int) -> list[Cell]:
-        """What stands between the scores, above the lesson."""
-        if view.winner is not None:
+        """Draws the result, the clocks or the ball on, between scores that have other rows below them."""
+        if view.frame_over:
             return summary.verdict(self._stage, view, bottom)
         if any(words.clocks(view)):
             box = sides.BETWEEN[0], sides.NAMES_END + 6, sides.BETWEEN[1], bottom
@@ -69,7 +78,7 @@ class Broadcast:
         ]
 
     def _night(self, view: View) -> list[Words]:
-        """Each team's frames, with its points in brackets."""
+        """Shows each team's frames in the top line, with its points in brackets."""
         if not (night := view.night):
             return []
         stage, font, large = self._stage, self._stage.font(34), self._stage.font(40)
@@ -86,10 +95,9 @@ class Broadcast:
         ]
         return [Words(cells, a + b)]
 
-    def _bar(self, view: View) -> list[Words]:
-        """The prompt, along the bottom."""
+    def _bar(self, view: View, text: str) -> list[Words]:
+        """Shows the text in the bar along the bottom, two lines to a page."""
         stage = self._stage
-        text = words.news(view)
         room = RIGHT_EDGE - LEFT_EDGE - 48
         font = stage.fit(text, (60, 48, 40), room) if "\n" not in text else stage.font(40)
         back, ink = (GOLD, BACKDROP) if view.tone == "refused" else (PLATE, SOFT)

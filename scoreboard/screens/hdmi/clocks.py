@@ -1,4 +1,4 @@
-"""The frame clock and the shot clock on HDMI, side by side in a box of any size."""
+"""Draws the frame clock and the shot clock on HDMI, side by side in a box of any size."""
 
 from scoreboard.model.view import View
 from scoreboard.screens import words
@@ -8,7 +8,7 @@ from scoreboard.screens.hdmi.palette import DIM, GOLD, RAISED, WHITE
 from scoreboard.screens.hdmi.stage import Stage
 
 LAST_SECONDS = 5
-"""A clock turns gold for these."""
+"""A clock turns gold when it has this many seconds left."""
 
 
 def lay_out(stage: Stage, view: View, box: Box) -> list[Cell]:

@@ -1,4 +1,4 @@
-"""The card's lines on HDMI, below the scores of an unused or idle board."""
+"""Draws the card's lines on HDMI, below the scores of an unused or idle board."""
 
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.fonts import RIGHT

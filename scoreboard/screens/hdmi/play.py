@@ -1,30 +1,42 @@
-"""A frame in play: the ball on, the break, the state of the table and the clocks or last entries."""
+"""Draws a frame in play on HDMI: the ball on, the break, the state of the table and any clocks."""
 
 from scoreboard.model.view import View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Box, Cell
 from scoreboard.screens.fonts import CENTRE
 from scoreboard.screens.hdmi import clocks, sides
-from scoreboard.screens.hdmi.palette import ALARM, BAIZE, DIM, GOLD, PLATE, SOFT, WHITE
+from scoreboard.screens.hdmi.palette import ALARM, BACKDROP, BAIZE, DIM, GOLD, PLATE, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.snooker import Ball
 
-_ROW = 120
-_ENTRIES = 1390
-"""The left of the list of entries."""
+ROW = 120
+_CORNER = 1390
+"""The left of the corner that holds the clocks, or says how to end the frame."""
 
 
 def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
-    figures_top = bottom - _ROW
-    break_top = figures_top - GAP - _ROW
-    corner = clocks.lay_out if any(words.clocks(view)) else _entries
-    return [
-        *sides.cards(stage, view, break_top - GAP),
-        *ball_on(stage, view, break_top - GAP),
-        *_break(stage, view, (LEFT_EDGE, break_top, _ENTRIES - GAP, break_top + _ROW)),
-        *_figures(stage, view, figures_top),
-        *corner(stage, view, (_ENTRIES, break_top, RIGHT_EDGE, bottom)),
+    has_clocks = any(words.clocks(view))
+    right = _CORNER - GAP if has_clocks or not view.counted else RIGHT_EDGE
+    # An uncounted table has no figures, so its break moves down and the visits have more room.
+    top = bottom - 2 * ROW - GAP if has_clocks or view.counted else bottom - ROW
+    cells = [
+        *sides.cards(stage, view, top - GAP),
+        *ball_on(stage, view, top - GAP),
+        *_break(stage, view, (LEFT_EDGE, top, right, top + ROW)),
     ]
+    corner, below = (_CORNER, top, RIGHT_EDGE, bottom), (LEFT_EDGE, bottom - ROW, right, bottom)
+    if has_clocks:
+        cells += clocks.lay_out(stage, view, corner)
+    if view.counted:
+        return cells + _figures(stage, view, below)
+    return cells + _how_to_end(stage, below if has_clocks else corner)
+
+
+def open_number(stage: Stage, title: str, bottom: int) -> list[Cell]:
+    """Draws the title of a number that is being keyed, on a gold row."""
+    font = stage.fit(title, (84, 60, 40), RIGHT_EDGE - LEFT_EDGE - 48)
+    plate = stage.plate((LEFT_EDGE, bottom - ROW, RIGHT_EDGE, bottom), GOLD)
+    return [*plate, stage.text(title, font, MIDDLE, bottom - ROW // 2, BACKDROP, CENTRE)]
 
 
 def ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
@@ -35,6 +47,9 @@ def ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
         return [*cells, stage.text("LEVEL", stage.font(60), MIDDLE, (top + bottom) // 2, GOLD, CENTRE)]
     if view.on:
         cells.append(stage.text("BALL ON", stage.font(30), MIDDLE, y - 140, DIM, CENTRE))
+    else:
+        cells.append(stage.text("LEAD", stage.font(30), MIDDLE, y - 50, DIM, CENTRE))
+        cells += stage.figures(abs(view.scores[0] - view.scores[1]), 84, MIDDLE, y + 40, WHITE)
     if view.on == "colour":
         for index, ball in enumerate(map(Ball, range(Ball.YELLOW, Ball.BLACK + 1))):
             cells.append(stage.ball(ball, 80, MIDDLE + 88 * (index % 3 - 1), y + 88 * (index // 3) - 44))
@@ -66,20 +81,19 @@ def _break(stage: Stage, view: View, box: Box) -> list[Cell]:
     return cells
 
 
-def _figures(stage: Stage, view: View, top: int) -> list[Cell]:
+def _figures(stage: Stage, view: View, box: Box) -> list[Cell]:
     tiles = [
         ("LEAD", abs(view.scores[0] - view.scores[1]), WHITE),
         ("REMAINING", view.remaining, WHITE),
         ("REDS", view.reds, WHITE),
         ("SNOOKERS", view.snookers, GOLD if view.snookers else DIM),
     ]
-    tiles = tiles if view.counted else tiles[:1]
-    pitch = (_ENTRIES - LEFT_EDGE) / len(tiles)
+    top, pitch = box[1], (box[2] + GAP - LEFT_EDGE) / len(tiles)
     cells = []
     for index, (label, number, ink) in enumerate(tiles):
         left, right = round(LEFT_EDGE + pitch * index), round(LEFT_EDGE + pitch * (index + 1)) - GAP
         x = (left + right) // 2
-        cells += stage.plate((left, top, right, top + _ROW), PLATE)
+        cells += stage.plate((left, top, right, top + ROW), PLATE)
         cells.append(stage.text(label, stage.font(24), x, top + 23, DIM, CENTRE))
         if number is None:
             cells.append(stage.text(words.snookers(view).upper(), stage.font(48), x, top + 76, GOLD, CENTRE))
@@ -88,17 +102,6 @@ def _figures(stage: Stage, view: View, top: int) -> list[Cell]:
     return cells
 
 
-def _entries(stage: Stage, view: View, box: Box) -> list[Cell]:
-    """As many whole entries as fit, the newest on top."""
-    left, top, right, _ = box
-    font = stage.font(34, "Regular")
-    cells = stage.plate(box, PLATE)
-    row = 0
-    for age, entry in enumerate(reversed(view.entries)):
-        lines = stage.wrap(entry, font, right - left - 48)
-        if row + len(lines) > 5:
-            break
-        for line in lines:
-            cells.append(stage.text(line, font, left + 24, top + 35 + 46 * row, DIM if age else WHITE))
-            row += 1
-    return cells
+def _how_to_end(stage: Stage, box: Box) -> list[Cell]:
+    x, y = (box[0] + box[2]) // 2, (box[1] + box[3]) // 2
+    return [*stage.plate(box, PLATE), stage.text(words.END_FRAME, stage.font(40), x, y, SOFT, CENTRE)]

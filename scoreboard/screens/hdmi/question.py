@@ -1,4 +1,4 @@
-"""A question, a menu or help on HDMI, with each answer beside the ball whose key gives it."""
+"""Lays out a question, a menu or help on HDMI, with each answer beside the ball whose key gives it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,11 +18,11 @@ _QUIET = 4
 """The modules of margin that the standard asks for round a QR code."""
 
 Row = tuple[int, str, Callable[[int], list[Cell]]]
-"""Its height, its words, and what gives its cells once its middle is known."""
+"""A row's height, its words, and a function that places it once its middle is known."""
 
 
 def lay_out(stage: Stage, view: View, question: Question) -> tuple[list[Cell], list[Words]]:
-    """The cells that stay, and the pages."""
+    """Returns the cells that stand still, and the pages."""
     cells, top = (sides.strip(stage, view), sides.STRIP_END + GAP) if words.has_score(view) else ([], TOP)
     cells += stage.plate((LEFT_EDGE, top, RIGHT_EDGE, stage.bottom), PLATE)
     keys = stage.wrap(question.keys, stage.font(40), _WIDTH)
@@ -74,7 +74,7 @@ def _heading(stage: Stage, question: Question, size: int, width: int) -> list[Ro
 
 
 def _answers(stage: Stage, answers: tuple[Answer, ...], size: int, columns: int, room: int) -> list[Row]:
-    """Each answer on a plate of its own. They stay in one column if two would cramp them."""
+    """Puts each answer on a plate of its own. They stay in one column if two would cramp them."""
     font = stage.font(size)
     ball, line = size * 5 // 4, size * 13 // 10
     pitch = ball + size // 8

@@ -1,4 +1,4 @@
-"""Balls and rounded corners, with smooth edges at any size."""
+"""Draws balls and rounded corners, with smooth edges at any size."""
 
 from functools import lru_cache
 
@@ -25,7 +25,7 @@ _FINE = 4
 
 @lru_cache(64)
 def ball_picture(ball: Ball, size: int) -> Image.Image:
-    """A ball lit from the upper left. It bears its value, for those who cannot tell red from brown."""
+    """Draws a ball, lit from the upper left. It bears its value, for those who cannot tell red from brown."""
     colour = _COLOURS[ball]
     light = Image.radial_gradient("L").resize((size, size), Image.Resampling.BILINEAR, (80, 88, 236, 244))
     shine = tuple(part + (255 - part) * 2 // 5 for part in colour)
@@ -53,7 +53,7 @@ def _disc(size: int, inset: float) -> Image.Image:
 
 @lru_cache(64)
 def plate_end(radius: int, height: int, is_right: bool) -> Image.Image:
-    """One end of a rounded plate. The middle is a plain fill, which is far quicker than a mask."""
+    """Draws one end of a rounded plate. The middle is a plain fill, which is far quicker than a mask."""
     disc = _disc(2 * radius, 0)
     left = radius if is_right else 0
     mask = Image.new("L", (radius, height), 255)

@@ -1,10 +1,10 @@
-"""The top of the broadcast: each side's names and score, with the frames between them."""
+"""Draws each side's names, score and visits on HDMI, with the frames between them."""
 
 from scoreboard.model.view import View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.fonts import CENTRE, RIGHT
-from scoreboard.screens.hdmi import clocks
+from scoreboard.screens.hdmi import clocks, visits
 from scoreboard.screens.hdmi.palette import BACKDROP, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, TOP, Stage
 from scoreboard.screens.names import shorten
@@ -13,24 +13,29 @@ from scoreboard.snooker import Side
 CARD = 750
 BETWEEN = LEFT_EDGE + CARD + GAP, RIGHT_EDGE - CARD - GAP
 """The left and right of the column between the cards."""
+_SCORE = CARD - visits.WIDTH - 6
+"""The width of a score's plate. The side's visits have the rest of its card."""
 NAMES_END = TOP + 110
 STRIP_END = TOP + 130
 
 
 def cards(stage: Stage, view: View, bottom: int) -> list[Cell]:
-    """Scores as large as the room above `bottom` allows."""
+    """Draws both sides, with the scores as large as the room above `bottom` allows."""
     top = NAMES_END + 6
     digits = words.score_length(view)
-    height = min(bottom - top - 100, (CARD - 40) * 4 // (3 * max(digits, 2)))
+    height = min(bottom - top - 100, (_SCORE - 24) * 4 // (3 * max(digits, 2)))
     cells = _frames(stage, view, NAMES_END)
     for side, left in ((Side.A, LEFT_EDGE), (Side.B, RIGHT_EDGE - CARD)):
-        x = left + CARD // 2
+        score_left = left + CARD - _SCORE if side else left
+        visits_left = left if side else left + CARD - visits.WIDTH
+        x = score_left + _SCORE // 2
         is_lit = words.in_focus(view) is side
         high = f"HIGH BREAK  {view.high_breaks[side]}" if view.high_breaks[side] else ""
         if view.points:
             high = "  ·  ".join(filter(None, (f"TOTAL  {view.points[side]}", high)))
         cells += _names(stage, view, side, left, left + CARD, NAMES_END)
-        cells += stage.plate((left, top, left + CARD, bottom), PLATE)
+        cells += visits.column(stage, view, side, (visits_left, top, visits_left + visits.WIDTH, bottom))
+        cells += stage.plate((score_left, top, score_left + _SCORE, bottom), PLATE)
         cells += stage.figures(
             view.scores[side], height, x, (top + bottom) // 2 - 18, WHITE if is_lit else SOFT
         )
@@ -39,7 +44,7 @@ def cards(stage: Stage, view: View, bottom: int) -> list[Cell]:
 
 
 def strip(stage: Stage, view: View) -> list[Cell]:
-    """The same in one line, above a question. Clocks take the place of the frames."""
+    """Draws the names and scores in one line, above a question. Clocks take the place of the frames."""
     if any(words.clocks(view)):
         cells = clocks.lay_out(stage, view, (BETWEEN[0], TOP, BETWEEN[1], STRIP_END))
     else:
@@ -57,7 +62,7 @@ def strip(stage: Stage, view: View) -> list[Cell]:
 
 
 def _names(stage: Stage, view: View, side: Side, left: int, right: int, bottom: int) -> list[Cell]:
-    """A plate for each player, gold for the one at the table. Partners stand one above the other."""
+    """Draws a plate for each player, gold for the one at the table. Partners stand one above the other."""
     names = view.names[side]
     room = right - left - 40
     sizes = (76, 60, 48) if len(names) == 1 else (40,)
@@ -65,7 +70,7 @@ def _names(stage: Stage, view: View, side: Side, left: int, right: int, bottom: 
     pitch = (bottom - TOP + 4) // len(names)
     cells = []
     for index, name in enumerate(shorten(view.names, font, stage.pixels(room))[side]):
-        is_lit = words.in_focus(view) is side and (view.winner is not None or index == view.partner)
+        is_lit = words.in_focus(view) is side and (view.frame_over or index == view.partner)
         top = TOP + pitch * index
         cells += stage.plate((left, top, right, top + pitch - 4), GOLD if is_lit else RAISED)
         ink = BACKDROP if is_lit else WHITE

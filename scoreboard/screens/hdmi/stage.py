@@ -1,4 +1,4 @@
-"""A stage on which the broadcast's parts are placed in one set of units at any size."""
+"""Places text, plates and balls on a monitor of any size, in one set of units."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -20,7 +20,7 @@ GAP = 14
 
 
 class Stage:
-    """Units are the pixels of 1080p. A squarer screen has up to 360 more of them in height."""
+    """Scales units, which are the pixels of 1080p. A squarer screen has up to 360 more in height."""
 
     def __init__(self, size: tuple[int, int], fallback: Fallback | None) -> None:
         self._scale = min(size[0] / WIDTH, size[1] / 1080)
@@ -41,19 +41,19 @@ class Stage:
         return self._fonts[key]
 
     def units(self, text: str, font: OutlineFont) -> int:
-        """How wide a text is."""
+        """Measures the width of a text in units."""
         return round(font.width(text) / self._scale)
 
     def wrap(self, text: str, font: OutlineFont, width: int) -> list[str]:
         return words.wrap(text, font, self.pixels(width))
 
     def fit(self, text: str, sizes: Sequence[int], width: int) -> OutlineFont:
-        """The first size at which the text is no wider than `width`, or else the last."""
+        """Returns the font at the first size at which the text fits `width`, or else at the last."""
         fonts = (self.font(size) for size in sizes)
         return next((font for font in fonts if self.units(text, font) <= width), self.font(sizes[-1]))
 
     def text(self, text: str, font: OutlineFont, x: float, y: float, ink: Ink, align: int = LEFT) -> Cell:
-        """`y` is half way up the capitals."""
+        """Places a text so that `y` is half way up its capitals."""
         return font.place(
             text, self._left + self.pixels(x), self._top + self.pixels(y) - font.middle, ink, align
         )
@@ -61,7 +61,7 @@ class Stage:
     def figures(
         self, number: int | str, height: int, x: float, y: float, ink: Ink, align: int = CENTRE
     ) -> list[Cell]:
-        """A cell for each digit, so that only those that change are drawn."""
+        """Places a number with a cell for each digit, so that only those that change are drawn again."""
         font = self.font(round(height / CAPITALS), is_figures=True)
         digits = str(number)
         pitch = font.width("0")
@@ -84,7 +84,7 @@ class Stage:
         ]
 
     def ball(self, ball: Ball, size: int, x: float, y: float) -> Cell:
-        """`x` and `y` are its centre."""
+        """Places a ball with its centre at `x` and `y`."""
         across = max(self.pixels(size), 2)
         left, top = self._left + self.pixels(x) - across // 2, self._top + self.pixels(y) - across // 2
         return Cell(left, top, left + across, top + across, None, ball_picture, (ball, across))

@@ -1,4 +1,4 @@
-"""Between frames: who won, and how the last few frames went."""
+"""Draws the time between frames on HDMI: who won, and how the last few frames went."""
 
 from scoreboard.model.view import FrameResult, View
 from scoreboard.screens import words
@@ -12,11 +12,11 @@ from scoreboard.snooker import Side
 
 _HEADS, _ROW = 56, 64
 _COLUMNS = (("SCORE", 290), ("HIGH BREAK", 537), ("FOULS", 784))
-"""Each with its distance from the middle, for the table mirrors the cards above it."""
+"""Each column's heading, and its distance from the middle. The two sides mirror each other."""
 
 
 def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
-    results = view.results[-5:]
+    results = view.results
     top = bottom - _HEADS - _ROW * max(len(results), 1) - 10
     cells = [*sides.cards(stage, view, top - GAP), *verdict(stage, view, top - GAP)]
     cells += stage.plate((LEFT_EDGE, top, RIGHT_EDGE, bottom), PLATE)
@@ -37,17 +37,17 @@ def verdict(stage: Stage, view: View, bottom: int) -> list[Cell]:
     winner = words.in_focus(view)
     left, right = sides.BETWEEN
     top = sides.NAMES_END + 6
+    what = "MATCH" if view.match_over else f"FRAME {view.frame}"
     if winner is None:
         y = (top + bottom) // 2
         return [
             *stage.plate((left, top, right, bottom), BAIZE),
-            stage.text("MATCH", stage.font(48), MIDDLE, y - 36, WHITE, CENTRE),
-            stage.text("DRAWN", stage.font(60), MIDDLE, y + 36, GOLD, CENTRE),
+            stage.text(what, stage.font(48), MIDDLE, y - 36, WHITE, CENTRE),
+            stage.text("DRAWN" if view.match_over else "LEVEL", stage.font(60), MIDDLE, y + 36, GOLD, CENTRE),
         ]
     room = right - left - 24
     font = min((stage.fit(name, (60, 48, 40), room) for name in view.names[winner]), key=lambda f: f.height)
     names = shorten(view.names, font, stage.pixels(room))[winner]
-    what = "MATCH" if words.is_match_over(view) else f"FRAME {view.frame}"
     y = (top + bottom) // 2 - 36 * len(names) - 20
     return [
         *stage.plate((left, top, right, bottom), BAIZE),

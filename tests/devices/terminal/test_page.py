@@ -51,7 +51,7 @@ def test_the_legend_says_what_the_keys_mean_where_there_is_room(panel):
 def test_under_the_smallest_oled_the_legend_says_how_to_score_and_then_names_every_key():
     text = text_of("ssd1306", 80, 24)
     assert picture_in(text).size == (128, 64)
-    assert [line.partition(":")[0] for line in text[18:21]] == ["Scored", "Fouled", "Shook hands early"]
+    assert [line.partition(":")[0] for line in text[18:21]] == ["Scored", "Fouled", "Frame over"]
     assert set(Key.__members__) <= set(re.findall(r"\w+", " ".join(text[18:])))
 
 
