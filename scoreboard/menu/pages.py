@@ -16,7 +16,6 @@ PAGE = len(BALL_KEYS)
 Item = tuple[str | None, Callable[[], Dialog[T]]]
 
 DONE_OR_BACK = "NEXT done, UNDO back"
-READING_TIME = DEEPER_PAGE
 
 _LETTERS = ("ABCDEF", "GHIJKL", "MNOPQR", "STUVWX", "YZ-'.&")
 _MORE = ("0123456", "789,/()", "ÁÀÂÄÃÅÆ", "ÉÈÊËÍÎÏ", "ÓÔÖÕØÚÜ", "ÇČĆÑŃŠŚ", "ŽŻŁŘÝĞß")
