@@ -73,7 +73,7 @@ class WideOled:
         clocks = self._small.place(oled.clocks(view), MIDDLE, 1, BRIGHT, CENTRE)
         cells = [*oled.name_plates(kit, view, 90), clocks, *self._tall_scores(view)]
         cells += oled.lit_lines(kit, title, self._large, 13, INNER_LEFT)
-        hint = words.wrap_evenly(words.number_hint(question), self._small, room)
+        hint = words.wrap(words.number_hint(question), self._small, room)
         keys = words.wrap_evenly(sentences(view.notice, question.keys), self._small, WIDTH)
         pages = in_step(
             oled.text_pages(kit, hint, self._small, 14 + 10 * len(title), 52, BRIGHT),
