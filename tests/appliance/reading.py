@@ -26,7 +26,8 @@ def scores(screen):
     width, height = screen.size
     # Only white and light grey are bright in every channel.
     ink = ImageChops.darker(*screen.split()[::2]).point(lambda level: 255 * (level > 120))
-    sides = (ink.crop((left, 0, left + width * 2 // 5, height)) for left in (0, width * 3 // 5))
+    # Each score lies in an outer third. The visits and the ball on are in the middle one.
+    sides = (ink.crop((left, 0, left + width // 3, height)) for left in (0, width * 2 // 3))
     numbers = tuple(_number(side, LEAST_HEIGHT, _digits()) for side in sides)
     return None if None in numbers else numbers
 
