@@ -3,10 +3,13 @@
 from typing import Any
 
 from scoreboard.app.board import Board
+from scoreboard.app.phone_words import in_phone_words
+from scoreboard.app.taps import is_private
 from scoreboard.model.inputs import Key
 from scoreboard.model.storage import PastMatch
+from scoreboard.model.view import Question
 from scoreboard.screens import words
-from scoreboard.snooker import Position, Pot, Rules, Side, Word
+from scoreboard.snooker import Ball, Position, Pot, Rules, Side, Word
 from scoreboard.snooker.legal import refusal
 from scoreboard.snooker.tags import tags_of
 
@@ -14,23 +17,27 @@ from scoreboard.snooker.tags import tags_of
 def state_of(board: Board) -> dict[str, Any]:
     """Call it on the loop's thread."""
     view, rules, position = board.loop.view, board.matches.rules, board.referee.shown.position
-    question = view.question
+    question = view.question and _asked_on_a_phone(view.question)
     balls = [key.ball for key in Key if key.ball]
+    news = "\n".join(map(in_phone_words, filter(None, [view.news, view.notice])))
     return {
         "position": board.report() | {"names": rules.names},
-        "view": _plain(view),
+        "view": _plain(view._replace(question=question)),
         "words": {
             "focus": words.in_focus(view),
             "break": words.break_points(view),
             "clocks": words.clocks(view),
             "frame": words.frame(view),
-            "news": words.news(view),
+            "news": news or (view.entries[-1] if view.entries else ""),
             "snookers": words.snookers(view),
             "total": words.total(view),
         },
         "is_menu_open": board.referee.is_menu_open or bool(question and question.name == "menu"),
-        "balls_on": [ball for ball in balls if refusal(rules, position, Pot(ball)) is None],
-        "keys": dict(question.buttons) if question else _keys_in_play(rules, position),
+        "is_question_private": is_private(view),
+        "is_match_left": board.referee.is_match_left,
+        "is_saved": board.loop.is_saved,
+        "balls_on": [ball for ball in balls if _is_on(rules, position, ball)],
+        "keys": _keys_in_play(rules, position),
         "tags": tags_of(rules),
     }
 
@@ -47,6 +54,17 @@ def summary_of(match: PastMatch) -> dict[str, Any]:
         "winners": {str(frame): side.name for frame, side in match.amendment.winners},
         "counts": match.amendment.counts is not False,
     }
+
+
+def _asked_on_a_phone(question: Question) -> Question:
+    # The text of a page of the menu is a list of names, or help that is about the wall's keys.
+    text = question.text if question.name == "menu" else in_phone_words(question.text)
+    title, reply = in_phone_words(question.title), in_phone_words(question.reply)
+    return question._replace(title=title, text=text, reply=reply, keys="", hint="")
+
+
+def _is_on(rules: Rules, position: Position, ball: Ball) -> bool:
+    return refusal(rules, position, Pot(ball, is_counted=position.counted)) is None
 
 
 def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:

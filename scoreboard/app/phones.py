@@ -19,6 +19,7 @@ from typing import Any
 from scoreboard.app import paired_phones, taps
 from scoreboard.app.board import Board
 from scoreboard.app.phone_state import state_of, summary_of
+from scoreboard.app.spoken_calls import Caller
 from scoreboard.link.messages import HEARTBEAT, FromPages, ListMatches, Reply, StartMatch, Tap, Watch
 from scoreboard.loop import call_on_loop
 from scoreboard.model.inputs import NewMatch
@@ -40,6 +41,7 @@ class PhoneDesk:
         self._data = data
         self._post = post
         self._taps = taps.Taps()
+        self._caller = Caller()
         self._views = 0
         self._changed = threading.Condition()
         self._invitation: dict[str, Any] | None = None
@@ -49,7 +51,7 @@ class PhoneDesk:
     # The loop's thread calls these.
 
     def show(self, view: View) -> None:
-        self._taps.follow(view.question)
+        self._taps.follow(view)
         with self._changed:
             self._views += 1
             self._changed.notify_all()
@@ -79,8 +81,13 @@ class PhoneDesk:
         paired_phones.revoke(self._data, paired_phones.ids(self._data))
 
     def _state(self, board: Board) -> dict[str, Any]:
-        own = {"serial": self._views, "mark": self._taps.mark, "invitation": self._invitation}
-        return state_of(board) | own
+        return state_of(board) | {
+            "serial": self._views,
+            "mark": self._taps.mark,
+            "asker": self._taps.asker,
+            "call": self._caller.latest_call(board)._asdict(),
+            "invitation": self._invitation,
+        }
 
     # Each connection's own thread runs these.
 

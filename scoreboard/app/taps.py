@@ -1,4 +1,4 @@
-"""Taps from phones. A retry counts once, and a tap never lands on a question that it was not meant for.
+"""Taps from phones. A retry counts once, and a tap never lands on something that its phone had not shown.
 
 All of this runs on the loop's thread.
 """
@@ -6,50 +6,68 @@ All of this runs on the loop's thread.
 import os
 from collections import deque
 from collections.abc import Callable
+from math import inf
+from typing import NamedTuple
 
 from scoreboard.app.board import Board
+from scoreboard.app.phone_words import in_phone_words
 from scoreboard.link.messages import Tap
-from scoreboard.model.inputs import Key, Press
+from scoreboard.model.inputs import Key, Press, Shortcut
 from scoreboard.model.request import Submit
-from scoreboard.model.view import Question
-from scoreboard.snooker import Points
-from scoreboard.snooker.legal import refusal
+from scoreboard.model.view import View
 
 IDS_KEPT = 2000
 CHANGES_KEPT = 200
 HOLD = 10.0
 """Seconds for which a question is left to the phone that opened it."""
-DIGIT_KEYS = (Key.REPLACE, *(key for key in Key if key.ball), Key.FREE, Key.AGAIN)
+REACTION = 0.5
+"""Seconds that it takes to notice another phone's tap, even once the page shows it."""
+POSITION_QUESTIONS = ("first", "won", "time")
+"""The position itself asks these, whoever made the last entry."""
 
 _QUESTION_FIRST = "Answer the question, and then enter the break again"
-_FOR_ANYONE = ("first", "won", "time")
-"""The position itself asks these, whoever made the last entry."""
+_SCORE_CHANGED = "Someone else has just changed the score. Look, and tap again"
+
+
+class _Change(NamedTuple):
+    phone: str | None
+    """`None` is the keys, a pocket or the passing of time."""
+    has_new_buttons: bool
+
+
+def is_private(view: View) -> bool:
+    """Tells whether the question is only for whoever opened it: a break's number, or the code for phones."""
+    return view.question is not None and (view.question.name == "break" or bool(view.qr))
 
 
 class Taps:
     def __init__(self) -> None:
+        self.asker: str | None = None
+        """The phone that opened the present question."""
         self._run = os.urandom(4).hex()
         self._count = 0
-        self._changed_by: deque[str | None] = deque(maxlen=CHANGES_KEPT)
-        """The phone behind each change of question. `None` is the keys, a pocket or the passing of time."""
-        self._question: Question | None = None
+        self._changes: deque[_Change] = deque(maxlen=CHANGES_KEPT)
+        self._view = View()
         self._tapping: str | None = None
-        self._tapped_at = 0.0
-        self._last_key: Key | None = None
+        self._last_tap = Tap("", Key.MENU)
+        self._tapped_at = -inf
         self._replies: dict[tuple[str, str], str] = {}
 
     @property
     def mark(self) -> str:
-        """It changes whenever a question opens, turns its page or closes."""
+        """It changes whenever the score or the buttons do."""
         return f"{self._run}.{self._count}"
 
-    def follow(self, question: Question | None) -> None:
-        """Is told the question of each view."""
-        # A refusal is worded into the last fields, and leaves it the same question.
-        if (question and question[:3]) != (self._question and self._question[:3]):
+    def follow(self, view: View) -> None:
+        """Takes note of each view, and of who brought it about."""
+        before, self._view = self._view, view
+        # A refusal is worded into a question's last fields, and leaves it the same question.
+        if (view.question and view.question[:3]) != (before.question and before.question[:3]):
+            self.asker = self._tapping if view.question else None
+        has_new_buttons = _buttons(view) != _buttons(before)
+        if has_new_buttons or _score(view) != _score(before):
             self._count += 1
-            self._changed_by.append(self._tapping)
-        self._question = question
+            self._changes.append(_Change(self._tapping, has_new_buttons))
 
     def once(self, phone: str, tap_id: str | None, act: Callable[[], str]) -> str:
         """Acts and returns the refusal, or only returns it if this id has been here before."""
@@ -66,52 +84,93 @@ class Taps:
         if objection := self._objection(tap, at):
             return objection
 
-        def press(key: Key) -> str:
-            self._last_key = key
-            return submit(Press(at, key, "phone", place=tap.phone)).refusal
+        def press(key: Key, number: int | None = None) -> str:
+            return submit(Press(at, key, "phone", number, tap.phone)).refusal
 
-        self._tapping, self._tapped_at = tap.phone, at
+        self._tapping = tap.phone
         try:
-            return press(tap.key) if tap.number is None else self._enter(tap.key, tap.number, board, press)
+            if self._view.qr and self.asker != tap.phone and tap.asking is None:
+                # This phone was shown its keys, so its tap puts the code away first.
+                press(Key.NEXT)
+            if tap.item is not None:
+                refusal = submit(Shortcut(at, tap.item)).refusal
+            else:
+                refusal = press(tap.key) if tap.number is None else self._enter_break(tap, board, press)
         finally:
-            self._tapping = None
+            self._tapping, self._last_tap, self._tapped_at = None, tap, at
+        return in_phone_words(refusal)
 
     def _objection(self, tap: Tap, at: float) -> str:
-        asking = self._question.name if self._question else None
-        asker = self._changed_by[-1] if asking and self._changed_by else None
-        if asker not in (None, tap.phone) and asking not in _FOR_ANYONE and at < self._tapped_at + HOLD:
+        view = self._view
+        asking = view.question.name if view.question else None
+        is_held = self.asker not in (None, tap.phone) and at < self._tapped_at + HOLD
+        if is_held and asking not in POSITION_QUESTIONS and not is_private(view):
             return "Another phone is answering a question. Wait a moment"
-        if tap.seen is None:
-            is_in_step = asking == tap.asking or asker == tap.phone
-        else:
-            run, _, count = tap.seen.partition(".")
-            if run != self._run:
-                return "The board has restarted. Check the score, and tap again"
-            missed = self._count - int(count)
-            is_in_step = 0 <= missed <= len(self._changed_by) and all(
-                self._changed_by[-1 - back] == tap.phone for back in range(missed)
-            )
-        if is_in_step:
+        if tap.seen is not None:
+            return self._objection_to_page(tap, tap.seen, at)
+        may_pass = bool(view.qr) or (tap.number is not None and asking in ("break", "time"))
+        if asking == tap.asking or self.asker == tap.phone or (may_pass and tap.asking is None):
             return ""
-        return f"Someone else has just {'opened' if asking else 'closed'} a question. Look, and tap again"
+        return self._question_changed()
 
-    def _enter(self, key: Key, number: int, board: Board, press: Callable[[Key], str]) -> str:
-        """Keys the whole number or none of it."""
-        # In doubles a second press of a side key would bring the partner.
-        before = board.matches.match_id, board.matches.head.number
-        is_at_table = self._last_key is key and board.loop.view.striker is key.side
-        if key.side is not None and not is_at_table and not self._question and (why := press(key)):
-            return why
-        if self._question:
+    def _objection_to_page(self, tap: Tap, seen: str, at: float) -> str:
+        """Refuses a tap that was made before its page showed a change that matters to it."""
+        run, _, count = seen.partition(".")
+        if run != self._run:
+            return "The board has restarted. Check the score, and tap again"
+        if not 0 <= self._count - int(count) <= len(self._changes):
+            return _SCORE_CHANGED
+        missed = [self._changes[-1 - back] for back in range(self._count - int(count))]
+        if others := [change for change in missed if change.phone != tap.phone]:
+            is_question = any(change.has_new_buttons for change in others)
+            return self._question_changed() if is_question else _SCORE_CHANGED
+        if any(change.has_new_buttons for change in missed):
+            return "The buttons had just changed, so a tap was ignored"
+        last = self._last_tap
+        is_same_tap = last.phone != tap.phone and (last.key, last.number) == (tap.key, tap.number)
+        return _SCORE_CHANGED if is_same_tap and at < self._tapped_at + REACTION else ""
+
+    def _question_changed(self) -> str:
+        done = "opened" if self._view.question else "closed"
+        return f"Someone else has just {done} a question. Look, and tap again"
+
+    def _enter_break(self, tap: Tap, board: Board, press: Callable[..., str]) -> str:
+        """Enters the whole number or none of it."""
+        question, matches = self._view.question, board.matches
+        if self._is_question_in_the_way:
             return _QUESTION_FIRST
-        if illegal := refusal(board.matches.rules, board.referee.shown.position, Points(number)):
-            # The side key may have passed the table, and a refused number must not leave it so.
-            if board.matches.match_id == before[0] and board.matches.head.number != before[1]:
-                press(Key.UNDO)
-            return illegal
-        for next_key in (Key.BREAK, *(DIGIT_KEYS[int(digit)] for digit in str(number)), Key.NEXT):
-            if why := press(next_key):
-                return why
-            if next_key is Key.BREAK and board.report()["asking"] != "break":
+        is_own_break = question is not None and question.name == "break" and self.asker == tap.phone
+        if question and is_own_break and not question.number and tap.key is Key.BREAK:
+            return press(Key.BREAK, tap.number) or press(Key.NEXT)
+
+        match_id, head = matches.match_id, matches.head.number
+        # In doubles, a second press of a side key would bring the partner.
+        is_again = self._last_tap[:3] == (tap.phone, tap.key, None) and self._view.striker is tap.key.side
+        if tap.key.side is not None and (matches.is_paused or not is_again):
+            if refusal := press(tap.key):
+                return refusal
+            if self._is_question_in_the_way:
                 return _QUESTION_FIRST
-        return ""
+        if not (refusal := press(Key.BREAK)):
+            refusal = press(Key.BREAK, tap.number)
+            press(Key.NEXT)
+        if refusal and matches.match_id == match_id and matches.head.number != head:
+            # The side key passed the table, and a refused number must not leave it so.
+            press(Key.UNDO)
+        return refusal
+
+    @property
+    def _is_question_in_the_way(self) -> bool:
+        return self._view.question is not None and self._view.question.name not in ("break", "time")
+
+
+def _buttons(view: View) -> object:
+    """Returns what decides the meaning of a phone's buttons."""
+    question = None if is_private(view) else view.question
+    if question is None:
+        return view.frame_over, view.match_over
+    return question.name, question.answers, "" if question.takes_digits else question.title
+
+
+def _score(view: View) -> object:
+    return view.scores, view.frames, view.striker, view.partner, view.entries, view.visits, view.offer

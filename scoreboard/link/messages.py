@@ -35,7 +35,7 @@ class Watch(NamedTuple):
 
 
 class Tap(NamedTuple):
-    """A key that was tapped on a phone."""
+    """A button that was tapped on a phone."""
 
     phone: str
     key: Key
@@ -47,6 +47,8 @@ class Tap(NamedTuple):
     """From a program, which has no mark: the name of the question that it saw."""
     id: str | None = None
     """A tap that is sent again with the same id counts once."""
+    item: Literal["end", "offer"] | int | None = None
+    """With MENU, the item that it goes straight to, as in `Shortcut`."""
 
 
 class StartMatch(NamedTuple):

@@ -19,11 +19,12 @@ from scoreboard.menu import (
 )
 from scoreboard.menu.choose_players import change_players
 from scoreboard.menu.pages import Item, at_once, pick, run_item
-from scoreboard.model.inputs import Key, Press, RosterOffer
+from scoreboard.model.inputs import Key, Press, RosterOffer, Shortcut
 from scoreboard.model.storage import ClosedError, Phones
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.endings import end_frame
+from scoreboard.referee.notices import Refused
 from scoreboard.referee.numbers import ask_break
 from scoreboard.snooker import Side
 
@@ -86,6 +87,18 @@ class MainMenu:
             MenuItem("Self-test", Needs.NOTHING, selftest.self_test),
             MenuItem("Calibrate pockets", Needs.NOTHING, _calibrate, bool(ctx.sensors.pockets)),
         ]
+
+    def open_item(self, ctx: Context, shortcut: Shortcut) -> Dialog[None]:
+        if shortcut.item == "end":
+            return _in_open_match(end_frame)(ctx)
+        if shortcut.item == "offer":
+            if not ctx.pause.offer:
+                raise Refused("That is no longer on offer")
+            return _take_offer(ctx)
+        for visit in ctx.visits.latest():
+            if visit.entries[-1] == shortcut.item:
+                return _in_open_match(partial(visits.repair_visit, visit=visit))(ctx)
+        raise Refused("That visit has changed. Look, and tap again")
 
     def confirm_roster(self, ctx: Context, offer: RosterOffer) -> Dialog[None]:
         return club.confirm_roster(ctx, offer)

@@ -69,9 +69,20 @@ class Press(NamedTuple):
     key: Key
     source: Source = "key"
     digit: int | None = None
-    """The digit on the key of a numpad or keyboard, which counts while a number is being keyed."""
+    """The digit on the key of a numpad or keyboard, which counts while a number is being keyed.
+
+    A phone puts a whole break here, so that it is scored or refused in one piece.
+    """
     place: str = ""
     """Which phone it came from. The keys on the wall have no name."""
+
+
+class Shortcut(NamedTuple):
+    """A phone's button that goes straight to an item of the menu."""
+
+    at: float
+    item: Literal["end", "offer"] | int
+    """End frame, the other reading of a pause, or a visit to put right, given by its `last_entry`."""
 
 
 class Lighting(NamedTuple):
@@ -220,6 +231,6 @@ class Stop(NamedTuple):
 
 Change = Rename | Amend | SetHouse | SetRoster
 """What the owner or a phone changes beside the score."""
-Input = Press | Drop | Fault | Notice | RosterOffer | NewMatch | Correct | Change | Stop
+Input = Press | Shortcut | Drop | Fault | Notice | RosterOffer | NewMatch | Correct | Change | Stop
 Post = Callable[[Input], None]
 """Queues an input. It never blocks or raises, and any thread may call it."""

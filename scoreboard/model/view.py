@@ -54,6 +54,8 @@ class ShownVisit(NamedTuple):
     is_foul: bool
     text: str
     """Such as "Ada 24" or "Foul by Ben, 4"."""
+    last_entry: int = 0
+    """The number of its last entry, which is another number once the visit has changed."""
 
 
 class FrameResult(NamedTuple):

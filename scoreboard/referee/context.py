@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from scoreboard.config.settings import Limits
-from scoreboard.model.inputs import RosterOffer
+from scoreboard.model.inputs import RosterOffer, Shortcut
 from scoreboard.model.storage import Club, Entry, Matches
 from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.deadlines import Deadlines
@@ -25,6 +25,8 @@ class Menu(Protocol):
     """The dialogs of `menu/`. They are built on the referee, so it is handed them and imports none."""
 
     def open(self, ctx: "Context") -> Dialog[None]: ...
+
+    def open_item(self, ctx: "Context", shortcut: Shortcut) -> Dialog[None]: ...
 
     def confirm_roster(self, ctx: "Context", offer: RosterOffer) -> Dialog[None]: ...
 

@@ -104,6 +104,11 @@ class Referee:
         """The menu may show a pairing code, so those who only watch are not shown its pages."""
         return self._router.keys.is_menu_open
 
+    @property
+    def is_match_left(self) -> bool:
+        """Whether the match on the board is finished or idle, so that new names would start another."""
+        return self._ctx.pause.is_match_left
+
     def view(self) -> View:
         ctx, ask, notice = self._ctx, self._ctx.dialogs.ask, self._notices.text
         return self._views.view(self.shown, self.question)._replace(

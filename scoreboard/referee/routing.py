@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from scoreboard.model.inputs import Change, Correct, Drop, Fault, Key, NewMatch, Press, RosterOffer
+from scoreboard.model.inputs import Change, Correct, Drop, Fault, Key, NewMatch, Press, RosterOffer, Shortcut
 from scoreboard.model.storage import ClosedError
 from scoreboard.model.view import Sound
 from scoreboard.referee import changes, drops, numbers, pots
@@ -27,10 +27,14 @@ class Router:
         self._last_press: Press | None = None
         self._respond(self._ask_again)
 
-    def route(self, event: Press | Drop | RosterOffer | NewMatch | Correct | Change) -> Sound | None:
+    def route(
+        self, event: Press | Shortcut | Drop | RosterOffer | NewMatch | Correct | Change
+    ) -> Sound | None:
         match event:
             case Press():
                 return None if self._is_bounce(event) else self._press(event)
+            case Shortcut():
+                return self._respond(lambda: self._open_item(event))
             case Drop():
                 return self._drop(event)
             case RosterOffer():
@@ -119,6 +123,14 @@ class Router:
             self.trips.press(press)
 
         return self._respond(act)
+
+    def _open_item(self, shortcut: Shortcut) -> None:
+        ctx = self._ctx
+        ctx.pause.stay_awake()
+        if ctx.dialogs.ask and ctx.dialogs.ask.is_break:
+            ctx.dialogs.close()
+        self.trips.forget()
+        self.keys.open_menu(ctx.menu.open_item(ctx, shortcut))
 
     def _offer(self, offer: RosterOffer) -> Sound | None:
         """Asks about a new roster. In mid-frame it waits for MENU, or the next red would answer it."""

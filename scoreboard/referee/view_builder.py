@@ -129,7 +129,8 @@ class ViewBuilder:
         return ()
 
     def _show(self, visit: Visit) -> ShownVisit:
-        return ShownVisit(visit.scored_by, visit.points, visit.is_foul, wording.visit_text(self.rules, visit))
+        text = wording.visit_text(self.rules, visit)
+        return ShownVisit(visit.scored_by, visit.points, visit.is_foul, text, visit.entries[-1])
 
     def _clock_hint(self, entry: Entry) -> str:
         clocks, has_key = self._ctx.clocks, self._ctx.has_side_keys

@@ -68,34 +68,38 @@ def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
     for tag, what in _LAID_OUT_BY_HAND.items():
         if form.get(tag):
             rules = with_setting(rules, MATCH_SETTINGS[tag], form[tag], what)
-    rules = _with_length(_with_table_fields(rules, form), form)
+    # The form came filled in from the last match. What is left over from that gives way to what was chosen.
+    last = site.link.present_state()["tags"]
+    rules = _with_length(_with_table_fields(rules, form, last), form, last)
     return _with_night(rules, form, site) if is_night else rules
 
 
-def _with_table_fields(rules: Rules, form: dict[str, str]) -> Rules:
+def _with_table_fields(rules: Rules, form: dict[str, str], last: dict[str, str]) -> Rules:
     """Sets the labelled settings. As on the keys, one that the game settles cannot be changed."""
     game = GAMES[rules.game]
     for row in labelled_settings():
-        if form.get(row.tag):
-            rules = with_setting(rules, row, form[row.tag], row.label)
-            if row.is_fixed(game) and row.applies(game) and row.value_in(rules) != row.value_in(game):
-                raise UnreadableError(
-                    f"{GAME.show(game.game)} has its own {row.label.lower()}: leave it empty"
-                )
+        if not form.get(row.tag):
+            continue
+        changed = with_setting(rules, row, form[row.tag], row.label)
+        if not (row.is_fixed(game) and row.applies(game) and row.value_in(changed) != row.value_in(game)):
+            rules = changed
+        elif form[row.tag] != last.get(row.tag):
+            raise UnreadableError(f"{GAME.show(game.game)} has its own {row.label.lower()}: leave it empty")
     return rules
 
 
-def _with_length(rules: Rules, form: dict[str, str]) -> Rules:
+def _with_length(rules: Rules, form: dict[str, str], last: dict[str, str]) -> Rules:
+    """Sets the number of frames, unless the game has its own."""
+    if GAMES[rules.game].best_of:
+        return rules
     tag, typed = form.get("format", ""), form.get("frames", "")
     if tag not in _FORMATS:
-        if typed not in ("", "1"):
+        if typed not in ("", "1", *map(last.get, _FORMATS)):
             raise UnreadableError(
                 "An open-ended match has no number of frames. Choose Best of or Play all, or clear Frames"
             )
         return rules
     frames = _FORMATS[tag]._replace(least=1).read(typed, "The number of frames")
-    if GAMES[rules.game].best_of not in (0, frames):
-        raise UnreadableError(f"A {GAME.show(rules.game)} is one frame")
     if tag == "BestOf" and frames % 2 == 0:
         raise UnreadableError(f"A best of {frames} could be drawn. Choose an odd number, or Play all")
     if tag == "BestOf" and rules.aggregate:

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from scoreboard.link.messages import StartMatch, Tap
 from scoreboard.model.inputs import Key, Rename
-from scoreboard.snooker import Player, UnreadableError
+from scoreboard.snooker import Player, Side, UnreadableError
 from scoreboard.snooker.match_settings import GAME, labelled_settings
 from scoreboard.snooker.tags import tags_of
 from scoreboard.web import match_form
@@ -20,6 +20,7 @@ TAPS = (200, 10)
 """The most from one phone, and in how many seconds."""
 LONGEST_ID = 64
 LARGEST_BREAK = 999
+NOT_SAVING = "NOT SAVING: that counted, but the board's card is failing, so a power cut would lose it"
 
 
 class Remote:
@@ -44,23 +45,33 @@ class Remote:
         refusal, state = await request.app[SITE].link.enter(_read_tap(phone, await request.read()))
         if refusal:
             raise web.HTTPConflict(text=refusal)
+        if not state["is_saved"]:
+            return web.json_response(state["position"] | {"error": NOT_SAVING}, status=507)
         return web.json_response(state["position"])
 
     async def _names_form(
         self, request: web.Request, typed: dict[str, str] | None = None, problem: str = ""
     ) -> web.Response:
         site = request.app[SITE]
-        names = site.link.present_state()["position"]["names"]
-        form = {seat.name: name for seat, name in zip(Player, names, strict=False)}
-        return page(request, "names.html", form=form | (typed or {}), roster=site.roster(), problem=problem)
+        state = site.link.present_state()
+        is_left, names = state["is_match_left"], state["position"]["names"]
+        form = {seat.name: "" if is_left else name for seat, name in zip(Player, names, strict=False)}
+        form |= typed or {}
+        return page(request, "names.html", form=form, is_left=is_left, roster=site.roster(), problem=problem)
 
     async def _rename(self, request: web.Request) -> web.Response:
         self._counted_phone(request)
         site, form = request.app[SITE], await form_of(request)
-        seats = [seat for seat in Player if seat.name in form]
+        state, is_for_old = site.link.present_state(), form.get("old") == "yes"
+        typed = [form[seat.name] for seat in Player if seat.name in form]
+        if is_for_old:
+            # That form starts empty, so an empty field keeps the name that the match has.
+            typed = [new or old for new, old in zip(typed, state["position"]["names"], strict=False)]
+        elif state["is_match_left"] and not any(typed[len(Side) :]):
+            typed = typed[: len(Side)]
         try:
-            names = tuple(match_form.spelt_as_in(site.roster(), form[seat.name]) for seat in seats)
-            problem = await site.link.change(Rename(0, names))
+            names = tuple(match_form.spelt_as_in(site.roster(), name) for name in typed)
+            problem = await site.link.change(Rename(0, names, is_for_old))
         except UnreadableError as error:
             problem = error.reason
         return await self._names_form(request, form, problem) if problem else redirect("/remote")
@@ -114,7 +125,7 @@ def _read_tap(phone: str, body: bytes) -> Tap:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         keys = ", ".join(Key.__members__)
         raise web.HTTPBadRequest(text=f'Send JSON such as {{"key": "RED"}}. The keys are {keys}') from None
-    tap_id, number, seen, asking = map(given.get, ("id", "number", "seen", "asking"))
+    tap_id, number, seen, asking, item = map(given.get, ("id", "number", "seen", "asking", "item"))
     if tap_id is not None and not (type(tap_id) in (str, int) and len(str(tap_id)) <= LONGEST_ID):
         raise web.HTTPBadRequest(text=f"An id is text of up to {LONGEST_ID} characters")
     if number is not None and not (type(number) is int and 0 < number <= LARGEST_BREAK):
@@ -125,4 +136,6 @@ def _read_tap(phone: str, body: bytes) -> Tap:
         raise web.HTTPBadRequest(text="The page is out of date. Load it again")
     if not isinstance(asking, str | None):
         raise web.HTTPBadRequest(text="asking is a question's name, or null")
-    return Tap(phone, key, number, seen, asking, None if tap_id is None else str(tap_id))
+    if item is not None and not (key is Key.MENU and (type(item) is int or item in ("end", "offer"))):
+        raise web.HTTPBadRequest(text='An item goes with MENU, and is "end", "offer" or a visit')
+    return Tap(phone, key, number, seen, asking, None if tap_id is None else str(tap_id), item)

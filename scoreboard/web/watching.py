@@ -29,14 +29,22 @@ def for_watchers(state: State) -> State:
     view, position = state["view"] | {"qr": []}, state["position"]
     if state["is_menu_open"]:
         view, position = view | {"question": None}, position | {"asking": None}
-    return {"position": position, "view": view, "words": state["words"]}
+    return {"position": position, "view": view, "words": state["words"], "call": state["call"]}
+
+
+def for_other_phones(state: State) -> State:
+    """Leaves out a question that is only for whoever opened it, so that the other phones keep their keys."""
+    if not state["is_question_private"]:
+        return state
+    return state | {"view": state["view"] | {"question": None, "qr": []}, "is_menu_open": False}
 
 
 _CONTENTS: dict[str, Callable[[State], object]] = {
     "position": lambda state: for_watchers(state)["position"],
     "live": lambda state: render("live_score.html", **for_watchers(state)),
     "overlay": lambda state: render("overlay_score.html", **for_watchers(state)),
-    "remote": lambda state: render("remote_keys.html", **state),
+    "remote": lambda state: render("remote_keys.html", **for_other_phones(state)),
+    "asker": lambda state: render("remote_keys.html", **state),
 }
 
 
@@ -85,7 +93,9 @@ class Watching:
                     await response.write(b"event: unpaired\ndata:\n\n")
                     break
                 if not transport.get_write_buffer_size():
-                    event = self._event(kind, site.link.state)
+                    state = site.link.state
+                    is_asker = kind == "remote" and state and phone and state["asker"] == phone.id
+                    event = self._event("asker" if is_asker else kind, state)
                     no_news = _COMMENT if kind == "position" else _ALIVE
                     await response.write(no_news if event == sent else event)
                     sent = event

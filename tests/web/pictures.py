@@ -84,11 +84,10 @@ def draw(club, browser):
         ("question", "FOUL"),
         ("foul", "PINK"),
         ("menu", "MENU"),
-        ("code", "NEXT Players Phones Pair"),
     ]:
         club.press(keys)
         visit(name)
-    club.press("NEXT")
+    club.press("UNDO")
     for path in ("remote/names", "remote/match", "owner/house", "owner/results", "owner/phones", "records/"):
         phone.goto(f"/{path}")
         for summary in phone.locator("summary").all()[:1]:

@@ -62,7 +62,7 @@ def test_a_phone_is_paired_and_plays_a_frame(club, phone):
     tap(phone, "Pair")
     expect(phone.get_by_role("alert")).to_contain_text("not the code")
     phone.get_by_label("Code").fill(f"{code[:3]} {code[3:]}")
-    tap(phone, "Pair", "Next", "More")
+    tap(phone, "Pair", "More")
     phone.get_by_role("link", name="Names").tap()
     fill(phone, {"Left": "Ada", "Right": "<b>Ben"})
     tap(phone, "Save the names", "Red", "Black")
@@ -79,7 +79,7 @@ def test_a_phone_is_paired_and_plays_a_frame(club, phone):
     expect(phone.get_by_role("alert")).to_contain_text("No more than")
     tap(phone, "Break a number", "7", "0", "Ada")
     shows(phone, 78, 5)
-    tap(phone, "More", "The board's menu", "Concede")
+    tap(phone, "End frame")
     phone.locator(".answer", has_text="Ben").tap()
     tap(phone, "Next frame")
     shows(phone, 0, 0)
@@ -104,6 +104,111 @@ def test_fast_taps_count_in_order_and_once_when_replies_are_lost(club, phone):
     shows(phone, 8, 0)
     phone.wait_for_timeout(1000)
     assert (len(sent), club.press("")["scores"]) == (6, [8, 0])
+
+
+@pytest.fixture
+def remote(club, phone):
+    sign_in(phone)
+    club.owner().post("/remote/match", Rules="international", A="Ada", B="Ben")
+    phone.goto("/remote")
+    shows(phone, 0, 0)
+    return phone
+
+
+def test_a_visit_is_put_right_by_tapping_it(club, remote):
+    club.press("A BREAK YELLOW BROWN NEXT B BREAK FREE NEXT")
+    tap(remote, "Ada 24", "Other player")
+    shows(remote, 0, 32)
+    tap(remote, "Ben 24", "Change", "9", "9", "9", "Done")
+    expect(remote.get_by_role("alert")).to_contain_text("No more than")
+    shows(remote, 0, 32)
+    tap(remote, "3", "0", "Done")
+    shows(remote, 0, 38)
+
+
+def test_a_score_is_typed_in_the_menu(remote):
+    tap(remote, "More", "The board's menu", "Correct the board", "Ben: 0", "8", "9", "Delete", "0", "Done")
+    shows(remote, 0, 80)
+
+
+@pytest.mark.parametrize("gap", [0, 200])
+def test_a_double_tap_does_not_land_on_the_next_buttons(club, remote, gap):
+    def double_tap(label):
+        button = remote.get_by_role("button", name=label, exact=True)
+        expect(button).to_be_enabled()
+        box = button.bounding_box()
+        for _ in range(2):
+            remote.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            remote.wait_for_timeout(gap)
+        remote.wait_for_timeout(600)
+
+    double_tap("Foul")
+    expect(remote.get_by_role("heading")).to_have_text("Foul by Ada: how many points?")
+    double_tap("Black")
+    position = club.press("")
+    assert (position["scores"], position["reds"], position["asking"]) == ([0, 7], 15, None)
+
+
+def test_the_warning_of_a_lost_tap_stays_until_it_is_seen(remote):
+    remote.clock.install()
+    remote.route("/api/keys", lambda route: route.abort())
+    tap(remote, "Red")
+    expect(remote.get_by_role("alert")).to_contain_text("may not have reached")
+    remote.unroute("/api/keys")
+    remote.clock.run_for(4500)
+    tap(remote, "Red")
+    shows(remote, 1, 0)
+    tap(remote, "OK")
+    expect(remote.get_by_role("alert")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [(375, 553), (667, 331), (844, 390)])
+def test_everything_for_a_visit_is_in_view_after_a_foul(club, remote, size):
+    remote.set_viewport_size({"width": size[0], "height": size[1]})
+    club.press("RED BLACK NOHIT BROWN RED")
+    expect(remote.get_by_role("button", name="Play again")).to_be_visible()
+    for button in remote.locator("#score button").all():
+        expect(button).to_be_in_viewport(ratio=0.99, timeout=1000)
+
+
+def test_a_break_is_entered_when_time_is_up(club, remote):
+    club.owner().post("/remote/match", Rules="international", A="Ada", B="Ben", FrameClock=1)
+    club.press("RED")
+    expect(remote.get_by_role("heading")).to_have_text("Time is up", timeout=90_000)
+    tap(remote, "Break a number", "2", "4", "Ben", "End frame")
+    shows(remote, 1, 24)
+    expect(remote.get_by_role("button", name="Next frame")).to_be_visible()
+
+
+@pytest.mark.parametrize("path", ["/", "/remote"])
+def test_each_call_is_spoken_once_and_the_switch_is_remembered(club, remote, path):
+    def has_said(*calls):
+        remote.wait_for_function("(count) => said.length >= count", arg=len(calls))
+        assert remote.evaluate("said") == list(calls)
+
+    remote.add_init_script("said = []; speechSynthesis.speak = (speech) => said.push(speech.text)")
+    remote.goto(path)
+    remote.get_by_role("switch").tap()
+    shows(remote, 0, 0)
+    club.press("RED")
+    has_said("Calls on", "Ada, one")
+    remote.reload()
+    shows(remote, 1, 0)
+    expect(remote.get_by_role("switch")).to_be_checked()
+    club.press("MENU UNDO BLACK")
+    has_said("Ada, eight")
+
+
+@pytest.mark.parametrize("name", ["Christopher Wollaston", "MOHAMMED WOMERSLEY-HOW", "W" * 15, "W" * 22])
+def test_long_names_fit_the_overlay(club, browser, name):
+    club.owner().post("/remote/match", Rules="international", A=name, B="Ben", format="BestOf", frames=35)
+    page = browser.new_page(viewport={"width": 1920, "height": 1080})
+    page.goto(f"{club.url}/overlay")
+    shows(page, 0, 0)
+    room, text = page.locator(".bar").bounding_box(), page.locator("h2").first.bounding_box()
+    assert text["height"] <= room["height"]
+    assert page.locator("h2").first.evaluate("(name) => name.scrollWidth <= name.clientWidth")
+    page.close()
 
 
 def test_a_workbook_is_uploaded_and_a_team_night_is_played(club, phone):

@@ -3,11 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from scoreboard.app import taps
-from scoreboard.app.taps import Tap, Taps
-from scoreboard.model.inputs import Key
-from scoreboard.model.request import Receipt
-from scoreboard.model.view import Question
 from tests.web.rig import Client
 
 
@@ -48,11 +43,11 @@ def test_a_tap_sent_many_times_at_once_counts_once(phone, other):
     assert other.tap("BLUE", id="same").json["scores"] == [6, 0]
 
 
-def test_fast_taps_from_one_page_all_count_through_its_own_question(phone):
+def test_fast_taps_from_one_page_all_count(phone):
     seen = phone.mark()
-    for key in ("RED", "RED", "FOUL", "PINK", "RED"):
+    for key in ("RED", "BLACK", "RED", "PINK"):
         reply = phone.tap(key, seen=seen)
-    assert reply.json["scores"] == [2, 7]
+    assert reply.json["scores"] == [15, 0]
 
 
 def test_a_phone_cannot_answer_another_phones_question(phone, other):
@@ -65,20 +60,6 @@ def test_a_phone_cannot_answer_another_phones_question(phone, other):
             {"error": "Another phone is answering a question. Wait a moment"},
         )
     assert phone.play("BLUE")["scores"] == [0, 5]
-
-
-def test_a_question_that_a_phone_walks_away_from_passes_to_the_others():
-    watched, pressed = Taps(), []
-
-    def submit(press):
-        pressed.append(press.key)
-        watched.follow(Question("value", "How many?"))
-        return Receipt("", True)
-
-    watched.take(Tap("one", Key.FOUL), None, submit, 100)
-    assert watched.take(Tap("two", Key.PINK, seen=watched.mark), None, submit, 99 + taps.HOLD)
-    assert not watched.take(Tap("two", Key.BLUE, seen=watched.mark), None, submit, 101 + taps.HOLD)
-    assert pressed == [Key.FOUL, Key.BLUE]
 
 
 def test_a_tap_is_refused_if_the_keys_have_opened_or_closed_a_question_since(shared_club, phone):
@@ -124,7 +105,38 @@ def test_in_doubles_a_number_goes_to_the_player_whose_button_was_just_tapped(pho
     phone.post("/remote/match", Rules="international", A="Ada", B="Ben", A2="Cy", B2="Dee")
     phone.play("B")
     phone.tap("B", number=12)
-    assert "Ben: " in next(phone.events("/events/live"))[1]
+    assert "<bdi>Ben</bdi> <b>12</b>" in next(phone.events("/events/live"))[1]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"Rules": "shoot-out", "format": "BestOf"}, {"Rules": "international", "format": "open"}],
+)
+def test_the_length_that_the_form_kept_from_the_last_match_gives_way(phone, fields):
+    phone.post("/remote/match", Rules="international", format="BestOf", frames=5)
+    assert phone.post("/remote/match", frames=5, **fields).status == 303
+
+
+@pytest.mark.parametrize(
+    ("tick", "scores", "names"), [("", [0, 0], ["Cy", ""]), ("yes", [1, 0], ["Cy", "Ben"])]
+)
+def test_names_for_a_finished_match_start_a_new_one_unless_ticked(shared_club, phone, tick, scores, names):
+    phone.post("/remote/match", Rules="international", A="Ada", B="Ben", format="BestOf", frames=1)
+    phone.play("RED MENU RED B")
+    form = phone.get("/remote/names").text
+    assert 'name="old"' in form and 'value="Ada"' not in form
+    assert phone.post("/remote/names", A="Cy", B="", old=tick).status == 303
+    position = phone.play("MENU UNDO")
+    assert (position["scores"], position["names"]) == (scores, names)
+
+
+def test_a_phone_that_has_just_paired_gets_the_remote(shared_club, phone):
+    code, _ = shared_club.invite()
+    new = Client(shared_club)
+    new.post("/pair", code=code)
+    remote = next(new.events("/events/remote"))[1]
+    assert code not in remote and "No pot" in remote
+    assert new.tap("RED", seen=new.mark()).json["scores"] == [1, 0]
 
 
 def test_the_referees_refusal_comes_back(phone):
@@ -153,6 +165,8 @@ def test_the_referees_refusal_comes_back(phone):
             ]
         ),
         b'{"key": "RED", "number": 7}',
+        b'{"key": "RED", "item": "end"}',
+        b'{"key": "MENU", "item": []}',
     ],
 )
 def test_a_malformed_tap_is_refused(owner, body):

@@ -1,35 +1,36 @@
 // Sends taps one at a time, in order. Each has an id, so that it can be sent again and still count once.
 
+import "./speech.js";
+import { guard, isGuarded } from "./new_buttons.js";
 import { hold, score, watch } from "./stream.js";
 
 const TRIES = 3;
 const PATIENCE = 3000;
-const REFUSAL_SHOWN = 4000;
+const NOT_SAVING = 507;
 const LONGEST_TOUCH = 1500;
 
 const refusal = document.getElementById("refusal");
+const lostTap = document.getElementById("lost-tap");
 const pad = document.getElementById("pad");
-const number = pad.querySelector("output");
 const taps = [];
-let refusalTimer, touchTimer;
+let number = "";
+let touchTimer;
 
 function tap(fields) {
-  if (score.hidden) return refuse("The board is not answering");
+  if (score.hidden) return warn(lostTap);
   const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
   taps.push({ ...fields, id, seen: score.querySelector("[data-mark]").dataset.mark });
   if (taps.length === 1) sendAll();
 }
 
 async function sendAll() {
-  // A refusal stays in view even if the taps that were waiting behind it are taken.
-  refusal.hidden = true;
   while (taps.length) {
     const reply = await send(taps[0]);
     taps.shift();
     if (!reply) {
       // The taps behind it would make no sense without it.
       taps.length = 0;
-      refuse("That tap may not have reached the board. Check the score");
+      warn(lostTap);
     } else if (reply.status === 401) location.reload();
     else if (reply.error) refuse(reply.error);
   }
@@ -41,7 +42,7 @@ async function send(fields) {
     setTimeout(() => giveUp.abort(), PATIENCE);
     try {
       const reply = await fetch("/api/keys", { method: "POST", body: JSON.stringify(fields), signal: giveUp.signal });
-      if (reply.status < 500) return { status: reply.status, error: (await reply.json()).error };
+      if (reply.status < 500 || reply.status === NOT_SAVING) return { status: reply.status, error: (await reply.json()).error };
     } catch {
       // The network failed, so it is sent again.
     }
@@ -51,17 +52,22 @@ async function send(fields) {
 
 function refuse(why) {
   refusal.textContent = why;
-  refusal.hidden = false;
+  warn(refusal);
+}
+
+// A refusal stays until the next tap, and the warning of a lost tap until its own button is tapped.
+function warn(warning) {
+  warning.hidden = false;
   navigator.vibrate?.([60, 60, 60]);
-  clearTimeout(refusalTimer);
-  refusalTimer = setTimeout(() => (refusal.hidden = true), REFUSAL_SHOWN);
 }
 
 function setNumber(digits) {
-  number.value = digits.replace(/^0+/, "").slice(0, 3);
-  for (const button of pad.querySelectorAll("[data-break]")) {
-    button.textContent = score.querySelector(`.side[data-key=${button.dataset.break}]`).dataset.name;
-    button.disabled = !number.value;
+  number = digits.replace(/^0+/, "").slice(0, 3);
+  for (const output of document.querySelectorAll("output")) output.value = number;
+  for (const button of document.querySelectorAll("[data-break]")) {
+    const side = score.querySelector(`.side[data-key=${button.dataset.break}]`);
+    if (side) button.textContent = side.dataset.name;
+    button.disabled = !number;
   }
 }
 
@@ -71,17 +77,31 @@ function holdFor(time) {
   touchTimer = setTimeout(() => hold(false), time);
 }
 
+function act(button) {
+  const { key, item, visit, open, digit, close, break: whose } = button.dataset;
+  refusal.hidden = true;
+  if (lostTap.contains(button)) lostTap.hidden = true;
+  if (key) tap({ key });
+  if (item || visit) tap({ key: "MENU", item: item ?? Number(visit) });
+  if (whose) tap({ key: whose, number: Number(number) });
+  if (whose || open) setNumber("");
+  if (digit !== undefined) setNumber(digit ? number + digit : number.slice(0, -1));
+  if (open) {
+    document.getElementById(open).showModal();
+    guard(document.getElementById(open));
+  }
+  if ((whose || close !== undefined) && button.closest("dialog")) {
+    button.closest("dialog").close();
+    guard(score);
+  }
+}
+
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  const { key, open, digit, close, break: side } = button?.dataset ?? {};
-  if (key) tap({ key });
-  if (side) tap({ key: side, number: Number(number.value) });
-  if (open === "pad") setNumber("");
-  if (open) document.getElementById(open).showModal();
-  if (digit !== undefined) setNumber(digit ? number.value + digit : number.value.slice(0, -1));
-  if (side || close !== undefined) button.closest("dialog").close();
+  if (button && !isGuarded(button)) act(button);
   hold(false);
 });
+score.addEventListener("shown", () => setNumber(pad.open || score.querySelector("output") ? number : ""));
 score.addEventListener("pointerdown", () => holdFor(LONGEST_TOUCH));
 score.addEventListener("pointercancel", () => hold(false));
 

@@ -1,4 +1,5 @@
 // Keeps #score up to date from the page's stream, and hides it whenever it might be out of date.
+// It tells the page's other scripts through the events "shown" and "hidden" on #score.
 
 const SILENCE = 6000;
 const RETRY = 2000;
@@ -71,6 +72,7 @@ function lose() {
 }
 
 function hide(why) {
+  score.dispatchEvent(new Event("hidden"));
   waiting = null;
   score.hidden = true;
   lost.hidden = false;
@@ -89,4 +91,5 @@ function show(html) {
   else [...score.children].forEach((old, at) => old.isEqualNode(parts[at]) || old.replaceWith(parts[at]));
   score.hidden = false;
   lost.hidden = true;
+  score.dispatchEvent(new Event("shown"));
 }

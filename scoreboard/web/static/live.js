@@ -1,0 +1,4 @@
+import "./speech.js";
+import { watch } from "./stream.js";
+
+watch();
