@@ -8,6 +8,7 @@ from scoreboard.app.taps import is_private
 from scoreboard.model.inputs import Key
 from scoreboard.model.storage import PastMatch
 from scoreboard.model.view import Question
+from scoreboard.referee.nights import score_of
 from scoreboard.screens import words
 from scoreboard.snooker import Ball, Position, Pot, Rules, Side, Word
 from scoreboard.snooker.legal import refusal
@@ -49,7 +50,7 @@ def summary_of(match: PastMatch) -> dict[str, Any]:
         "date": match.last.date,
         "names": {player.name: rules.names[player] for player in rules.players},
         "sides": [rules.side_name(side) for side in Side],
-        "frames": match.last.position.frames,
+        "frames": score_of(match).won,
         "frames_played": match.frames_played,
         "winners": {str(frame): side.name for frame, side in match.amendment.winners},
         "counts": match.amendment.counts is not False,

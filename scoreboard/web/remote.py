@@ -14,7 +14,7 @@ from scoreboard.snooker.match_settings import GAME, labelled_settings
 from scoreboard.snooker.tags import tags_of
 from scoreboard.web import match_form
 from scoreboard.web.limits import Rate
-from scoreboard.web.site import SITE, form_of, page, phone_id, redirect
+from scoreboard.web.site import SITE, form_of, is_owner, names_to_offer, page, phone_id, redirect
 
 TAPS = (200, 10)
 """The most from one phone, and in how many seconds."""
@@ -52,12 +52,11 @@ class Remote:
     async def _names_form(
         self, request: web.Request, typed: dict[str, str] | None = None, problem: str = ""
     ) -> web.Response:
-        site = request.app[SITE]
-        state = site.link.present_state()
+        state, roster = request.app[SITE].link.present_state(), await names_to_offer(request)
         is_left, names = state["is_match_left"], state["position"]["names"]
         form = {seat.name: "" if is_left else name for seat, name in zip(Player, names, strict=False)}
         form |= typed or {}
-        return page(request, "names.html", form=form, is_left=is_left, roster=site.roster(), problem=problem)
+        return page(request, "names.html", form=form, is_left=is_left, roster=roster, problem=problem)
 
     async def _rename(self, request: web.Request) -> web.Response:
         self._counted_phone(request)
@@ -71,7 +70,7 @@ class Remote:
             typed = typed[: len(Side)]
         try:
             names = tuple(match_form.spelt_as_in(site.roster(), name) for name in typed)
-            problem = await site.link.change(Rename(0, names, is_for_old))
+            problem = await site.link.change(Rename(0, names, is_for_old, is_owner(request)))
         except UnreadableError as error:
             problem = error.reason
         return await self._names_form(request, form, problem) if problem else redirect("/remote")
@@ -80,7 +79,7 @@ class Remote:
         self, request: web.Request, typed: dict[str, str] | None = None, problem: str = ""
     ) -> web.Response:
         site, is_night = request.app[SITE], request.match_info["kind"] == "night"
-        state, members = site.link.present_state(), site.roster()
+        state, members = site.link.present_state(), await names_to_offer(request)
         position = state["position"]
         return page(
             request,

@@ -1,3 +1,4 @@
+import resource
 import signal
 import socket
 import subprocess
@@ -21,6 +22,19 @@ def head(client, path, *lines):
     return "\r\n".join(
         [f"POST {path} HTTP/1.1", "Host: localhost", f"Cookie: {client.cookie}", *lines, "", ""]
     ).encode()
+
+
+def test_a_key_that_cannot_be_saved_says_so(club):
+    phone = club.owner()
+    phone.play("RED")
+    _, most = usual = resource.prlimit(club.board.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(club.board.pid, resource.RLIMIT_FSIZE, (0, most))
+    for _ in range(2):
+        reply = phone.tap("BLACK", id="once")
+        assert (reply.status, reply.json["scores"]) == (507, [8, 0])
+        assert reply.json["error"].startswith("NOT SAVING")
+    resource.prlimit(club.board.pid, resource.RLIMIT_FSIZE, usual)
+    assert phone.play("RED")["scores"] == [9, 0]
 
 
 @pytest.mark.parametrize("host", ["other.example", "localhost.other.example", "", "[", "a@localhost"])
