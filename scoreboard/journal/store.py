@@ -18,7 +18,7 @@ from scoreboard.journal.playing_time import MatchClock, is_corrected_by
 from scoreboard.journal.positions import position_fields
 from scoreboard.journal.reader import MATCHES, JournalError, journal_path, newest_among, newest_number
 from scoreboard.journal.writer import JournalWriter
-from scoreboard.model.inputs import Amendment, Drop
+from scoreboard.model.inputs import Amendment, AmendmentSource, Drop
 from scoreboard.model.storage import AmendmentError, Citation, ClosedError, Entry, PastMatch, Tally
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Points, Pot, Rules, Word, start
 from scoreboard.snooker.table import with_side
@@ -165,6 +165,7 @@ class MatchStore:
         self.rules = self._journal.rules
 
     def past(self) -> Iterator[PastMatch]:
+        has_been_idle = False
         for number in range(self._newest, max(0, self._newest - RECENT_MATCHES), -1):
             with suppress(JournalError, OSError):
                 journal = self._journal_of(number)
@@ -179,9 +180,14 @@ class MatchStore:
                         amended,
                         journal.match_id,
                         journal.entry,
+                        has_been_idle or journal.is_closed,
                     )
+                # An idle spell closes every match before the one that was on the board.
+                has_been_idle |= journal.follows_closed
 
-    def amend(self, number: int, amendment: Amendment, now: float) -> None:
+    def amend(
+        self, number: int, amendment: Amendment, now: float, source: AmendmentSource = "command"
+    ) -> None:
         try:
             journal = self._journal_of(number)
         except FileNotFoundError:
@@ -191,7 +197,7 @@ class MatchStore:
         amendments.check_amendment(number, journal, amendment)
         assert journal.last_line is not None
         times = self._times(now) | {"t": read_times(journal.last_line)[0]}
-        journal.append("amend", times | amendments.amendment_fields(amendment))
+        journal.append("amend", times | amendments.amendment_fields(amendment) | {"source": source})
         self._mark_unsaved(journal)
 
     def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:

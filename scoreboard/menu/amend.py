@@ -47,7 +47,9 @@ def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
     amendment = yield from run_item(ctx, f"Match {match.number}", items)
     if is_owners(ctx, match):
         yield from ctx.owner.ask_pin("change a closed match")
-    changes.make(ctx, Amend(ctx.deadlines.now, match.number, amendment))
+    changes.make(
+        ctx, Amend(ctx.deadlines.now, match.number, amendment, "phone" if ctx.owner.place else "key")
+    )
     for amended in islice(ctx.matches.past(), 2 * PAGE):
         if amended.number == match.number:
             remark = ", which does not count" if amended.amendment.counts is False else ""

@@ -53,7 +53,7 @@ def confirm_roster(ctx: Context, offer: RosterOffer, action: str = "Use the new 
         old = ()
     text = sentences(roster_changes(old, members).counts, offer.remarks)
     title = f"{action} of {count(len(members), 'player')}?"
-    question = Question("roster", title, numbered(["Use it", "Keep the old one"]), text)
+    question = Question("roster", title, numbered(["Use it", "Keep the present one"]), text)
     key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True))
     if key is not Key.RED:
         ctx.reply.say("The roster is as it was")

@@ -205,10 +205,15 @@ class Amendment(NamedTuple):
     counts: bool | None = None
 
 
+AmendmentSource = Literal["key", "phone", "page", "command"]
+"""Where an amendment came from: the menu on the wall or on a phone, the owner's page, or a command."""
+
+
 class Amend(NamedTuple):
     at: float
     match: int
     amendment: Amendment
+    source: AmendmentSource = "command"
 
 
 class SetHouse(NamedTuple):

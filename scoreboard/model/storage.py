@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
 from scoreboard.model.house import House
-from scoreboard.model.inputs import Amendment, Drop, Roll, Source
+from scoreboard.model.inputs import Amendment, AmendmentSource, Drop, Roll, Source
 from scoreboard.model.member import Member
 from scoreboard.snooker import Ball, Call, Player, Position, Rules
 from scoreboard.snooker.miss import Route
@@ -85,7 +85,7 @@ class PastMatch(NamedTuple):
     match_id: str
     entry: Callable[[int], Entry]
     """Reads any of its entries."""
-    is_closed: bool = True
+    is_closed: bool
     """UNDO cannot reach it."""
 
 
@@ -149,7 +149,7 @@ class Matches(Protocol):
     def past(self) -> Iterator[PastMatch]:
         """Yields the latest matches in which anything was played, latest first, reading each in turn."""
 
-    def amend(self, number: int, amendment: Amendment, now: float) -> None:
+    def amend(self, number: int, amendment: Amendment, now: float, source: AmendmentSource) -> None:
         """Changes the result of a stored match. Raises `AmendmentError`."""
 
     def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:

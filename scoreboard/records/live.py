@@ -13,7 +13,7 @@ from pathlib import Path
 from scoreboard.club import roster, roster_csv
 from scoreboard.files import progress
 from scoreboard.journal.reader import MATCHES, journal_path
-from scoreboard.records import damage
+from scoreboard.records import damage, todays_names
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.book import Book
 from scoreboard.records.contents import find_file
@@ -23,6 +23,7 @@ from scoreboard.records.match_page import match_page
 from scoreboard.records.paths import FRONT_PAGE, match_path
 from scoreboard.records.sheet import sheet_of
 
+_AS_PLAYED = re.compile(r"(matches|frames|strokes(-[0-9]+)?)\.csv")
 _MATCH_FILE = re.compile(rf"{MATCHES}/[0-9-]+/([0-9]{{6}})(\.html|\.snk)")
 
 
@@ -35,18 +36,21 @@ class LiveRecords:
         self._index_stamp: object = None
         self._folder_stamp: object = None
 
-    def draw(self, path: str, title: str, to: Path) -> bool:
-        """Writes the download's file of that path into `to`. Returns `False` if there is no such file."""
+    def draw(self, path: str, title: str, to: Path, is_for_guest: bool = False) -> bool:
+        """Writes the download's file of that path into `to`. Returns `False` if there is no such file.
+
+        A guest gets results alone, and under today's names.
+        """
         aliases = Aliases(roster.load_or_empty(self._data))
         if found := _MATCH_FILE.fullmatch(path):
             number, ending = int(found[1]), found[2]
             return path == match_path(number, ending) and _write(
-                self._match_file(number, ending, title, aliases), to
+                self._match_file(number, ending, title, aliases, is_for_guest), to
             )
 
         def draw(index: Index) -> bool:
             self._refresh(index)
-            return _write(self._book_file(index, Book(index.db, title, aliases), path), to)
+            return _write(self._book_file(index, Book(index.db, title, aliases), path, is_for_guest), to)
 
         try:
             is_drawn = with_index(self._data, draw, self._spare)
@@ -67,16 +71,20 @@ class LiveRecords:
         index.refresh(progress.changed_numbers(self._slots, slots) if is_quiet else None)
         self._slots, self._folder_stamp = slots, folder_stamp
 
-    def _match_file(self, number: int, ending: str, title: str, aliases: Aliases) -> list[bytes] | None:
+    def _match_file(
+        self, number: int, ending: str, title: str, aliases: Aliases, is_for_guest: bool
+    ) -> list[bytes] | None:
         source = own_journal(self._data, number)
         if source is None or (match := read_rows(source, journal_path(self._data, number))[2]) is None:
             return None
+        if is_for_guest:
+            match = todays_names.in_match(match, aliases)
         if ending == ".snk":
             return [sheet_of(match).encode()]
         return [match_page(match, aliases, title, f"{number:06}.snk")]
 
-    def _book_file(self, index: Index, book: Book, path: str) -> Iterable[bytes] | None:
-        if path in (FRONT_PAGE, roster_csv.FILE, damage.FILE):
+    def _book_file(self, index: Index, book: Book, path: str, is_for_guest: bool) -> Iterable[bytes] | None:
+        if path in (FRONT_PAGE, roster_csv.FILE, damage.FILE) and not is_for_guest:
             extras = {}
             with suppress(ValueError, OSError):
                 extras[roster_csv.FILE] = roster_csv.write_roster(roster.load(self._data))
@@ -86,6 +94,8 @@ class LiveRecords:
                 return [extras[path]]
             book.more_files = list(extras)
         file = find_file(book, path)
+        if file and is_for_guest and _AS_PLAYED.fullmatch(path):
+            return todays_names.in_spreadsheet(file.pieces(), book.aliases)
         return file.pieces() if file else None
 
 

@@ -19,8 +19,8 @@ def make(ctx: Context, change: Change) -> None:
         match change:
             case Rename():
                 _rename(ctx, change)
-            case Amend(_, number, amendment):
-                ctx.matches.amend(number, amendment, ctx.deadlines.now)
+            case Amend(_, number, amendment, source):
+                ctx.matches.amend(number, amendment, ctx.deadlines.now, source)
                 ctx.night.forget()
                 ctx.reply.say(f"Match {number} is amended")
             case SetHouse(_, house):

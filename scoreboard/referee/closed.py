@@ -12,8 +12,7 @@ LONGEST_NIGHT = timedelta(hours=12)
 
 def is_owners(ctx: Context, match: PastMatch) -> bool:
     """Whether the match is closed, and is not one of tonight's team night."""
-    is_closed = ctx.matches.is_closed if match.match_id == ctx.matches.match_id else match.is_closed
-    return is_closed and not _is_tonights(ctx, match.rules.fixture, match.last.date)
+    return match.is_closed and not _is_tonights(ctx, match.rules.fixture, match.last.date)
 
 
 def owners_names(ctx: Context) -> dict[int, str]:

@@ -13,7 +13,7 @@ from scoreboard.model.view import Answer, Question
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.dialog import Ask, Cancelled, Dialog
 from scoreboard.referee.notices import Reply
-from scoreboard.referee.numbers import digit_of
+from scoreboard.referee.numbers import SLOW_DIGIT, digit_of
 
 STILL = 30.0
 """The seconds for which the owner may look at a page of the menu, with no key, and keep his right."""
@@ -58,9 +58,9 @@ class OwnerAtKeys:
         last = self._last_digit
         if last is None or press.place != last.place:
             return False
-        is_keying = digit_of(press) is not None and press.at <= last.at + self._limits.trip
-        self._last_digit = press if is_keying else None
-        return is_keying and ask is not self._page
+        if digit_of(press) is None or press.at > last.at + SLOW_DIGIT:
+            self._last_digit = None
+        return self._last_digit is not None and ask is not self._page
 
     def ask_pin(self, purpose: str) -> Dialog[None]:
         """Returns once the owner is known to be at the keys. `purpose` follows "To" on the page."""
@@ -83,8 +83,9 @@ class OwnerAtKeys:
             stars = "*" * min(len(typed), MOST_STARS)
             question = Question(
                 "menu",
-                f"Owner's PIN: {stars}_",
-                text=f"To {purpose}",
+                # The smallest panels have room for the stars or a refusal only if the rest is short.
+                f"PIN: {stars}_" if typed else "Owner's PIN: _",
+                text="" if self._reply.is_refused else f"To {purpose}",
                 hint="FREE is 8, AGAIN 9, REPLACE 0",
                 keys=f"NEXT done, UNDO {'deletes' if typed else 'back'}",
                 buttons=(Answer(Key.NEXT.name, "Done"),),

@@ -27,7 +27,7 @@ from scoreboard.stick.config_copy import config_copy
 from scoreboard.stick.destination import find_destination
 from scoreboard.stick.export import export
 from scoreboard.stick.folder import Folder
-from scoreboard.web.site import SITE, page, redirect
+from scoreboard.web.site import SITE, is_owner, page, redirect
 
 WAIT_SECONDS = 20.0
 IDLE_SECONDS = 15 * 60.0
@@ -70,7 +70,7 @@ class Records:
         site, path = request.app[SITE], request.match_info["path"] or FRONT_PAGE
         if kind := _PUBLIC.get(Path(path).suffix):
             title = table_name(site.data, site.settings)
-            if (answer := await self._ask(_draw, site.data, path, title)) is None:
+            if (answer := await self._ask(_draw, site.data, path, title, not is_owner(request))) is None:
                 return _not_ready(request)
             is_drawn, file = answer
             if is_drawn:
@@ -155,8 +155,8 @@ def _live_records(data: Path, folder: Path) -> LiveRecords:
     return LiveRecords(data, folder / _SCRATCH)
 
 
-def _draw(folder: Path, data: Path, path: str, title: str) -> bool:
-    return _live_records(data, folder).draw(path, title, folder / _ANSWER)
+def _draw(folder: Path, data: Path, path: str, title: str, is_for_guest: bool) -> bool:
+    return _live_records(data, folder).draw(path, title, folder / _ANSWER, is_for_guest)
 
 
 def _make_zip(folder: Path, data: Path, board: str, config: bytes) -> str:

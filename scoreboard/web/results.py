@@ -22,7 +22,7 @@ async def _amend(request: web.Request) -> web.Response:
     site, form = request.app[SITE], await form_of(request)
     try:
         number = read_number(form.get("match", ""), "The match's number", 1, 999_999_999)
-        problem = await site.link.change(Amend(0, number, _amendment_of(form, site)))
+        problem = await site.link.change(Amend(0, number, _amendment_of(form, site), "page"))
     except UnreadableError as error:
         problem = error.reason
     if problem:

@@ -25,6 +25,7 @@ class Evening:
         self.guest, self._scratch = guest, scratch
         self._pocket = Pocket()
         self._scores = [0, 0]
+        self._pin = ""
 
     def picture(self):
         return self.guest.screen()
@@ -39,6 +40,7 @@ class Evening:
     def install(self):
         output = self.guest.sh(f"{INSTALL} --config /mnt/config.toml --wheels /mnt/wheels")
         expect_in(output, "Not a Raspberry Pi. Skipping")
+        self._pin = re.search("PIN is ([0-9]+)", output)[1]
         self._see_scores()
         return f"the installer says\n{output}"
 
@@ -101,7 +103,8 @@ class Evening:
     def roster(self):
         expect("Zoë, before anyone agreed", "Zoë" in self.guest.sh("scoreboard players"), False)
         self._press("MENU")
-        self._press(1)
+        for key in (1, *map(int, self._pin), "NEXT"):
+            self._press(key)
         wait_for("the roster", lambda: "Zoë" in self.guest.sh("scoreboard players"))
         self._see_scores()
         return "players.csv from that stick is taken once it is confirmed on the keys"
@@ -181,10 +184,9 @@ class Evening:
     def phones(self):
         # The guest has no network device, so the phone is a program inside it.
         self.guest.sh("python3 /mnt/inside/phone.py loopback")
-        output = self.guest.sh(f"{INSTALL} --wheels /mnt/newer --web")
-        pin = re.search("PIN is ([0-9]+)", output)[1]
+        self.guest.sh(f"{INSTALL} --wheels /mnt/newer --web")
         self._wait_until_ready()
-        self.guest.sh(f"python3 /mnt/inside/phone.py pair {pin}")
+        self.guest.sh(f"python3 /mnt/inside/phone.py pair {self._pin}")
         self._tap("A", "RED", "BLACK")
         self._scores[0] += 8
         self._see_scores()

@@ -195,3 +195,27 @@ def test_every_link_in_the_records_works_and_nothing_else_is_served(shared_club,
         "a" * 300,
     ):
         assert watcher.get(f"/records/{path}").status == 404
+
+
+def test_amending_does_what_was_meant(club):
+    owner = club.owner()
+    owner.post("/remote/match", Rules="international", A="Ada", B="Ben")
+    owner.play("RED BLACK MENU RED B")
+    form = hidden(owner.get("/owner/results")) | {"A": "Ben", "B": "Ada", "counts": "yes", "winner": "A"}
+    refused = owner.post("/owner/results", **form, frame="7")
+    assert "never played" in problem(refused) and 'id="match-1" open' in refused.text
+    assert all(kept in refused.text for kept in ('"A" value="Ben"', 'value="7"', 'value="A" selected'))
+    owner.post("/owner/results", **form, frame="1")
+    assert '"source":"page"' in next(club.data.glob("matches/*.journal")).read_text()
+    listed = re.sub("</?bdi>", "", owner.get("/owner/results").text)
+    assert "frame 1 given to Ada" in listed and "Ben 0-1 Ada" in listed
+
+
+def test_the_owner_goes_back_to_the_roster_before(shared_club, owner):
+    load_roster(owner, "Ada\nBen\n")
+    load_roster(owner, "Eve\n")
+    assert "/owner/roster/before" in owner.get("/owner/roster").text
+    question = owner.get("/owner/roster/before")
+    assert "2 new" in question.text and roster.load(shared_club.data) == (Member("Eve"),)
+    owner.post("/owner/roster/confirm", **hidden(question))
+    assert roster.load(shared_club.data) == (Member("Ada"), Member("Ben"))

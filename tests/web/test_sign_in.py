@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -10,6 +11,7 @@ import pytest
 from scoreboard.app import paired_phones
 from scoreboard.app.owner_pin import is_pin, set_owner_pin
 from scoreboard.cli import main
+from scoreboard.link.address import board_key
 from scoreboard.web.sign_in import GUESSES, GUESSES_IN_ALL, _invitation
 from scoreboard.web.site import id_of
 from tests.web.rig import PIN, Client, Club
@@ -152,6 +154,51 @@ def test_the_earliest_phone_makes_way_but_never_the_owners(tmp_path, monkeypatch
     for date, salt in [("1", ""), ("2", None), ("3", None), ("4", None)]:
         paired_phones.add(tmp_path, paired_phones.Phone(date, "Phone", "", date, salt))
     assert sorted(paired_phones.ids(tmp_path)) == ["1", "3", "4"]
+
+
+def test_each_board_has_its_own_cookie_and_one_from_before_still_pairs(club, shared_club):
+    first, second = (one.owner().cookie for one in (club, shared_club))
+    assert first.partition("=")[0] != second.partition("=")[0]
+    assert club.owner().cookie.partition("=")[0] == first.partition("=")[0]
+    assert first.partition("=")[0] != f"scoreboard-{board_key(club.data)}"
+    for board in (club, shared_club):
+        assert Client(board).get("/owner", Cookie=f"{first}; {second}").status == 200
+    shutil.copytree(FIXTURES / "phones-1", club.data / "phones", dirs_exist_ok=True)
+    assert Client(club).get("/owner", Cookie=f"scoreboard-{board_key(club.data)}=cookie").status == 200
+
+
+@pytest.mark.parametrize("whom", ["one", "others"])
+def test_unpairing_on_the_page_ends_the_live_code(club, whom):
+    owner, phone, (code, link) = club.owner(), Client(club), club.invite()
+    assert phone.post("/pair", code=code).status == 303
+    owner.post("/owner/phones", unpair=id_of(phone.cookie.partition("=")[2]) if whom == "one" else whom)
+    club.kill(club.pages)
+    club.start_pages()
+    assert (phone.post("/pair", code=code).status, phone.get(path_of(link)).status) == (403, 403)
+    assert phone.tap("RED").status == 401
+    club.press("NEXT")
+    assert club.phone().tap("RED").status == 200
+
+
+def test_phones_are_told_apart_by_name_and_last_use(club):
+    owner, named, code = club.owner(), Client(club), club.invite()[0]
+    named.post("/pair", code=code, name="Ada <b>")
+    Client(club).post("/pair", code=code)
+    paired_phones.add(
+        club.data, paired_phones.Phone("old", "iPad", "", "2026-01-02 19:00", None, used="2026-03-04")
+    )
+    owner.post("/owner/phones", rename="old", name="Behind the bar")
+    listed = dict(re.findall(r"(?s)<bdi>(.*?)</bdi>.*?<small>(.*?)</small>", owner.get("/owner/phones").text))
+    recent = dict.fromkeys(["Phone 1", "Phone 2", "Ada &lt;b&gt;"], "Used just now")
+    assert listed == recent | {"Behind the bar": "Last used on 2026-03-04"}
+
+
+def test_a_restart_of_the_pages_gives_no_more_guesses(club):
+    stranger = Client(club)
+    assert [stranger.post("/pin", pin="1").status for _ in range(GUESSES)] == [403] * GUESSES
+    club.kill(club.pages)
+    club.start_pages()
+    assert stranger.post("/pin", pin=PIN).status == 429
 
 
 def test_format_1_opens(tmp_path):
