@@ -37,7 +37,7 @@ def repair_visit(ctx: Context, visit: Visit) -> Dialog[None]:
         ("Other player", lambda: _enter(ctx, repair.give_to_other_side())),
         ("Change" if may_change else None, lambda: _change(ctx, repair, visit, least)),
         ("Remove", lambda: _enter(ctx, repair.remove())),
-        ("Split" if len(visit.entries) > 1 else None, lambda: _split(ctx, repair, visit)),
+        (None if visit.is_foul else "Split", lambda: _split(ctx, repair, visit)),
         (None if is_first else "New frame from here", lambda: _new_frame(ctx, repair)),
     ]
     return run_item(ctx, visit_text(ctx.rules, visit), items)

@@ -10,6 +10,8 @@ from scoreboard.referee.notices import Refused
 from scoreboard.snooker.calls import is_stroke
 
 BEEPS = 5
+BUTTON_TO_FOUL = 5
+"""The seconds that a player may take between his side key and FOUL."""
 SAVE_SECONDS = 20
 """A power cut gives back no more time than this."""
 
@@ -78,6 +80,11 @@ class Clocks:
     def is_shot_late(self) -> bool:
         return self.shot == 0 and self._is_in_play and not self._is_paused
 
+    @property
+    def has_run_out(self) -> bool:
+        """Whether the shot clock is at 0, or was until the offender pressed his button a moment ago."""
+        return self.shot == 0 or "ran out" in self._deadlines
+
     def press(self) -> None:
         """Stops a running shot clock, or else starts the clocks, as the CLOCK key does."""
         if not self._is_in_play or self.is_time_up:
@@ -105,6 +112,7 @@ class Clocks:
         if not self._is_in_play or self.is_time_up:
             self._stop()
         elif is_new and not self._is_paused and (self._has_started or is_stroke(head.call)):
+            self._deadlines.set("ran out", BUTTON_TO_FOUL if head.is_inferred and self.has_run_out else None)
             self._start()
         for name, clock in (("frame clock", self._frame), ("shot clock", self._shot)):
             seconds = clock.left - (clock.shown - 1) if clock.is_running else None

@@ -38,6 +38,8 @@ class Ask(NamedTuple):
     """It sounds as a question even when it follows one like it, since it is about another ball."""
     takes_drops: bool = False
     """Drops are sent to the dialog as they come, and are no part of play."""
+    is_full: bool = False
+    """It is a number that no further digit would fit."""
     outlasts_side_key: bool = False
     """A side key leaves it open, since only its own answer can tell what happened."""
     saved: Mapping[str, Any] = MappingProxyType({})

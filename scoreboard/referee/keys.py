@@ -47,10 +47,16 @@ class Keys:
             raise Refused(f"Not {key.name} now")
 
     def open_menu(self, item: Dialog[None] | None = None) -> None:
-        """Opens the menu's first page, or goes straight to that item. A question beneath it stays open."""
+        """Opens the menu's first page, or goes straight to that item.
+
+        A question that waits stays open beneath it. One that would lapse does so now, so that a foul is on
+        the score before the menu ends the frame or lists its visits.
+        """
         dialogs = self._ctx.dialogs
         if self._menu is not None and self._menu is dialogs.top:
             dialogs.close()
+        elif dialogs.ask and dialogs.ask.timeout is not None:
+            self._ctx.sightings.dismiss(dialogs.abandon("key"))
         self._menu = self._run_menu(item)
         dialogs.start(self._menu, "key")
 

@@ -10,7 +10,7 @@ from scoreboard.referee.deadlines import JUST_AFTER
 from scoreboard.referee.dialog import Ask, Cancelled, Dialog, TimedOut
 from scoreboard.referee.scorer import Ruling, as_keyed, played
 from scoreboard.referee.stroke import Sighting, Stroke
-from scoreboard.snooker import Ball, Points
+from scoreboard.snooker import Ball, IllegalError, Points
 
 SLOW_DIGIT = 15.0
 """The seconds that a player may take to find his next digit. A marker gets only the time of a trip."""
@@ -70,7 +70,13 @@ def score_digits(
         if number:
             question = Question("break", f"{whose}: {number}_", keys=_DIGITS_HINT, number=str(number))
             patience = max(SLOW_DIGIT, ctx.limits.trip) if is_patient else ctx.limits.trip
-            ask = Ask(question, (Key.NEXT,), patience + JUST_AFTER, saved=saved)
+            ask = Ask(
+                question,
+                (Key.NEXT,),
+                patience + JUST_AFTER,
+                is_full=not _fits(score, 10 * number),
+                saved=saved,
+            )
         else:
             question = Question("break", f"{whose}?", hint="Key the number with the balls", keys=_DIGITS_HINT)
             ask = Ask(question, (Key.NEXT, Key.UNDO), ctx.limits.value, saved=saved)
@@ -81,6 +87,14 @@ def score_digits(
             with ctx.reply.refusing():
                 yield score(longer)
                 number = longer
+
+
+def _fits(score: Callable[[int], Ruling], number: int) -> bool:
+    try:
+        score(number)
+    except IllegalError:
+        return False
+    return True
 
 
 def ask_number(ctx: Context, title: str, value: int, least: int, most: int) -> Dialog[int]:

@@ -26,6 +26,8 @@ LONGEST_INTERVAL = 2 * 60 * 60
 TRIPS_OFFERED = 3
 MOST_INPUTS = 200
 """More keys and drops than three breaks have. The offer ends after this many, however few the trips."""
+NOT_SCORING = (Key.UNDO, Key.AGAIN, Key.REPLACE, Key.REDOFF, Key.FREE, Key.CLOCK)
+"""These keys mean something only in a game that is under way, so they start no new one."""
 
 Offer = Literal["Carry on", "New game"]
 
@@ -95,8 +97,11 @@ class Pause:
     def take_input(self, event: Press | Drop) -> None:
         """Starts a new game for this key or drop if it needs one, and keeps it for the other reading."""
         matches, now = self._matches, self._deadlines.now
-        if isinstance(event, Drop) or event.key is not Key.UNDO:
-            self._end_pause()
+        if isinstance(event, Drop) or event.key not in NOT_SCORING:
+            self.end()
+        elif event.key is Key.CLOCK and not matches.is_closed:
+            # CLOCK is the first key of a Shoot Out, and of play after an interval.
+            self.end()
         if not (kept := matches.since_pause):
             return
         at = kept[-1]["at"] + max(0, event.at - self._last_input_at) if len(kept) > 1 else 0
@@ -150,7 +155,8 @@ class Pause:
             self._dialogs.close_above(None)
         self._matches.mark_idle(since, self._deadlines.now, closes and not self._is_clean)
 
-    def _end_pause(self) -> None:
+    def end(self) -> None:
+        """Ends a pause, if there is one, with a new game or by carrying on. It offers the other reading."""
         matches, head = self._matches, self._matches.head
         pause: dict[str, Any] | None = {"head": head.number, "carried_on": not matches.is_closed}
         if matches.has_match and not matches.is_closed:
@@ -164,7 +170,12 @@ class Pause:
             matches.start_keeping_inputs(pause, self._deadlines.now)
 
     def _trips(self, records: Sequence[Mapping[str, Any]]) -> int:
-        times = [record["at"] for record in records if record.get("key") not in (None, Key.UNDO.name)]
+        """Counts the trips that scored: with a scoring key, or with a side key after a drop."""
+        times = []
+        for before, record in pairwise([{}, *records]):
+            key = Key[record["key"]] if "key" in record else None
+            if key and key not in NOT_SCORING and (key.side is None or "pocket" in before):
+                times.append(record["at"])
         return sum(later - earlier > self._limits.trip for earlier, later in pairwise([-inf, *times]))
 
 

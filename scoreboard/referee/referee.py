@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
-from scoreboard.model.inputs import Fault, Input, Notice, Press, Stop
+from scoreboard.model.inputs import Drop, Fault, Input, Notice, Press, Stop
 from scoreboard.model.storage import Club, Entry, Matches, Pin
 from scoreboard.model.view import Question, Sound, View
 from scoreboard.model.wording import score_line, sentences
@@ -150,6 +150,8 @@ class Referee:
         if self._owner.is_stray_digit(press, self._ctx.dialogs.ask):
             self._ctx.reply.refuse("The PIN was interrupted")
             return Sound.REFUSED
+        if press.key.side is not None and not self.is_menu_open:
+            self._score_drops_in_pause(press.at)
         self._owner.before_key(press, self.is_menu_open)
         sound = self._router.route(press)
         self._owner.after_key(self.is_menu_open)
@@ -160,12 +162,24 @@ class Referee:
         ctx, now = self._ctx, self._ctx.deadlines.now
         news = "Carrying on" if ctx.pause.offer == "Carry on" else "A new game"
         self._router.trips.forget()
-        for event in ctx.pause.change_match():
+        self._play_again(ctx.pause.change_match(), now)
+        ctx.reply.clear()
+        ctx.reply.say(f"{news} at {score_line(*self.shown.position.scores)}")
+
+    def _score_drops_in_pause(self, now: float) -> None:
+        """Ends a pause at the start of the break that this side key has come to claim, if there was one."""
+        ctx = self._ctx
+        if (ctx.pause.is_idle or ctx.matches.is_closed) and (drops := ctx.sightings.take_set_aside(now)):
+            ctx.deadlines.rewind(drops[0].at)
+            ctx.pause.stay_awake()
+            ctx.pause.end()
+            self._play_again(drops, now)
+
+    def _play_again(self, events: Sequence[Press | Drop], now: float) -> None:
+        for event in events:
             self._wait_until(event.at)
             self.step(event)
         self._wait_until(now)
-        ctx.reply.clear()
-        ctx.reply.say(f"{news} at {score_line(*self.shown.position.scores)}")
 
     def _wait_until(self, now: float) -> None:
         while (deadline := self.deadline) is not None and deadline <= now:

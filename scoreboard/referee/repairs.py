@@ -16,7 +16,6 @@ from scoreboard.model.storage import Entry
 from scoreboard.referee.context import Context
 from scoreboard.referee.endings import concedes_at_once
 from scoreboard.referee.fouls.verdicts import ruled_again
-from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import CHOICES, Ruling, as_keyed, inferred, passes_to, played
 from scoreboard.referee.turns import rematch
 from scoreboard.referee.visits import Visit
@@ -35,13 +34,14 @@ from scoreboard.snooker import (
     Points,
     Position,
     Pot,
+    Rules,
     Side,
     Won,
     Word,
     play,
     start,
 )
-from scoreboard.snooker.figures import leader, trailer
+from scoreboard.snooker.figures import deciding_scores, leader, trailer
 from scoreboard.snooker.legal import refusal
 
 _MAY_LAPSE = (*CHOICES, Word.NO_POT, Word.STALEMATE, Word.TIME, Word.END)
@@ -61,7 +61,7 @@ class Act(NamedTuple):
 
 
 class Repair:
-    """The repairs to one visit. Each returns its ruling, or raises `IllegalError` or `Refused`."""
+    """The repairs to one visit. Each returns its ruling, or raises `IllegalError`."""
 
     def __init__(self, ctx: Context, visit: Visit) -> None:
         self._ctx = ctx
@@ -77,12 +77,15 @@ class Repair:
         for act in self._acts:
             if self._has(act) and act.entry.player is not None:
                 act = act._replace(entry=act.entry._replace(is_claimed=True), who=act.entry.player.side.other)
+            elif self._visit.entries[0] < act.entry.number < self._visit.entries[-1]:
+                # A penalty in the middle of the break went to whoever was making it.
+                act = act._replace(who=None)
             acts.append(act)
         return self._ruling(acts)
 
     def change(self, points: int) -> Ruling:
         """Makes the break that number, or the foul that value."""
-        first, *later = self._acts_without_guess()
+        first, *later = self._acts_from_first_stroke()
         if isinstance(first.entry.call, Foul | Penalty):
             call = replace(first.entry.call, value=points)
             return self._ruling([first._replace(entry=first.entry._replace(call=call)), *later])
@@ -93,7 +96,7 @@ class Repair:
         return self._ruling([number, *(later[1:] if has_end else later)])
 
     def remove(self) -> Ruling:
-        return self._ruling([act for act in self._acts_without_guess() if not self._has(act)])
+        return self._ruling([act for act in self._acts_from_first_stroke() if not self._has(act)])
 
     def may_split(self, strokes: int) -> bool:
         """Tells whether the break's last strokes could have been the start of the next player's."""
@@ -122,9 +125,7 @@ class Repair:
         If that ends the match, the visits cannot be part of the ruling. They are returned beside it, as
         the first entries of a rematch.
         """
-        ctx, base, acts = self._ctx, self.base, self._acts_without_guess()
-        if leader(base.position.scores) is None:
-            raise Refused("The scores were level before that visit, so nobody had won")
+        ctx, base, acts = self._ctx, self.base, self._acts_from_first_stroke()
         ending = played(ctx.rules, base, [Word.UNCOUNTED, Word.END])
         ending = [_at_time_of(base, entry) for entry in ending]
         if ending[-1].position.match_over:
@@ -139,8 +140,11 @@ class Repair:
     def _index_of(self, entry_number: int) -> int:
         return [act.entry.number for act in self._acts].index(entry_number)
 
-    def _acts_without_guess(self) -> list[Act]:
-        """Lists the acts, less the correction of the reds that the visit's first ball may have caused."""
+    def _acts_from_first_stroke(self) -> list[Act]:
+        """Lists the acts from the visit's first stroke on.
+
+        That leaves out one act that may come before it: the board's "the reds are gone" at a yellow or green.
+        """
         return list(dropwhile(lambda act: not self._has(act), self._acts))
 
     def _ruling(self, acts: Sequence[Act]) -> Ruling:
@@ -162,7 +166,13 @@ def _acts_since(ctx: Context, base: Entry) -> list[Act]:
         is_score = isinstance(entry.call, Pot | FreeBallPot | Points)
         is_safety = entry.call is Word.NO_POT and not before.potted and not entry.is_inferred
         who = entry.player if is_score or is_safety or isinstance(entry.call, Foul | Penalty) else None
-        act = Act(entry, before, who, is_score and not before.potted, entry.is_claimed or bool(turns))
+        act = Act(
+            entry,
+            before,
+            who,
+            is_score and not (before.potted or before.on_colour),
+            entry.is_claimed or bool(turns),
+        )
         if entry.is_inferred and entry.call is Word.NO_POT:
             turns.append(act)
         elif entry.call is not Word.UNCOUNTED:
@@ -199,10 +209,12 @@ def _replayed(ctx: Context, base: Entry, acts: Sequence[Act]) -> list[Entry]:
 def _entries_for(ctx: Context, base: Entry, act: Act) -> list[Entry]:
     rules, call = ctx.rules, act.entry.call
     assert call is not None
-    if isinstance(call, Concede) and concedes_at_once(rules, act.before):
-        # The board named the loser from the score, unless he was not the one who was behind.
-        is_by_score = call.side is trailer(rules, act.before) and leader(base.position.scores) is not None
-        call = Concede(trailer(rules, base.position)) if is_by_score else call
+    if (
+        isinstance(call, Concede)
+        and _went_by_score(rules, act.before, call)
+        and leader(base.position.scores) is not None
+    ):
+        call = Concede(trailer(rules, base.position))
     may_lapse = call in _MAY_LAPSE or isinstance(call, Concede | First | Order | Won)
     if may_lapse and (base.position.frame_over or refusal(rules, base.position, call)):
         return []
@@ -215,9 +227,7 @@ def _entries_for(ctx: Context, base: Entry, act: Act) -> list[Entry]:
         entries.append(ruled_again(ctx, entries[-1], call, act.entry))
     else:
         position = entries[-1].position
-        entries += played(
-            rules, entries[-1], as_keyed(position, _without_lost_free_ball(position, act, call))
-        )
+        entries += played(rules, entries[-1], as_keyed(position, _call_to_play(position, act, call)))
     old = act.entry
     entries[-1] = entries[-1]._replace(
         drops=old.drops, is_claimed=old.is_claimed, is_inferred=old.is_inferred
@@ -225,8 +235,14 @@ def _entries_for(ctx: Context, base: Entry, act: Act) -> list[Entry]:
     return entries[1:]
 
 
-def _without_lost_free_ball(position: Position, act: Act, call: Call) -> Call:
-    """Turns a free ball whose foul has gone into a ball of the same value, which takes nothing off."""
+def _went_by_score(rules: Rules, before: Position, concession: Concede) -> bool:
+    """Tells whether the loser was simply whoever was behind, and not somebody who chose to give up."""
+    was_behind = leader(deciding_scores(rules, before)) is concession.side.other
+    return was_behind and (not before.counted or concedes_at_once(rules, before))
+
+
+def _call_to_play(position: Position, act: Act, call: Call) -> Call:
+    """Returns the call, but makes a free ball an ordinary ball of its value if its foul has been removed."""
     if isinstance(call, FreeBallPot) and not position.free_ball and not position.counted:
         return Pot(act.before.ball_on or Ball.RED, call.reds + 1)
     return call

@@ -76,7 +76,7 @@ class Router:
         with ctx.reply.refusing():
             act()
         drops.rule_on_waiting(ctx)
-        ctx.matches.keep_question(ctx.dialogs.saved | ctx.sightings.saved, ctx.deadlines.now)
+        self._save_question()
         ask, after = ctx.dialogs.ask, open_question(ctx)
         if restarts_wait or ctx.dialogs.top is not asked:
             ctx.deadlines.set("question", ask.timeout if ask else None, self._time_out)
@@ -84,6 +84,10 @@ class Router:
             return Sound.REFUSED
         is_same = before and after and before.name == after.name and not (ask and ask.always_sounds)
         return Sound.QUESTION if after and not is_same else Sound.ACCEPTED
+
+    def _save_question(self) -> None:
+        ctx = self._ctx
+        ctx.matches.keep_question(ctx.dialogs.saved | ctx.sightings.saved, ctx.deadlines.now)
 
     def _is_bounce(self, press: Press) -> bool:
         """Spots one press of a switch that arrived twice. Every tap on a phone counts."""
@@ -102,27 +106,22 @@ class Router:
         if not (ask and ask.is_aside and is_answer):
             ctx.pause.stay_awake()
         is_in_menu = ask is not None and (ask.is_menu or ask.is_aside or ask.takes_drops)
-        if (press.key is Key.MENU and not is_answer) or (
-            is_in_menu and (is_answer or press.key.side is None)
-        ):
-            is_play = False
-        else:
-            # After a team night's match, NEXT asks who plays the next one, however long the captains took.
-            is_play = not (press.key is Key.NEXT and ctx.rules.fixture and ctx.position.match_over)
-        if is_play:
+        # A side key that the menu has no use for closes it, and is then part of the play.
+        is_for_menu = (
+            (is_answer or press.key.side is None) if is_in_menu else (press.key is Key.MENU and not is_answer)
+        )
+        # After a team night's match, NEXT asks who plays the next one, however long the captains took.
+        is_for_night = press.key is Key.NEXT and bool(ctx.rules.fixture) and ctx.position.match_over
+        if not (is_for_menu or is_for_night):
             ctx.pause.take_input(press)
+            if ctx.matches.is_closed:
+                return self._respond(_refuse_as_closed, restarts_wait=False)
         # CLOCK works whatever question is open, and is no part of anyone's trip.
         if press.key is Key.CLOCK and ctx.clocks.exist and not is_answer:
             return self._respond(ctx.clocks.press, restarts_wait=False)
         if press.key is Key.NOHIT and ctx.rules.miss == "off" and not is_in_menu:
             press = press._replace(key=Key.FOUL)
-
-        def act() -> None:
-            if is_play and ctx.matches.is_closed:
-                raise ClosedError
-            self.trips.press(press)
-
-        return self._respond(act)
+        return self._respond(lambda: self.trips.press(press))
 
     def _open_item(self, shortcut: Shortcut) -> None:
         ctx = self._ctx
@@ -156,6 +155,8 @@ class Router:
             return self._respond(lambda: ctx.dialogs.send(drop, drop.source))
         if ctx.pause.is_idle or ctx.matches.is_closed:
             ctx.sightings.dismiss([ctx.sightings.add(seen)], "ignored")
+            ctx.sightings.set_aside(seen)
+            self._save_question()
             return None
         ctx.pause.stay_awake()
         ctx.pause.take_input(drop._replace(ball=ball))
@@ -185,3 +186,7 @@ class Router:
             ctx.scorer.enter(ctx.ruling(event.correction), event.source)
         self.trips.interrupt()
         self._respond(lambda: ctx.sightings.dismiss_waiting(ctx.dialogs.close_above(None)))
+
+
+def _refuse_as_closed() -> None:
+    raise ClosedError

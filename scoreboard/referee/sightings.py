@@ -19,6 +19,8 @@ from scoreboard.snooker import Ball, Side
 REMEMBERED = 256
 MOST_WAITING = 64
 """More drops than a whole frame has. Any beyond them are ignored."""
+LONGEST_SHOT = 180
+"""Drops that are further apart than this many seconds are not one break."""
 UNKNOWN_TIME_OFF = 1e6
 """The seconds that a restart is taken to have lasted, on a board with no date."""
 
@@ -33,7 +35,7 @@ class Sightings:
         self._has_seen_a_drop = False
         self._waiting: dict[int, Sighting] = {}
         self._set_aside: list[Sighting] = []
-        """Drops that came between frames, which a side key may yet say were the start of the next."""
+        """Drops that came between frames or during a pause, which a side key may yet say were a break."""
         self._set_aside_at = (matches.match_id, matches.head.number)
         seconds_off = min(max(matches.seconds_off, RESTART_SECONDS), UNKNOWN_TIME_OFF)
         self._restart = (matches.match_id, matches.elapsed(deadlines.now), deadlines.now - seconds_off)
@@ -161,6 +163,16 @@ class Sightings:
             line = self._matches.record_drop(Drop(now, seen.pocket or 1), seen.ball)
             self._waiting[seen.number] = self._revise(seen, drop=line, owner=None)
         self._set_aside = []
+
+    def take_set_aside(self, until: float) -> list[Drop]:
+        """Gives up the drops that were set aside in the last spell of play before that time, oldest first."""
+        drops: list[Drop] = []
+        for seen in reversed(self._set_aside if self.has_set_aside() else ()):
+            if (drops[0].at if drops else until) - seen.at > LONGEST_SHOT:
+                break
+            drops.insert(0, Drop(seen.at, seen.pocket or 1, seen.ball))
+        self._set_aside = []
+        return drops
 
     def forget(self) -> None:
         self._recent.clear()

@@ -100,9 +100,12 @@ def outcome(table):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_frame_with_any_visit_put_right_equals_the_frame_keyed_rightly(open_table, seed):
-    chance, ending = random.Random(seed), " MENU,RED,A" if seed % 2 else ""
+    chance = random.Random(seed)
     trips = true_trips(open_table().board.matches.rules, chance, share_of_numbers=seed % 3 / 3)
-    expected = outcome(play(open_table(), trips).play(ending))
+    right = play(open_table(), trips)
+    a, b = right.state["scores"]
+    ending = f"MENU,RED,{'A' if a < b else 'B'}" if seed % 2 else ""
+    expected = outcome(right.play(ending))
     for at in range(len(trips)):
         for keyed, keys in slips(trips, at, chance):
             table = play(open_table(), keyed).play(ending)

@@ -36,7 +36,7 @@ class FoulQuestions:
         self.ctx = ctx
         self.stroke = stroke
         self._remark = remark
-        self._is_out_of_time = ctx.clocks.shot == 0
+        self._is_out_of_time = ctx.clocks.has_run_out
 
     @property
     def offender(self) -> str:

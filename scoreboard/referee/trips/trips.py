@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from scoreboard.model.inputs import Key, Press
 from scoreboard.model.storage import Entry
-from scoreboard.referee import numbers, pots
+from scoreboard.referee import drops, numbers, pots
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.keys import Keys
@@ -71,6 +71,9 @@ class Trips:
         if place != self._last_place:
             self._change_place(press)
         if (trip := self._trips.get(place)) is None:
+            if ctx.dialogs.ask and ctx.dialogs.ask.is_full and numbers.digit_of(press) is not None:
+                # This cannot be a slow digit, so it is the next player's key.
+                ctx.dialogs.close()
             trip = self._trips[place] = Trip(
                 press.at, ctx.matches.match_id, ctx.head, ctx.head, self._new_run()
             )
@@ -146,6 +149,8 @@ class Trips:
         ctx = self._ctx
         self._keys.close_number(press)
         if trip.before and (press.key.ball or press.key is Key.BREAK):
+            if ctx.dialogs.foul and any(seen.owner is not None for seen in drops.held_up(ctx)):
+                raise Refused("The pockets have your break. First give the foul before it", "Press FOUL")
             press = self._past_proposed_foul(press)
         key, so_far = press.key, replace(trip)
         is_stroke_key = key.ball is not None or key in (Key.BREAK, *FOUL_KEYS)
