@@ -95,7 +95,7 @@ def outcome(table):
     ]
     assert not list(check(table.data))
     fields = ("frame", "frames", "scores", "high_breaks", "counted", "reds", "winner")
-    return [state[field] for field in fields], table.view.visits, frames, breaks
+    return [state[field] for field in fields], [one.text for one in table.view.visits], frames, breaks
 
 
 @pytest.mark.parametrize("seed", range(6))
