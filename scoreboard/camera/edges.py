@@ -43,7 +43,9 @@ def _cloth_outline(picture: Array) -> Array:
     if coloured.mean() < 0.15:
         raise CameraError(NO_TABLE)
     h, s, v = (float(np.median(channel[middle][coloured])) for channel in (hue, saturation, value))
-    cloth = (np.abs(hue.astype(np.float32) - h) < 30) & (saturation > 0.3 * s) & (value > 0.3 * v)
+    # A pale cloth's hue wanders with the light. A rich one's does not, and a wide range would let in a cue.
+    leeway = np.interp(s, (60, 120), (30, 20))
+    cloth = (np.abs(hue.astype(np.float32) - h) < leeway) & (saturation > 0.3 * s) & (value > 0.3 * v)
     # The shadow under a cushion's nose can be black, and would part the cushion's top from the bed.
     mask = cv2.morphologyEx(cloth.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     is_not_wood = picture[..., 1] >= picture[..., 2]

@@ -1,6 +1,5 @@
 """Opens pictures and clips, and refuses those that are cut, huge or something else."""
 
-import os
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -69,9 +68,6 @@ def clip_frames(path: Path, rate: float = CLIP_RATE) -> Iterator[tuple[Array, fl
     """Yields so many of a clip's frames a second, each with its time."""
     if path.stat().st_size > LARGEST_CLIP:
         raise CameraError(f"A clip is at most {LARGEST_CLIP // 10**6} MB")
-    # FFmpeg and OpenCV would print their own complaints beside the refusal.
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
     try:
         fps, count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)

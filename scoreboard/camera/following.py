@@ -131,7 +131,11 @@ class Follower:
         if not _absent(before, reading.layout) and not _lacks(reading, before):
             # No ball has moved, so a hand that has come into view takes nothing from what is known.
             return self._settle(still if reading.doubts < rest.still.doubts else rest.still, look)
-        if not _cue_ball_left(before, reading):
+        covered = [place for layout in (before, look.known) for place in layout.places(Ball.WHITE)]
+        if reading.layout.cue_ball is None and any(map(reading.hides, covered)) and not is_last:
+            # Whether there has been a stroke cannot be told until the cue ball or its place is in sight.
+            return []
+        if not _cue_ball_left(before, look):
             return self._settle(still, look)
         stroke = self._stroke(rest, look)
         self._doubted_since = time if self._doubted_since is None else self._doubted_since
@@ -158,7 +162,8 @@ class Follower:
             if not one.reading.doubts & _MISCOUNTS and len(one.known.balls) <= len(look.known.balls)
         ]
         counted = clear[-1] if clear else look
-        before = _filled_in(rest.still.layout, rest.look.reading, counted.known)
+        objects = tuple(placed for placed in counted.known.balls if placed.ball is not Ball.WHITE)
+        before = _filled_in(rest.still.layout, rest.look.reading, replace(counted.known, balls=objects))
         # A colour may be potted and spotted again before the other balls stop. One absence proves nothing.
         absences = {placed: self._absences(placed) for placed in counted.known.balls}
         left = tuple(placed for placed, count in absences.items() if count < 2)
@@ -184,12 +189,12 @@ class Follower:
         return sum(not look.known.count(placed.ball) for look in self._looks)
 
 
-def _cue_ball_left(before: Layout, reading: Reading) -> bool:
-    was, now = before.cue_ball, reading.layout.cue_ball
+def _cue_ball_left(before: Layout, look: _Look) -> bool:
+    was, now, reading = before.cue_ball, look.known.cue_ball, look.reading
     if was is None:
         # The cue ball was covered or already a blur, so the other balls must show that it was struck.
         return _lacks(reading, before)
-    return math.dist(was, now) > before.table.ball / 4 if now else not reading.hides(was)
+    return math.dist(was, now) > before.table.ball / 4 if now else _lacks(reading, before)
 
 
 def _agree(first: Reading, second: Reading) -> bool:
@@ -212,7 +217,7 @@ def _filled_in(layout: Layout, reading: Reading, other: Layout) -> Layout:
     balls = list(layout.balls)
     for ball, place in _absent(layout, other):
         is_short = sum(placed.ball is ball for placed in balls) < other.count(ball)
-        if is_short and ball is not Ball.WHITE and reading.hides(place):
+        if is_short and reading.hides(place):
             balls.append(Placed(ball, place))
     return (
         layout if len(balls) == len(layout.balls) else replace(layout, balls=tuple(sorted(balls)), sure=False)

@@ -60,7 +60,9 @@ def easiest_way(layout: Layout, on: Collection[Ball], in_hand: bool = False) -> 
 def spread_of_ways(layout: Layout, on: Collection[Ball], in_hand: bool = False) -> Spread:
     """Finds the way with the other balls shrunk and then swollen by a camera's error, if there is one."""
     easiest = _search(layout, on, in_hand, 0 if layout.exact else -ERROR)
-    hardest = easiest if layout.exact else _search(layout, on, in_hand, ERROR)
+    # Where thinner balls leave no way at all, fatter ones cannot leave one.
+    is_final = layout.exact or easiest.way is Route.HARDER
+    hardest = easiest if is_final else _search(layout, on, in_hand, ERROR)
     return Spread(
         easiest.way, hardest.way, easiest.snookered if easiest.snookered == hardest.snookered else None
     )

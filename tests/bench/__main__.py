@@ -1,7 +1,7 @@
 import importlib
 import sys
 
-MODULES = ("drawing", "board", "records", "league", "phones")
+MODULES = ("drawing", "board", "records", "league", "phones", "camera")
 
 short = 0
 for name in sys.argv[1:] or MODULES:

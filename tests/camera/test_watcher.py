@@ -81,6 +81,12 @@ def test_a_hand_over_the_cue_ball_is_no_stroke():
     assert [type(event) for event in events] == [Sight, Still]
 
 
+def test_a_stroke_waits_for_a_covered_cue_ball():
+    film = Film(mid_frame()).wait(1).roll((400, 1100), CORNER).wait(2, hand=(-270, 330))
+    film.roll((-300, 300), (-200, 700), seconds=0).wait(1)
+    assert pots(watch(film)) == [([(Ball.RED, CORNER)], True)]
+
+
 def test_nothing_is_read_while_nothing_moves(monkeypatch):
     reads, read = [], following.read
     monkeypatch.setattr(following, "read", lambda *arguments: reads.append(1) or read(*arguments))

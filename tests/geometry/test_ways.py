@@ -13,7 +13,7 @@ from scoreboard.snooker import Ball
 from scoreboard.snooker.miss import Route
 from tests.geometry.layouts import layout, scattered
 
-FILE = Path(__file__).parent / "layouts.toml"
+FILE = Path(__file__).parent.parent / "cases" / "layouts.toml"
 # The cases with keys in place of a ball on are played through the board.
 CASES = [case for case in tomllib.loads(FILE.read_text(encoding="utf-8"))["case"] if "on" in case]
 RED = (Ball.RED,)
