@@ -5,10 +5,11 @@ from pathlib import Path
 
 from scoreboard.club import calibration, house_file, roster
 from scoreboard.club.calendar import Calendar
-from scoreboard.club.ladder_process import LadderProcess
+from scoreboard.club.index_process import IndexProcess
 from scoreboard.model.house import House
+from scoreboard.model.index_queries import Found, IndexQuery, IndexWork
 from scoreboard.model.member import Member
-from scoreboard.model.storage import LadderWork, Taught
+from scoreboard.model.storage import Taught
 
 
 class ClubFiles:
@@ -20,7 +21,7 @@ class ClubFiles:
     def __init__(self, data: Path, calendar: Calendar) -> None:
         self._data = data
         self._calendar = calendar
-        self._ladder: LadderProcess | None = None
+        self._work: dict[str, IndexProcess[object]] = {}
 
     def roster(self) -> tuple[Member, ...]:
         return roster.load(self._data)
@@ -33,12 +34,13 @@ class ClubFiles:
             raise OSError(f"A roster holds at most {roster.MOST_PLAYERS:,} players")
         roster.save(self._data, members)
 
-    def ladder(self, is_own: bool, now: float) -> LadderWork:
+    def ask_index(self, query: IndexQuery[Found], now: float) -> IndexWork[Found]:
         # Work that began earlier would miss the frames that have been played since.
-        if self._ladder:
-            self._ladder.abandon()
-        self._ladder = LadderProcess(self._data, is_own, now)
-        return self._ladder
+        if earlier := self._work.get(query.function):
+            earlier.abandon()
+        work = IndexProcess(self._data, query, now)
+        self._work[query.function] = work
+        return work
 
     def house(self) -> House:
         return house_file.load(self._data)

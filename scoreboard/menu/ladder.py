@@ -1,23 +1,21 @@
 """Shows how the ladder differs from the roster, and copies it into the roster's ratings."""
 
-from contextlib import suppress
 from math import ceil
 
 from scoreboard.menu.pages import page
+from scoreboard.menu.waiting import worked_out
+from scoreboard.model.index_queries import IndexQuery
 from scoreboard.model.inputs import Key, SetRoster
 from scoreboard.model.member import Member
 from scoreboard.model.storage import LadderResult, Rated
-from scoreboard.model.view import Question
 from scoreboard.model.wording import count
 from scoreboard.referee import changes
 from scoreboard.referee.context import Context
-from scoreboard.referee.dialog import Ask, Dialog, TimedOut, ask_key, numbered
+from scoreboard.referee.dialog import Dialog, numbered
 from scoreboard.referee.notices import Refused
 from scoreboard.snooker.match_settings import RATING
 from scoreboard.snooker.rules import DEFAULT_RATING
 
-LONGEST_WAIT = 600
-"""After this many seconds the page gives way to the score. The work goes on."""
 CHANGES_ON_A_PAGE = 3
 
 
@@ -52,21 +50,9 @@ def copy_to_roster(ctx: Context) -> Dialog[None]:
 
 
 def _worked_out(ctx: Context, is_own: bool) -> Dialog[LadderResult]:
-    began = ctx.deadlines.now
-    work = ctx.club.ladder(is_own, began)
-    while True:
-        try:
-            if (ladder := work.result()) is not None:
-                return ladder
-        except OSError:
-            raise Refused("The ladder could not be worked out") from None
-        if (waited := ctx.deadlines.now - began) > LONGEST_WAIT:
-            raise TimedOut
-        text = f"Working it out: {work.percent}%\nYou can play on, and come back later"
-        question = Question("menu", "Ladder", (), text, "UNDO back")
-        # The longer it has taken, the less often the page looks.
-        with suppress(TimedOut):
-            yield from ask_key(Ask(question, [Key.NEXT], max(1, waited / 4), is_menu=True))
+    """Gets the ladder that a stick has left or, with none or `is_own`, this table's."""
+    query = IndexQuery[LadderResult]("The ladder", "scoreboard.records.ladder_store:read_ladder", (is_own,))
+    return worked_out(ctx, "Ladder", query)
 
 
 def _confirm(ctx: Context, lines: list[str], labels: list[str | None]) -> Dialog[Key]:

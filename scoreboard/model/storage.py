@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
 from scoreboard.model.house import House
+from scoreboard.model.index_queries import Found, IndexQuery, IndexWork
 from scoreboard.model.inputs import Amendment, AmendmentSource, Drop, Roll, Source
 from scoreboard.model.member import Member
 from scoreboard.snooker import Ball, Call, Player, Position, Rules
@@ -227,16 +228,6 @@ class LadderResult(NamedTuple):
         return f"{self.tables} tables as of the last stick{up_to}"
 
 
-class LadderWork(Protocol):
-    """The ladder, while it is being worked out off the loop."""
-
-    @property
-    def percent(self) -> int: ...
-
-    def result(self) -> LadderResult | None:
-        """`None` until it is ready. Raises `OSError` if the work failed."""
-
-
 class Club(Protocol):
     """What the board keeps besides matches. A change that cannot be saved raises `OSError`."""
 
@@ -247,8 +238,8 @@ class Club(Protocol):
 
     def set_roster(self, members: tuple[Member, ...]) -> None: ...
 
-    def ladder(self, is_own: bool, now: float) -> LadderWork:
-        """Starts on the ladder that a stick has left or, with none or `is_own`, on this table's."""
+    def ask_index(self, query: IndexQuery[Found], now: float) -> IndexWork[Found]:
+        """Starts on the query, and abandons any earlier one with the same function."""
 
     def house(self) -> House: ...
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from scoreboard.cli import main
-from scoreboard.club import ladder_process, roster
+from scoreboard.club import index_process, roster
 from scoreboard.journal.reader import journal_path
 from scoreboard.model.inputs import SetRoster
 from scoreboard.model.member import Member
@@ -81,7 +81,7 @@ def test_a_roster_that_is_damaged_full_or_newer_is_not_replaced(table, monkeypat
 
 
 def test_a_failed_process_is_reported(table, monkeypatch, caplog):
-    monkeypatch.setattr(ladder_process, "_work_out", os._exit)
+    monkeypatch.setattr(index_process, "_work_out", os._exit)
     assert "could not be worked out" in more(table, "Ladder").board.referee.refusal
     assert "could not be worked out" in caplog.text
 
@@ -92,7 +92,7 @@ def test_on_a_real_clock_keys_are_answered_while_a_niced_process_works(table, mo
     table.play(tags("international") + "RED")
     held = journal_path(table.data, 1).rename(table.data / "held")
     os.mkfifo(pipe := journal_path(table.data, 1))
-    monkeypatch.setattr(ladder_process, "time", type("RealClock", (), {"monotonic": lambda: table.now + 1e6}))
+    monkeypatch.setattr(index_process, "time", type("RealClock", (), {"monotonic": lambda: table.now + 1e6}))
     started = []
     set_priority = os.setpriority
     monkeypatch.setattr(os, "setpriority", lambda *how: (set_priority(*how), started.append(how[1])))
