@@ -16,8 +16,8 @@ from scoreboard.geometry.strokes import Stroke
 from scoreboard.geometry.table import FULL_SIZE, GeometryError, Point, Table
 from scoreboard.geometry.ways import balls_on, easiest_way, spread_of_ways
 from scoreboard.snooker import Ball
+from scoreboard.snooker.match_settings import RATING
 from scoreboard.snooker.miss import rated_miss
-from scoreboard.snooker.tags import HIGHEST_RATING
 from scoreboard.snooker.text import printable
 
 
@@ -54,7 +54,7 @@ def main(arguments: argparse.Namespace) -> int:
         on = () if arguments.on is None else balls_on(arguments.on)
     except GeometryError as error:
         raise CommandError(str(error)) from None
-    if arguments.rating is not None and (not on or not 0 <= arguments.rating <= HIGHEST_RATING):
+    if arguments.rating is not None and (not on or not 0 <= arguments.rating <= RATING.most):
         raise CommandError("--rating takes a rating such as 1600, and needs the ball on, such as --on red")
     if arguments.png and len(arguments.files) > 1:
         raise CommandError("--png draws one plan: give one file")

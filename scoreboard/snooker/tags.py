@@ -11,12 +11,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scoreboard.snooker.errors import SnookerError, UnreadableError
-from scoreboard.snooker.match_settings import GAME, MATCH_SETTINGS, RATING, START, MatchSetting
+from scoreboard.snooker.match_settings import GAME, MATCH_SETTINGS, START, MatchSetting
 from scoreboard.snooker.rules import FULL_RACK, GAMES, Rules
 from scoreboard.snooker.text import printable
 from scoreboard.snooker.values import as_text
 
-HIGHEST_RATING = RATING.most
 HIGHEST_START = START.most
 MOST_TAGS = 100
 LONGEST_TAGS = 20_000
