@@ -117,9 +117,9 @@ def remote(club, phone):
 
 def test_a_visit_is_put_right_by_tapping_it(club, remote):
     club.press("A BREAK YELLOW BROWN NEXT B BREAK FREE NEXT")
-    tap(remote, "Ada 24", "Other player")
+    tap(remote, "Put right: Ada 24", "Other player")
     shows(remote, 0, 32)
-    tap(remote, "Ben 24", "Change", "9", "9", "9", "Done")
+    tap(remote, "Put right: Ben 24", "Change", "9", "9", "9", "Done")
     expect(remote.get_by_role("alert")).to_contain_text("No more than")
     shows(remote, 0, 32)
     tap(remote, "3", "0", "Done")
