@@ -75,8 +75,8 @@ class Records:
             is_drawn, file = answer
             if is_drawn:
                 headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY}
-                # aiohttp sends a file in pieces, and closes it afterwards.
-                return web.Response(body=file, headers=headers)
+                # aiohttp sends a file in pieces and closes it, but calls it an attachment unless told not to.
+                return web.Response(body=file, headers=headers | {"Content-Disposition": "inline"})
             file.close()
         raise web.HTTPNotFound(text="The records have no such page")
 

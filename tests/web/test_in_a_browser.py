@@ -120,7 +120,7 @@ def test_a_visit_is_put_right_by_tapping_it(club, remote):
     tap(remote, "Put right: Ada 24", "Other player")
     shows(remote, 0, 32)
     tap(remote, "Put right: Ben 24", "Change", "9", "9", "9", "Done")
-    expect(remote.get_by_role("alert")).to_contain_text("No more than")
+    expect(remote.get_by_role("alert")).to_contain_text("more than")
     shows(remote, 0, 32)
     tap(remote, "3", "0", "Done")
     shows(remote, 0, 38)

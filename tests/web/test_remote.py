@@ -11,6 +11,7 @@ from scoreboard.app.spoken_calls import Caller, in_words
 from scoreboard.link.messages import Tap
 from scoreboard.model.inputs import Key
 from scoreboard.model.request import Request
+from scoreboard.web.site import render
 from tests.table import Table
 
 
@@ -141,6 +142,8 @@ def test_the_offer_after_a_pause_plays_a_phones_number_again(start):
     table = start().tap_all("RED BLACK B").wait(1000)
     table.tap("B", number=24)
     assert table.has(scores=[0, 24]).restart().view.offer == "Carry on"
+    page = render("remote_keys.html", **state_of(table.board), mark="", call={"number": 0, "text": ""})
+    assert 'data-item="offer">Carry on' in page
     assert not table.tap("MENU", item="offer")
     table.has(scores=[8, 24])
     assert table.tap("MENU", item="offer")
