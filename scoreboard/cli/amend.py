@@ -15,9 +15,9 @@ from scoreboard.journal.reader import Journal, JournalError, journal_path
 from scoreboard.journal.store import MatchStore
 from scoreboard.link.client import ask
 from scoreboard.model.inputs import Amend, Amendment
-from scoreboard.model.member import Member
+from scoreboard.model.member import find_member, nearest_member
 from scoreboard.model.storage import AmendmentError
-from scoreboard.records.aliases import Aliases
+from scoreboard.records.aliases import aliases_of
 from scoreboard.records.match import read_match
 from scoreboard.records.summary import Summary, summarise
 from scoreboard.snooker import AMERICAN, Player, Side, UnreadableError
@@ -46,17 +46,14 @@ def main(arguments: argparse.Namespace) -> int:
         _save(data, Amend(time.monotonic(), number, amendment))
     except AmendmentError as error:
         raise CommandError(f"{error}. Nothing was changed") from None
-    members = roster.load_or_empty(data)
-    summary = _summary(data, number, members)
+    summary = _summary(data, number)
     print(printable(f"Match {number} is amended{_result(summary) if summary else ''}"))
-    # This is not refused, because two frames may be swapped one at a time.
-    if summary and summary.best_of and max(summary.won) > summary.best_of // 2 + 1:
-        score = "-".join(map(str, summary.won))
-        complain(f"A best of {summary.best_of} cannot end {score}. If that is a slip, amend the match again")
-    known = {name.casefold() for member in members for name in (member.name, *member.was)}
+    members = roster.load_or_empty(data)
     for _, name in amendment.players:
-        if name and known and name.casefold() not in known:
-            complain(f"{name} is not on the roster. If that is a slip, amend the match again")
+        if name and members and not find_member(members, name):
+            near = nearest_member(members, name)
+            advice = f"If you meant {near.name}" if near else "If that is a slip"
+            complain(f"{name} is not on the roster. {advice}, amend the match again")
     return 0
 
 
@@ -79,18 +76,18 @@ def _save(data: Path, amend: Amend) -> None:
         matches.close()
 
 
-def _summary(data: Path, number: int, members: tuple[Member, ...]) -> Summary | None:
+def _summary(data: Path, number: int) -> Summary | None:
     try:
         match = read_match(number, Journal(journal_path(data, number)).load())
     except (JournalError, OSError):
         return None
-    return Aliases(members).join(summarise(match)) if match else None
+    return aliases_of(data).join(summarise(match)) if match else None
 
 
 def _result(summary: Summary) -> str:
     """Such as ": Ada 1-1 Ben, unfinished", so that a wrong number is seen at once."""
     (a, b), (won_a, won_b) = summary.sides, summary.won
-    state = summary.remark
+    state = "drawn" if summary.status == "finished" else summary.status
     if summary.winner is not None:
         state = f"won by {summary.sides[summary.winner]}"
     return f": {a} {won_a}-{won_b} {b}, {state}{'' if summary.counts else '. It does not count'}"

@@ -10,6 +10,7 @@ from scoreboard.cli.common import complain, data_of, settings_of
 from scoreboard.cli.flags import add_data
 from scoreboard.club import roster
 from scoreboard.club.roster_file import LARGEST_WORKBOOK, read_file, summary
+from scoreboard.club.roster_upload import roster_from
 from scoreboard.files import disk
 from scoreboard.link.client import ask, send
 from scoreboard.model.inputs import RosterOffer, SetRoster
@@ -48,7 +49,7 @@ def main(arguments: argparse.Namespace) -> int:
         for one in members
     ]
     if arguments.json:
-        print(json.dumps([member._asdict() for member in shown]))
+        print(json.dumps(list(map(_as_json, shown))))
     elif shown:
         print("Rating  Handicap  Name")
         for member in shown:
@@ -58,10 +59,16 @@ def main(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _as_json(member: Member) -> dict[str, object]:
+    """Leaves out the id, which is the board's own affair, and the mark of one who is no junior."""
+    fields = member._asdict()
+    return {key: fields[key] for key in fields if key != "id" and (key != "junior" or member.junior)}
+
+
 def _described(member: Member) -> str:
     team = f" ({member.team})" if member.team else ""
     was = f", was {'; '.join(member.was)}" if member.was else ""
-    return member.name + team + was
+    return member.name + team + was + (", junior" if member.junior else "")
 
 
 def _go_back(data: Path) -> None:
@@ -82,8 +89,10 @@ def _go_back(data: Path) -> None:
 def _update(file: Path, data: Path) -> tuple[Member, ...]:
     with file.open("rb") as opened:
         reading = read_file(opened.read(LARGEST_WORKBOOK + 1))
-    members, old = reading.members, roster.load_or_empty(data)
-    complain("\n".join([*summary.in_full(reading, old), f"Players: {roster_changes(old, members).counts}"]))
+    members, old = roster_from(reading, data), roster.load_or_empty(data)
+    changes = roster_changes(old, members)
+    lines = [*changes.changed, *(f"Dropped {line}" for line in changes.dropped)]
+    complain("\n".join([*summary.in_full(reading, old), *lines, f"Players: {changes.counts}"]))
     try:
         with disk.Lock(data):
             roster.save(data, members)

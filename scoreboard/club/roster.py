@@ -2,16 +2,18 @@
 
 The file also remembers the fingerprints of the rosters before it, so that an old copy on someone's
 stick is not taken for a new list. The last of those rosters is kept whole, for the owner to go back to.
+Those who have left are kept too, by their names and ids alone, so that their histories stay whole.
 """
 
 import json
+import os
 from binascii import crc32
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from scoreboard.files import checked_json, disk
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, by_name, former_names, name_key, same_members
 from scoreboard.snooker.match_settings import RATING, START
 from scoreboard.snooker.text import read_name
 from scoreboard.snooker.values import Number
@@ -19,6 +21,7 @@ from scoreboard.snooker.values import Number
 FILE = "roster.json"
 FORMAT = 2
 MOST_PLAYERS = 5000
+MOST_LEFT = 20_000
 REMEMBERED = 500
 NONE_BEFORE = "The board has had no other roster"
 
@@ -38,8 +41,22 @@ def load_or_empty(data: Path) -> tuple[Member, ...]:
 
 def load_before(data: Path) -> tuple[Member, ...]:
     """Returns the roster as it was before its last change, or no members if that is not known."""
+    return _load_other(data, "before")
+
+
+def load_left(data: Path) -> tuple[Member, ...]:
+    """Returns those who have been taken off the roster."""
+    return _load_other(data, "left")
+
+
+def load_known(data: Path) -> tuple[Member, ...]:
+    """Returns everyone who is on the roster or has left it."""
+    return load_left(data) + load_or_empty(data)
+
+
+def _load_other(data: Path, key: str) -> tuple[Member, ...]:
     try:
-        return members_of(checked_json.load(data / FILE)["before"])
+        return members_of(checked_json.load(data / FILE)[key], most=MOST_LEFT)
     except (ValueError, OSError, LookupError, TypeError, RecursionError):
         return ()
 
@@ -54,33 +71,55 @@ def history(data: Path) -> list[str]:
 
 
 def save(data: Path, members: Iterable[Member]) -> None:
-    new, old = tuple(members), load_or_empty(data)
+    """Replaces the roster. Whoever the board already knows keeps his id, and anyone else is given one."""
+    old = load_or_empty(data)
+    new, left = _identified(load_left(data) + old, tuple(members))
     # Loading the same file twice must not lose the way back.
-    before = old if old and set(old) != set(new) else load_before(data)
+    before = old if old and fingerprint(old) != fingerprint(new) else load_before(data)
     stored = {
         "format": FORMAT,
         "players": list(map(_filled_fields, new)),
         "earlier": history(data)[-REMEMBERED:],
         "before": list(map(_filled_fields, before)),
+        "left": list(map(_filled_fields, left[-MOST_LEFT:])),
     }
     disk.make_folder(data)
     checked_json.save(data / FILE, stored)
 
 
+def _identified(known: tuple[Member, ...], members: tuple[Member, ...]) -> tuple[list[Member], list[Member]]:
+    """Returns the members with their ids, and those of the known who are not among them."""
+    same, claimed = same_members(known, members), by_name(members).keys()
+    new = []
+    for old, member in zip(same, members, strict=True):
+        if old and name_key(old.name) not in claimed:
+            member = member._replace(was=(*member.was, old.name))
+        new.append(member._replace(id=(old and old.id) or os.urandom(6).hex()))
+    staying = set(same)
+    left = [
+        Member(one.name, was=former_names(one.name, one.was, claimed), junior=one.junior, id=one.id)
+        for one in known
+        if one not in staying
+    ]
+    return new, left
+
+
 def fingerprint(members: Iterable[Member]) -> str:
-    """Returns a checksum of the members, whatever their order.
+    """Returns a checksum of the members, whatever their order and their ids.
 
     Rosters and sticks store these, so the text that is summed must stay as it is. Empty fields are left out.
     """
     rows = []
     for member in sorted(members, key=lambda member: member.name):
         row: list[object] = [member.name, member.rating, member.handicap]
-        rest = {key: value for key, value in _filled_fields(member).items() if key not in Member._fields[:3]}
+        rest = {
+            key: value for key, value in _filled_fields(member).items() if key in ("team", "was", "junior")
+        }
         rows.append([*row, rest] if rest else row)
     return f"{crc32(json.dumps(rows, sort_keys=True).encode()):08x}"
 
 
-def members_of(players: Any, details: Any = None) -> tuple[Member, ...]:
+def members_of(players: Any, details: Any = None, most: int = MOST_PLAYERS) -> tuple[Member, ...]:
     """Reads the "players" of a stored roster, or raises `ValueError`. Unknown fields are passed over.
 
     In format 1 a player is a name, a rating and a handicap, and `details` has his other fields by name.
@@ -98,13 +137,13 @@ def members_of(players: Any, details: Any = None) -> tuple[Member, ...]:
             )
     except (TypeError, AttributeError):
         raise ValueError("This is not a roster") from None
-    check(members)
+    check(members, most)
     return tuple(members)
 
 
-def check(members: Sequence[Member]) -> None:
+def check(members: Sequence[Member], most: int = MOST_PLAYERS) -> None:
     """Raises `ValueError` unless the board could store these members and show their names."""
-    if len(members) > MOST_PLAYERS or not all(map(_is_sound, members)):
+    if len(members) > most or not all(map(_is_sound, members)):
         raise ValueError("This is not a roster")
 
 
@@ -120,6 +159,8 @@ def _is_sound(member: Member) -> bool:
         and (member.team == "" or _is_name(member.team))
         and isinstance(member.was, tuple)
         and all(map(_is_name, member.was))
+        and isinstance(member.junior, bool)
+        and (member.id == "" or _is_name(member.id))
     )
 
 

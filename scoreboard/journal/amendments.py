@@ -7,9 +7,12 @@ from scoreboard.files.checked_lines import Fields, Line
 from scoreboard.journal.lines import read_times
 from scoreboard.journal.reader import Journal
 from scoreboard.model.inputs import Amendment
-from scoreboard.model.scores import frame_ends
+from scoreboard.model.match_setup import members_named
+from scoreboard.model.member import Member, name_key
+from scoreboard.model.scores import frame_ends, match_score
 from scoreboard.model.storage import AmendmentError, Entry
-from scoreboard.snooker import Player, Rules, Side, UnreadableError, Word
+from scoreboard.snooker import Player, Position, Rules, Side, UnreadableError, Word
+from scoreboard.snooker.rules import DEFAULT_RATING
 from scoreboard.snooker.text import read_name
 
 
@@ -18,6 +21,7 @@ def amendment_fields(amendment: Amendment) -> Fields:
         "players": {player.name: name for player, name in amendment.players},
         "winners": {str(frame): side.name for frame, side in amendment.winners},
         "counts": amendment.counts,
+        "ratings": {player.name: rating for player, rating in amendment.ratings},
     }
 
 
@@ -26,6 +30,7 @@ def read_amendment(fields: Fields) -> Amendment:
         tuple((Player[seat], name) for seat, name in fields["players"].items()),
         tuple((int(frame), Side[side]) for frame, side in fields["winners"].items()),
         fields["counts"],
+        tuple((Player[seat], rating) for seat, rating in fields.get("ratings", {}).items()),
     )
 
 
@@ -33,12 +38,14 @@ def combined(amendments: Iterable[Amendment]) -> Amendment:
     """Returns all of them as one, in which a later one overrides an earlier."""
     players: dict[Player, str] = {}
     winners: dict[int, Side] = {}
+    ratings: dict[Player, int] = {}
     counts = None
     for amendment in amendments:
         players |= amendment.players
         winners |= amendment.winners
+        ratings |= amendment.ratings
         counts = counts if amendment.counts is None else amendment.counts
-    return Amendment(tuple(players.items()), tuple(winners.items()), counts)
+    return Amendment(tuple(players.items()), tuple(winners.items()), counts, tuple(ratings.items()))
 
 
 def in_force(journal: Journal) -> list[tuple[str | None, Amendment]]:
@@ -52,7 +59,7 @@ def all_in_force(journal: Journal) -> Amendment:
 
 
 def _part_in_force(line: Line, journal: Journal, ends: list[Entry]) -> Amendment:
-    players, winners, counts = read_amendment(line.fields)
+    players, winners, counts, ratings = read_amendment(line.fields)
     # A restore may move an amendment to a later line, but it keeps its playing time.
     made_at, _ = read_times(line)
     finished_later = [
@@ -64,17 +71,53 @@ def _part_in_force(line: Line, journal: Journal, ends: list[Entry]) -> Amendment
         tuple((player, name) for player, name in players if journal.renamed_at.get(player, 0) < line.number),
         tuple((frame, side) for frame, side in winners if frame not in finished_later),
         counts,
+        ratings,
     )
 
 
 def amended_rules(rules: Rules, amendment: Amendment) -> Rules:
-    names = dict(amendment.players)
-    return replace(rules, names=tuple(names.get(player, rules.names[player]) for player in rules.players))
+    """Seats the amended players, each with his own rating."""
+    names, ratings, recorded = list(rules.names), list(rules.ratings), dict(amendment.ratings)
+    for player, name in amendment.players:
+        if player in rules.players:
+            names[player] = name
+            ratings[player] = recorded.get(player, _rating_in(rules, name, DEFAULT_RATING))
+    return replace(rules, names=tuple(names), ratings=tuple(ratings))
+
+
+def with_ratings(amendment: Amendment, rules: Rules, members: Sequence[Member]) -> Amendment:
+    """Gives each new player the rating that he already has in this match, or else the roster's."""
+    ratings = []
+    for player, name in amendment.players:
+        [member] = members_named([name], members)
+        usual = DEFAULT_RATING if member.rating is None else member.rating
+        ratings.append((player, _rating_in(rules, name, usual)))
+    return amendment._replace(ratings=tuple(ratings))
+
+
+def _rating_in(rules: Rules, name: str, otherwise: int) -> int:
+    seated = zip(map(name_key, rules.names), rules.ratings, strict=False)
+    return dict(seated).get(name_key(name), otherwise) if name else otherwise
+
+
+def amended_position(journal: Journal, entry: Entry) -> Position:
+    """Returns an entry's position with the frames and the winners that the records have."""
+    position, winners = entry.position, dict(all_in_force(journal).winners)
+    if not winners:
+        return position
+    score = match_score(journal.rules, frame_ends(entry, journal.entry), winners)
+    # A frame stays open on the screen if its players have played on since it was amended.
+    if position.frame in winners and (position.frame_over or entry.number < journal.amendments[-1].number):
+        position = replace(position, winner=winners[position.frame], striker=None, is_level_frame=False)
+        position = replace(position, level_at_time=False, offers=frozenset(), offender=None)
+    is_over = score.is_over and position.frame_over
+    winner = score.winner if is_over else None
+    return replace(position, frames=score.won, match_winner=winner, is_drawn=is_over and winner is None)
 
 
 def is_solo(side_a: Sequence[str], side_b: Sequence[str]) -> bool:
     """Whether one player's name is on both sides."""
-    return not {name.casefold() for name in side_a if name}.isdisjoint(map(str.casefold, side_b))
+    return not {name_key(name) for name in side_a if name}.isdisjoint(map(name_key, side_b))
 
 
 def frames_played(journal: Journal) -> int:
@@ -83,7 +126,7 @@ def frames_played(journal: Journal) -> int:
     return head.position.frame - 1 if is_unplayed else head.position.frame
 
 
-def check_amendment(number: int, journal: Journal, amendment: Amendment) -> None:
+def check_amendment(number: int, journal: Journal, amendment: Amendment, members: Sequence[Member]) -> None:
     """Raises `AmendmentError`, with the reason."""
     frames = frames_played(journal)
     if journal.is_void or not frames:
@@ -102,7 +145,17 @@ def check_amendment(number: int, journal: Journal, amendment: Amendment) -> None
     for frame, _ in amendment.winners:
         if not 1 <= frame <= frames:
             raise AmendmentError(f"Frame {frame} of match {number} was never played")
-    if amendment.counts:
-        names = amended_rules(journal.rules, combined([all_in_force(journal), amendment])).names
-        if is_solo(names[::2], names[1::2]):
-            raise AmendmentError(f"Match {number} has one player on both sides, so it cannot count")
+    whole = combined([all_in_force(journal), amendment])
+    rules = amended_rules(journal.rules, whole)
+    names = [member.name for member in members_named(rules.names, members)]
+    if amendment.counts and is_solo(names[::2], names[1::2]):
+        raise AmendmentError(f"Match {number} has one player on both sides, so it cannot count")
+    keys = list(map(name_key, names))
+    for player, name in amendment.players:
+        if name and keys.count(keys[player]) > 1:
+            raise AmendmentError(f"{name} would have two seats in match {number}. Nobody can play himself")
+    if amendment.winners and rules.best_of:
+        ends = frame_ends(journal.entry(journal.head_number), journal.entry)
+        a, b = match_score(rules, ends, dict(whole.winners)).won
+        if max(a, b) > rules.best_of // 2 + 1:
+            raise AmendmentError(f"A best of {rules.best_of} cannot end {a}-{b}")

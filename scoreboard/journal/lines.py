@@ -127,6 +127,11 @@ def read_times(line: Line) -> tuple[float, datetime | None]:
         return 0, None
 
 
+def read_members(fields: Fields, names: str) -> dict[str, str]:
+    """Returns the ids in a line, by name. `names` is the field that has each seat's name."""
+    return {fields[names][seat]: str(member_id) for seat, member_id in fields.get("members", {}).items()}
+
+
 def read_question(fields: Fields) -> Fields:
     """Returns what a `question` line keeps. Raises one of `UNREADABLE` if this version cannot use it."""
     question = dict(fields["open"])
@@ -184,7 +189,8 @@ def check_figures(*figures: Any, below: int = _LARGEST_FIGURE) -> None:
 def check_amendment_fields(fields: Fields) -> None:
     names = {Player[seat]: name for seat, name in fields["players"].items()}
     winners = {int(frame): Side[side] for frame, side in fields["winners"].items()}
-    check_figures(*winners)
+    ratings = {Player[seat]: rating for seat, rating in fields.get("ratings", {}).items()}
+    check_figures(*winners, *ratings.values())
     are_names = all(isinstance(name, str) for name in names.values())
     if not are_names or fields["counts"] not in (None, True, False):
         raise TypeError

@@ -29,6 +29,7 @@ from scoreboard.journal.lines import (
     read_date,
     read_entry,
     read_input,
+    read_members,
     read_pause,
     read_question,
     salvage,
@@ -107,6 +108,8 @@ class Journal:
         self.amendments: list[Line] = []
         self.renamed_at: dict[Player, int] = {}
         """For each seat, the last line in which the players changed its name."""
+        self.members: dict[str, str] = {}
+        """The id of each member who is named in it, by his name as it was played."""
         self._points_to = {0: (0, 0)}
         self.undone = array("I")
         """The entries that redo would bring back, the next one last."""
@@ -352,7 +355,8 @@ class Journal:
                 before = self.rules.names
                 self._take_tags(line)
                 for player, old, new in zip(Player, before, self.rules.names, strict=False):
-                    if old != new:
+                    # A line with `members` was written from a screen that showed the amended names.
+                    if old != new or "members" in line.fields:
                         self.renamed_at[player] = line.number
             case "idle":
                 self.follows_closed = self.is_paused = True
@@ -366,6 +370,7 @@ class Journal:
                 self.clocks = {frame: [int(whole), int(shot)] for frame, (whole, shot) in left}
             case "amend":
                 check_amendment_fields(line.fields)
+                self.members |= read_members(line.fields, "players")
                 self.amendments.append(line)
             case "date":
                 boot, seconds = line.fields["at"]
@@ -392,6 +397,7 @@ class Journal:
     def _take_tags(self, line: Line) -> None:
         self.rules = read_tags((Tag(name, value) for name, value in line.fields["tags"].items()), self.format)
         self._seats = {None, *self.rules.players}
+        self.members |= read_members(line.fields, "tags")
 
     def _take_header(self, line: Line) -> None:
         fields = line.fields

@@ -1,13 +1,14 @@
 """The matches in the data folder: the one in play, and the earlier ones that UNDO can return to."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from scoreboard.club import roster
 from scoreboard.club.calendar import Calendar
 from scoreboard.files import disk, progress
 from scoreboard.files.checked_lines import Fields
@@ -19,8 +20,9 @@ from scoreboard.journal.positions import position_fields
 from scoreboard.journal.reader import MATCHES, JournalError, journal_path, newest_among, newest_number
 from scoreboard.journal.writer import JournalWriter
 from scoreboard.model.inputs import Amendment, AmendmentSource, Drop
+from scoreboard.model.member import by_name, name_key
 from scoreboard.model.storage import AmendmentError, Citation, ClosedError, Entry, PastMatch, Tally
-from scoreboard.snooker import Ball, Foul, FreeBallPot, Points, Pot, Rules, Word, start
+from scoreboard.snooker import Ball, Foul, FreeBallPot, Player, Points, Pot, Rules, Word, start
 from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import tags_of
 
@@ -145,6 +147,7 @@ class MatchStore:
             "format": FORMAT,
             "id": os.urandom(4).hex(),
             "tags": tags_of(rules),
+            "members": self._member_ids(zip(Player, rules.names, strict=False)),
             "nodes": self.marks,
             "position": position_fields(start(rules)),
         }
@@ -161,8 +164,15 @@ class MatchStore:
 
     def rename(self, rules: Rules, now: float) -> None:
         assert self._journal is not None
-        self._append("tags", self._times(now) | {"tags": tags_of(rules)})
+        members = self._member_ids(zip(Player, rules.names, strict=False))
+        self._append("tags", self._times(now) | {"tags": tags_of(rules), "members": members})
         self.rules = self._journal.rules
+
+    def as_amended(self, entry: Entry) -> Entry:
+        if self._journal and self._journal.amendments:
+            with suppress(OSError):
+                return entry._replace(position=amendments.amended_position(self._journal, entry))
+        return entry
 
     def past(self) -> Iterator[PastMatch]:
         has_been_idle = False
@@ -194,11 +204,16 @@ class MatchStore:
             raise AmendmentError(f"There is no match {number}") from None
         except (JournalError, OSError):
             raise AmendmentError(f"Match {number} cannot be read") from None
-        amendments.check_amendment(number, journal, amendment)
+        members = roster.load_known(self._data)
+        amendments.check_amendment(number, journal, amendment, members)
+        amendment = amendments.with_ratings(amendment, _rules_of(journal), members)
         assert journal.last_line is not None
         times = self._times(now) | {"t": read_times(journal.last_line)[0]}
-        journal.append("amend", times | amendments.amendment_fields(amendment) | {"source": source})
+        more = {"members": self._member_ids(amendment.players), "source": source}
+        journal.append("amend", times | amendments.amendment_fields(amendment) | more)
         self._mark_unsaved(journal)
+        if journal is self._journal:
+            self.rules = _rules_of(journal)
 
     def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
         # Only a `call` or a `head` line moves the head, so an entry stands whole or not at all.
@@ -327,6 +342,12 @@ class MatchStore:
         self._follow_date(now)
         return self._clock.times(now)
 
+    def _member_ids(self, seats: Iterable[tuple[Player, str]]) -> dict[str, str]:
+        """Returns the id of each seat's player, if he has one. A match with no names reads no roster."""
+        keys = {seat.name: name_key(name) for seat, name in seats if name}
+        known = by_name(roster.load_known(self._data)) if keys else {}
+        return {seat: known[key].id for seat, key in keys.items() if key in known and known[key].id}
+
     def _follow_date(self, now: float) -> None:
         if correction := self._clock.correction(now):
             if self._journal:
@@ -415,7 +436,7 @@ class MatchStore:
             self._mark_unsaved(self._journal)
         self._journal = journal
         self._mark_unsaved(journal)
-        self.rules = journal.rules
+        self.rules = _rules_of(journal)
         self.head = self.entry(journal.head_number)
         self._clock.open(journal, self.head, now)
 
@@ -445,6 +466,10 @@ class MatchStore:
     def _mark_unsaved(self, journal: JournalWriter) -> None:
         if journal not in self._unsaved:
             self._unsaved.append(journal)
+
+
+def _rules_of(journal: JournalWriter) -> Rules:
+    return amendments.amended_rules(journal.rules, amendments.all_in_force(journal))
 
 
 def _first_loss(journal: JournalWriter) -> list[str]:

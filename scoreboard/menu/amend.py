@@ -1,9 +1,10 @@
 """Puts one of the latest matches right: who played, who won a frame, and whether it counts."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from scoreboard.menu.choose_players import choose_player
+from scoreboard.menu.choose_players import choose_player, swapped
 from scoreboard.menu.pages import PAGE, Item, one_of, run_item
 from scoreboard.model.inputs import Amend, Amendment
 from scoreboard.model.scores import FrameScore
@@ -44,6 +45,7 @@ def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
         items.append(
             (f"{player.name}: {short_name(match.rules, player)}", partial(_player, ctx, match, player))
         )
+    items.append(("Swap the names", lambda: _swap(ctx, match)))
     amendment = yield from run_item(ctx, f"Match {match.number}", items)
     if is_owners(ctx, match):
         yield from ctx.owner.ask_pin("change a closed match")
@@ -76,6 +78,12 @@ def _counts(ctx: Context) -> Dialog[Amendment]:
     return Amendment(
         counts=(yield from one_of(ctx, "Does it count in the records?", [(True, "Yes"), (False, "No")]))
     )
+
+
+def _swap(ctx: Context, match: PastMatch) -> Dialog[Amendment]:
+    rules = replace(match.rules, names=swapped(match.rules.names))
+    swap = Amendment(players=tuple(zip(rules.players, rules.names, strict=True)))
+    return one_of(ctx, "Swap the names?", [(swap, f"{side_name(rules, Side.A)} was on the left")])
 
 
 def _player(ctx: Context, match: PastMatch, player: Player) -> Dialog[Amendment]:

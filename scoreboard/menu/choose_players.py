@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import ceil
-from unicodedata import normalize
 
 from scoreboard.menu.pages import PAGE, one_of, pick, run_item, spell
 from scoreboard.menu.values import ask_in_range
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, alphabetical, by_name, name_key
 from scoreboard.model.names import shared_letters
 from scoreboard.referee.closed import owners_names
 from scoreboard.referee.context import Context
@@ -33,11 +32,12 @@ BAND_MIDDLE = 100
 def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
     """Asks who takes that seat, and returns the settings with his name and rating."""
     title = f"Player {player.name}"
-    taken = {name.casefold() for other, name in enumerate(rules.names) if other != player}
-    roster = {member.name.casefold(): member for member in roster_of(ctx)}
-    free = sorted((roster[name] for name in roster.keys() - taken), key=alphabetical)
-    lately = [name.casefold() for match in islice(ctx.matches.past(), LATELY) for name in match.rules.names]
-    recent = [roster[name] for name in dict.fromkeys(lately) if name in roster]
+    taken = {name_key(name) for other, name in enumerate(rules.names) if other != player}
+    roster = by_name(roster_of(ctx))
+    playing = {roster[name] for name in taken if name in roster}
+    free = sorted({*roster.values()} - playing, key=lambda member: alphabetical(member.name))
+    lately = [name_key(name) for match in islice(ctx.matches.past(), LATELY) for name in match.rules.names]
+    recent = dict.fromkeys(roster[name] for name in lately if name in roster)
     quick = [member for member in recent if member in free and member.name != rules.names[player]]
     ways = ["From the roster", "Spell a name", "No name"]
     labels = [*ways, *(member.name for member in quick[: PAGE - len(ways)])]
@@ -48,9 +48,9 @@ def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
         member = yield from _find(ctx, title, free)
     elif way == 1:
         name = yield from spell(ctx, title)
-        if name and name.casefold() in taken:
+        member = roster.get(name_key(name), Member(name))
+        if name and (name_key(name) in taken or member in playing):
             raise Refused(f"{name} is already playing")
-        member = roster.get(name.casefold(), Member(name))
     else:
         member = Member("") if way == 2 else quick[way - len(ways)]
     return seated(rules, player, member)
@@ -60,10 +60,6 @@ def seated(rules: Rules, player: Player, member: Member) -> Rules:
     names = put(rules.names, player, member.name)
     ratings = put(rules.ratings, player, DEFAULT_RATING if member.rating is None else member.rating)
     return replace(rules, names=names, ratings=ratings)
-
-
-def alphabetical(member: Member) -> str:
-    return normalize("NFKD", member.name).casefold()
 
 
 def _find(ctx: Context, title: str, members: Sequence[Member]) -> Dialog[Member]:
@@ -106,7 +102,7 @@ def change_players(ctx: Context) -> Dialog[None]:
             elif index == len(labels) and rules.fixture:
                 raise Refused("On a team night the home team is on the left")
             elif index == len(labels):
-                rules = replace(rules, names=_swapped(rules.names), ratings=_swapped(rules.ratings))
+                rules = replace(rules, names=swapped(rules.names), ratings=swapped(rules.ratings))
             else:
                 rules = replace(rules, names=("",) * len(labels), ratings=(DEFAULT_RATING,) * len(Player))
             if any(rules.names[seat] != ctx.rules.names[seat] for seat in guarded):
@@ -114,7 +110,7 @@ def change_players(ctx: Context) -> Dialog[None]:
             ctx.matches.rename(rules, ctx.deadlines.now)
 
 
-def _swapped(seats: tuple[T, ...]) -> tuple[T, ...]:
+def swapped(seats: tuple[T, ...]) -> tuple[T, ...]:
     return tuple(seat for a, b in zip(seats[::2], seats[1::2], strict=True) for seat in (b, a))
 
 

@@ -51,10 +51,15 @@ def confirm_roster(ctx: Context, offer: RosterOffer, action: str = "Use the new 
         old = ctx.club.roster()
     except (OSError, ValueError):
         old = ()
-    text = sentences(roster_changes(old, members).counts, offer.remarks)
+    changes = roster_changes(old, members)
+    text = sentences(changes.counts, offer.remarks)
+    lines = [*changes.changed, *(f"Drops {line}" for line in changes.dropped)]
+    lines += [f"Adds {line}" for line in changes.new]
     title = f"{action} of {count(len(members), 'player')}?"
-    question = Question("roster", title, numbered(["Use it", "Keep the present one"]), text)
-    key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True))
+    question = Question("roster", title, numbered(["Use it", "Keep the present one", "Show the changes"]), text)
+    ask = Ask(question, (Key.RED, Key.YELLOW, Key.GREEN, Key.UNDO), ROSTER_SECONDS, is_aside=True)
+    while (key := (yield from ask_key(ask))) is Key.GREEN:
+        yield from _show_changes(lines)
     if key is not Key.RED:
         ctx.reply.say("The roster is as it was")
         return
@@ -64,6 +69,16 @@ def confirm_roster(ctx: Context, offer: RosterOffer, action: str = "Use the new 
     except OSError:
         raise Refused("The roster could not be saved: the old one stays") from None
     ctx.reply.say("The roster is updated")
+
+
+def _show_changes(lines: list[str]) -> Dialog[None]:
+    """Shows one change to a page, because a small panel has room for no more."""
+    for number, line in enumerate(lines, 1):
+        question = Question("roster", f"Change {number} of {len(lines)}", (), line, "NEXT more, UNDO back")
+        if (
+            yield from ask_key(Ask(question, (Key.NEXT, Key.UNDO), ROSTER_SECONDS, is_aside=True))
+        ) is Key.UNDO:
+            return
 
 
 def go_back_to_roster(ctx: Context) -> Dialog[None]:

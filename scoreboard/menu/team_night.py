@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import islice
 
 from scoreboard.menu import club, new_match
-from scoreboard.menu.choose_players import alphabetical, choose_player, seated
+from scoreboard.menu.choose_players import choose_player, seated
 from scoreboard.menu.pages import OtherKey, one_of, page, pick
 from scoreboard.model.inputs import Key
 from scoreboard.model.match_setup import fixture_name
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, alphabetical
 from scoreboard.model.typed_results import TYPED_IN, WALKOVER, as_typed
 from scoreboard.referee import nights
 from scoreboard.referee.context import Context
@@ -40,7 +40,7 @@ def start(ctx: Context) -> Dialog[None]:
             yield from next_pairing(ctx, last)
             return
     spellings = {member.team.casefold(): member.team for member in reversed(roster_of(ctx)) if member.team}
-    teams = sorted(spellings.values(), key=str.casefold)
+    teams = sorted(spellings.values(), key=alphabetical)
     home = yield from _team(ctx, "Home", teams)
     away = yield from _team(ctx, "Away", [team for team in teams if team != home])
     rules = yield from new_match.edit_format(ctx, f"{home} v {away}", next_match(ctx))
@@ -114,7 +114,7 @@ def _player(ctx: Context, rules: Rules, player: Player, have_played: set[str], m
     team = rules.teams[player.side]
     squad = (member for member in roster_of(ctx) if member.team.casefold() == team.casefold())
     members = [member for member in squad if member.name not in rules.names]
-    members.sort(key=lambda member: (member.name in have_played, alphabetical(member)))
+    members.sort(key=lambda member: (member.name in have_played, alphabetical(member.name)))
     labels = [*(member.name for member in members), "Someone else" if members else "Give a name", "No name"]
     title = f"{team}: {'his partner' if player >= Player.A2 else 'who plays'}?"
     while True:

@@ -203,6 +203,8 @@ class Amendment(NamedTuple):
     winners: tuple[tuple[int, Side], ...] = ()
     """Pairs of a frame's number and the side that won it."""
     counts: bool | None = None
+    ratings: tuple[tuple[Player, int], ...] = ()
+    """The ratings of the new players, which the board fills in."""
 
 
 AmendmentSource = Literal["key", "phone", "page", "command"]

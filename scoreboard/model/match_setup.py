@@ -6,16 +6,18 @@ from datetime import datetime
 from random import randrange
 
 from scoreboard.model.house import House
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, by_name, name_key
 from scoreboard.snooker import Rules, Side
 from scoreboard.snooker.match_settings import START, is_timed_game, may_have_miss
 from scoreboard.snooker.rules import GAMES
 
+THREE_NAMES = "Three names would be two against one. Give two, or four for doubles"
+
 
 def members_named(names: Sequence[str], roster: Sequence[Member]) -> list[Member]:
-    """Finds each name on the roster, in any letter case. A stranger gets a member with only that name."""
-    known = {member.name.casefold(): member for member in roster}
-    return [known.get(name.casefold(), Member(name)) for name in names]
+    """Finds each name on the roster, even a former one. A stranger gets a member with only that name."""
+    known = by_name(roster)
+    return [known.get(name_key(name), Member(name)) for name in names]
 
 
 def with_roster_ratings(rules: Rules, roster: Sequence[Member]) -> Rules:

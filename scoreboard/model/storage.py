@@ -147,6 +147,9 @@ class Matches(Protocol):
     def rename(self, rules: Rules, now: float) -> None:
         """Changes who is playing. The other settings must be as they were."""
 
+    def as_amended(self, entry: Entry) -> Entry:
+        """Returns an entry of the match on the board, with the result that amendments have given it."""
+
     def past(self) -> Iterator[PastMatch]:
         """Yields the latest matches in which anything was played, latest first, reading each in turn."""
 

@@ -8,7 +8,7 @@ import json
 import sqlite3
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -29,6 +29,16 @@ TOTALS = """
 
 _VIEWS = Path(__file__).with_name("views.sql")
 _SUMMARY = ", ".join([*Summary._fields[:-1], "board_name"])
+# This steps from each name to the next, where DISTINCT would read every seat.
+_NAMES = """
+    WITH RECURSIVE names (played_as) AS (
+        SELECT min(name) FROM seat
+        UNION ALL
+        SELECT (SELECT min(name) FROM seat WHERE name > played_as) FROM names WHERE played_as NOT NULL
+    )
+    SELECT played_as FROM names
+    WHERE EXISTS (SELECT 1 FROM seat CROSS JOIN result USING (id) WHERE seat.name = played_as)
+"""
 
 
 class File(NamedTuple):
@@ -69,6 +79,14 @@ class Book:
         cursor = self.db.execute(query, values)
         return map(_row_type(tuple(column[0] for column in cursor.description)), cursor)
 
+    @cached_property
+    def players(self) -> dict[str, list[str]]:
+        """The names under which each player has played in the book's matches, by his key."""
+        players: dict[str, list[str]] = {}
+        for [name] in self.db.execute(_NAMES).fetchall():
+            players.setdefault(self.aliases.player_key(name), []).append(name)
+        return players
+
     def match_count(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM result").fetchone()[0])
 
@@ -86,7 +104,7 @@ class Book:
         if player == self._focus:
             return
         self._focus = player
-        chosen = "1" if player is None else "folded_name IN (SELECT value FROM json_each(?))"
+        chosen = "1" if player is None else "played_as IN (SELECT value FROM json_each(?))"
         self.db.execute("DELETE FROM appearance")
         self.db.execute(
             f"""
@@ -94,7 +112,7 @@ class Book:
             -- One player may have had two seats in a match.
             ON CONFLICT (id, player) DO UPDATE SET high_break = max(high_break, excluded.high_break)
             """,
-            [] if player is None else [json.dumps(self.aliases.spellings(player))],
+            [] if player is None else [json.dumps(self.players.get(player, []))],
         )
 
     def high_breaks(self, length: int) -> list[tuple[str, list[Any]]]:

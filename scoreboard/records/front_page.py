@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+from scoreboard.model.member import alphabetical
 from scoreboard.records import fixtures, ladder, ladder_pages
 from scoreboard.records.book import IN_ORDER, NEWEST_FIRST, TOTALS, Book, File
 from scoreboard.records.pages import render
@@ -79,11 +80,8 @@ def _front_page(
 
 
 def _players(book: Book) -> list[Any]:
-    return list(
-        book.rows(
-            f"SELECT player, name, {TOTALS} FROM appearance WHERE is_counted GROUP BY player ORDER BY player"
-        )
-    )
+    rows = book.rows(f"SELECT player, name, {TOTALS} FROM appearance WHERE is_counted GROUP BY player")
+    return sorted(rows, key=lambda row: alphabetical(row.player))
 
 
 def _best_breaks(book: Book) -> dict[str, dict[str, int]]:
@@ -105,10 +103,15 @@ def _rivals(book: Book) -> list[Any]:
         f"""
         SELECT own_names, opponents, {TOTALS} FROM appearance
         WHERE is_counted AND seat < 2 AND own_key < opponents_key
-        GROUP BY own_key, opponents_key ORDER BY own_key, opponents_key
+        GROUP BY own_key, opponents_key
         """
     )
-    return [row for row in rows if all(f"{row.own_names}{PARTNERS}{row.opponents}".split(PARTNERS))]
+    named = (row for row in rows if all(f"{row.own_names}{PARTNERS}{row.opponents}".split(PARTNERS)))
+    return sorted(named, key=lambda row: (_in_order(row.own_names), _in_order(row.opponents)))
+
+
+def _in_order(names: str) -> list[str]:
+    return sorted(alphabetical(name)[0] for name in names.split(PARTNERS))
 
 
 def _lists(book: Book) -> Iterator[MatchList]:

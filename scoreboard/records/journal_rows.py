@@ -50,15 +50,11 @@ def unreadable(source: JournalFile, reason: str = "cannot be read") -> Rows:
 
 
 def _match_rows(match: Match, board: str) -> Rows:
-    rules, breaks = match.rules, notable_breaks(match)
-    best = {name: max((one.points for one in breaks if one.name == name), default=0) for name in rules.names}
+    rules, names, breaks = match.rules, match.references, notable_breaks(match)
+    best = {name: max((one.points for one in breaks if one.name == name), default=0) for name in names}
     rows: Rows = {
         "match": [summarise(match)._replace(board=board)],
-        "seat": [
-            (seat, name, name.casefold(), rules.ratings[seat], best[name])
-            for seat, name in enumerate(rules.names)
-            if name
-        ],
+        "seat": [(seat, name, rules.ratings[seat], best[name]) for seat, name in enumerate(names) if name],
         "frame": frame_results(match),
         "break": breaks,
     }

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import MutableSequence
 from dataclasses import dataclass
 
+from scoreboard.model.member import alphabetical
 from scoreboard.model.typed_results import WALKOVER
 from scoreboard.records.book import IN_ORDER, Book
 from scoreboard.records.summary import PARTNERS
@@ -68,7 +69,7 @@ def rate(book: Book) -> tuple[list[Career], str | None]:
         b.add_frame(winner == 1, 1 - chance)
         last_date = date or last_date
     rated = (career for career in careers.values() if career.frames)
-    return sorted(rated, key=lambda career: (-career.rating, career.name.casefold())), last_date
+    return sorted(rated, key=lambda career: (-career.rating, alphabetical(career.name))), last_date
 
 
 def fair_start(giver: Career, receiver: Career) -> int:

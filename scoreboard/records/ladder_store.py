@@ -3,11 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from scoreboard.club import roster
 from scoreboard.files import disk
 from scoreboard.files.checked_lines import read_line, write_line
 from scoreboard.model.storage import LadderResult, Rated
-from scoreboard.records.aliases import Aliases
+from scoreboard.records.aliases import aliases_of
 from scoreboard.records.book import Book
 from scoreboard.records.index import FOLDER, Index, with_index
 from scoreboard.records.journal_rows import THIS_BOARD
@@ -27,7 +26,7 @@ def read_ladder(data: Path, is_own: bool = False, on_progress: OnProgress | None
         index.refresh(on_progress=on_progress)
         query = "SELECT count(*) FROM journal WHERE board = ? AND problem != ''"
         [damaged] = index.db.execute(query, [THIS_BOARD]).fetchone()
-        return _result(Book(index.db, "", Aliases(roster.load_or_empty(data))))._replace(damaged=damaged)
+        return _result(Book(index.db, "", aliases_of(data)))._replace(damaged=damaged)
 
     return (None if is_own else _club_ladder(data)) or with_index(data, own_ladder)
 
@@ -48,5 +47,7 @@ def _club_ladder(data: Path) -> LadderResult | None:
 
 def _result(book: Book) -> LadderResult:
     careers, last_date = rate(book)
-    players = tuple(Rated(one.name, round(one.rating), one.frames) for one in careers)
+    # The roster, into which this ladder may be copied, has the juniors' names in full.
+    names = {initials: name for name, initials in book.aliases.initials.items()}
+    players = tuple(Rated(names.get(one.name, one.name), round(one.rating), one.frames) for one in careers)
     return LadderResult(players, len(book.boards), last_date)

@@ -14,7 +14,7 @@ from scoreboard.club import roster, roster_csv
 from scoreboard.files import progress
 from scoreboard.journal.reader import MATCHES, journal_path
 from scoreboard.records import damage, todays_names
-from scoreboard.records.aliases import Aliases
+from scoreboard.records.aliases import Aliases, aliases_of
 from scoreboard.records.book import Book
 from scoreboard.records.contents import find_file
 from scoreboard.records.index import Index, own_journal, with_index
@@ -41,7 +41,7 @@ class LiveRecords:
 
         A guest gets results alone, and under today's names.
         """
-        aliases = Aliases(roster.load_or_empty(self._data))
+        aliases = aliases_of(self._data)
         if found := _MATCH_FILE.fullmatch(path):
             number, ending = int(found[1]), found[2]
             return path == match_path(number, ending) and _write(
@@ -78,7 +78,7 @@ class LiveRecords:
         if source is None or (match := read_rows(source, journal_path(self._data, number))[2]) is None:
             return None
         if is_for_guest:
-            match = todays_names.in_match(match, aliases)
+            match = todays_names.in_match(match, aliases.today)
         if ending == ".snk":
             return [sheet_of(match).encode()]
         return [match_page(match, aliases, title, f"{number:06}.snk")]

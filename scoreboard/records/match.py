@@ -9,6 +9,7 @@ from typing import NamedTuple
 from scoreboard.journal.amendments import amended_rules, combined, in_force
 from scoreboard.journal.reader import Journal
 from scoreboard.model.inputs import Amendment
+from scoreboard.model.member import reference
 from scoreboard.model.storage import Entry
 from scoreboard.records.dates import settle_date
 from scoreboard.snooker import (
@@ -97,6 +98,11 @@ class Match(NamedTuple):
     amendments: list[tuple[str | None, Amendment]]
     """Each with its date, oldest first."""
     journal: Journal
+
+    @property
+    def references(self) -> list[str]:
+        """Each seat's name, with the id of the member who had it."""
+        return [reference(name, self.journal.members.get(name, "")) for name in self.rules.names]
 
     @property
     def is_damaged(self) -> bool:

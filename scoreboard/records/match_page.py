@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from scoreboard.model.wording import count, listed
+from scoreboard.records import todays_names
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.changes import Phrase, changes, side_phrase
 from scoreboard.records.chart import chart
@@ -62,6 +63,8 @@ class VisitRow(NamedTuple):
 
 def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
     """Draws the page. `sheet` is the file name of the match's sheet, which it links to."""
+    if aliases.initials:
+        match = todays_names.in_match(match, aliases.as_played)
     summary = aliases.join(summarise(match))
     frames = [
         (

@@ -14,6 +14,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from scoreboard.model.member import alphabetical
 from scoreboard.model.wording import count
 from scoreboard.records.paths import FRONT_PAGE, player_page
 from scoreboard.records.summary import PARTNERS, Summary
@@ -92,7 +93,7 @@ def remark(on_result: str, counts: bool) -> str:
 
 def _partners(names: str) -> list[str]:
     """Splits a side's names, and puts them in alphabetical order."""
-    return sorted(names.split(PARTNERS), key=str.casefold)
+    return sorted(names.split(PARTNERS), key=alphabetical)
 
 
 def _number(points: int) -> str:

@@ -6,6 +6,7 @@ from binascii import crc32
 from functools import lru_cache
 
 from scoreboard.journal.reader import MATCHES
+from scoreboard.model.member import name_key
 
 FRONT_PAGE = "index.html"
 PLAYERS = "players"
@@ -28,7 +29,7 @@ def player_page(name: str) -> str:
 @lru_cache(maxsize=8192)
 def page_name(name: str, longest: int | None = None) -> str:
     """Returns the file name of a page about this name. Its checksum parts names that FAT would confuse."""
-    key = name.casefold()
+    key = name_key(name)
     letters = unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
     words = "-".join(re.findall(r"[a-z0-9]+", letters)) or "player"
     return f"{words[:longest]}-{crc32(key.encode()):08x}.html"

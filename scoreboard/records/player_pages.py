@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from scoreboard.model.member import alphabetical, name_key
 from scoreboard.records.book import NEWEST_FIRST, TOTALS, Book, File
 from scoreboard.records.pages import remark, render, when
 from scoreboard.records.paths import player_page
@@ -11,21 +12,9 @@ from scoreboard.records.summary import PARTNERS, PLAYERS_BREAKS, shown_names
 
 LATEST = 5
 
-# This steps from each name to the next, where DISTINCT would read every seat.
-_NAMES = """
-    WITH RECURSIVE names (name) AS (
-        SELECT min(folded_name) FROM seat
-        UNION ALL
-        SELECT (SELECT min(folded_name) FROM seat WHERE folded_name > names.name)
-        FROM names WHERE name NOT NULL
-    )
-    SELECT DISTINCT player_key(name) FROM names
-    WHERE EXISTS (SELECT 1 FROM seat CROSS JOIN result USING (id) WHERE folded_name = names.name)
-"""
-
 
 def player_pages(book: Book) -> Iterator[File]:
-    for [player] in book.db.execute(_NAMES).fetchall():
+    for player in book.players:
         yield File(player_page(player), partial(_page, book, player))
 
 
@@ -50,9 +39,9 @@ def _page(book: Book, player: str) -> Iterator[bytes]:
     )
 
 
-def _singles_first(key: str) -> tuple[int, bool, str]:
+def _singles_first(key: str) -> tuple[int, bool, tuple[str, str]]:
     names = key.split(PARTNERS)
-    return len(names), "" in names, key
+    return len(names), "" in names, alphabetical(key)
 
 
 def _history(book: Book, player: str) -> dict[str, list[tuple[Any, ...]]]:
@@ -71,7 +60,7 @@ def _history(book: Book, player: str) -> dict[str, list[tuple[Any, ...]]]:
                 book.match_link(row.board_name, row.number),
                 row,
                 when(row),
-                [name for name in side if name.casefold() != player],
+                [name for name in side if name_key(name) != player],
                 remark(row.remark, row.is_counted),
             )
         )

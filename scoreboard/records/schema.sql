@@ -1,5 +1,5 @@
 -- The index. Every row is worked out from one journal, so the whole file may be deleted at any time.
--- Names are stored as they were played. views.sql brings them up to date, so a new roster changes no row.
+-- Names are stored as played, with ids. views.sql brings them up to date, so a new roster changes no row.
 
 -- Each journal that has been read, whether or not it holds a match.
 CREATE TABLE journal (
@@ -38,10 +38,10 @@ CREATE INDEX dated_match ON match (board, number, date) WHERE date IS NOT NULL;
 -- Each named player in a match. Seats 0 and 2 are side A's, and 1 and 3 are side B's.
 CREATE TABLE seat (
     id INTEGER REFERENCES journal ON DELETE CASCADE,
-    seat, name, folded_name, rating, high_break,
+    seat, name, rating, high_break,
     PRIMARY KEY (id, seat)
 ) WITHOUT ROWID;
-CREATE INDEX seat_by_name ON seat (folded_name, name, rating, high_break);
+CREATE INDEX seat_by_name ON seat (name, rating, high_break);
 
 -- `FrameResult` describes the columns.
 CREATE TABLE frame (

@@ -12,6 +12,7 @@ from scoreboard.snooker import Player, Side
 HIGH_BREAKS = 10
 PLAYERS_BREAKS = 5
 NOTABLE_BREAK = 20
+AMENDED = "amended"
 PARTNERS = "\n"
 """What stands between a side's two names when they are one text. A name is never more than one line."""
 
@@ -38,10 +39,10 @@ class Summary(NamedTuple):
     status: str
     """"finished", "unfinished" or "open-ended". A finished match with no `winner` was drawn."""
     remark: str
-    """What must be said beside a score that would otherwise pass for a plain win."""
+    """What must be said beside a score that would otherwise pass for a plain win as it was played."""
     seconds: int
     names_a: str
-    """The side's players, with "" for one who has no name. `Aliases.join` brings these up to date."""
+    """The side's players, with "" for one who has no name. Each is a `reference` until `Aliases.join`."""
     names_b: str
     team_a: str
     team_b: str
@@ -62,6 +63,10 @@ class Summary(NamedTuple):
     @property
     def names(self) -> tuple[list[str], list[str]]:
         return self.names_a.split(PARTNERS), self.names_b.split(PARTNERS)
+
+    @property
+    def is_amended(self) -> bool:
+        return self.remark.endswith(AMENDED)
 
     @property
     def sides(self) -> tuple[str, str]:
@@ -112,7 +117,7 @@ class Break(NamedTuple):
 
     points: int
     name: str
-    """Empty for a player with no name."""
+    """A `reference`, which is empty for a player with no name."""
     seat: int
     """As in `Player`, so `seat % 2` is the side."""
     frame: int
@@ -134,11 +139,13 @@ def score_of(match: Match) -> MatchScore:
 def summarise(match: Match) -> Summary:
     rules, end, score = match.rules, match.entries[-1].position, score_of(match)
     notes = dict(rules.notes)
-    names_a, names_b = (rules.names[side::2] for side in Side)
+    names_a, names_b = (match.references[side::2] for side in Side)
     points_a, points_b = _points(match)
     status = (
         "finished" if score.is_over else "unfinished" if rules.best_of or rules.play_all else "open-ended"
     )
+    is_amended = match.amendment.players or match.amendment.winners
+    remarks = (_remark(score) if score.is_over else status, AMENDED if is_amended else "")
     return Summary(
         number=match.number,
         date=match.date,
@@ -154,7 +161,7 @@ def summarise(match: Match) -> Summary:
         counts=match.amendment.counts is not False and not is_solo(names_a, names_b),
         winner=score.winner,
         status=status,
-        remark=_remark(score) if score.is_over else status,
+        remark=", ".join(filter(None, remarks)),
         seconds=sum(round(frame.seconds) for frame in match.frames),
         names_a=PARTNERS.join(names_a),
         names_b=PARTNERS.join(names_b),
@@ -211,10 +218,10 @@ def notable_breaks(match: Match) -> list[Break]:
         for number, visit in enumerate(frame.visits, 1)
         if visit.points and visit.player is not None
     ]
-    kept = []
+    kept, names = [], match.references
     by_name: Counter[str] = Counter()
     for visit, player, frame, number in sorted(visits, key=lambda one: -one[0].points):
-        name = match.rules.names[player]
+        name = names[player]
         may_be_listed = name and (by_name[name] < PLAYERS_BREAKS or by_name.total() < HIGH_BREAKS)
         if visit.points >= NOTABLE_BREAK or may_be_listed:
             kept.append(Break(visit.points, name, player, frame, number, "".join(map(str, visit.potted))))

@@ -1,12 +1,14 @@
-"""Takes former names out of the files that keep each name as it was played, for guests on the network."""
+"""Takes former names, and juniors' names, out of the files that keep each name as it was played."""
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 
 from scoreboard.files import csv_format
 from scoreboard.model.inputs import Amendment
+from scoreboard.model.member import reference
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.match import Match
 from scoreboard.snooker import Rules
@@ -15,17 +17,24 @@ _NAME_COLUMNS = ("player", "player_a", "player_b", "winner")
 _AND = " & "
 
 
-def in_match(match: Match, aliases: Aliases) -> Match:
-    """Returns the match under today's names. Its journal is changed too, so it must be the caller's own."""
+def in_match(match: Match, shown_as: Callable[[str], str]) -> Match:
+    """Returns the match with each name changed by `shown_as`, which is given its `reference`."""
+    members = match.journal.members
+
+    def shown(name: str) -> str:
+        return shown_as(reference(name, members.get(name, "")))
 
     def rules(old: Rules) -> Rules:
-        return replace(old, names=tuple(map(aliases.current, old.names)))
+        return replace(old, names=tuple(map(shown, old.names)))
 
     def amendment(old: Amendment) -> Amendment:
-        return old._replace(players=tuple((seat, aliases.current(name)) for seat, name in old.players))
+        return old._replace(players=tuple((seat, shown(name)) for seat, name in old.players))
 
-    match.journal.rules = rules(match.journal.rules)
+    journal = copy(match.journal)
+    journal.rules = rules(journal.rules)
+    journal.members = {shown(name): member_id for name, member_id in members.items()}
     return match._replace(
+        journal=journal,
         rules=rules(match.rules),
         amendment=amendment(match.amendment),
         amendments=[(date, amendment(one)) for date, one in match.amendments],
@@ -50,7 +59,7 @@ def in_spreadsheet(pieces: Iterable[bytes], aliases: Aliases) -> Iterator[bytes]
 
 def _todays_cell(cell: str, aliases: Aliases) -> str:
     name = csv_format.plain(cell)
-    if (today := aliases.current(name)) == name:
+    if (today := aliases.today(name)) == name:
         # In doubles, a side's two names share a cell.
-        today = _AND.join(map(aliases.current, name.split(_AND)))
+        today = _AND.join(map(aliases.today, name.split(_AND)))
     return cell if today == name else csv_format.text_cell(today)

@@ -30,7 +30,7 @@ WHERE match.id NOT IN left_out;
 -- Each match from the side of each named player in it.
 CREATE TEMP VIEW IF NOT EXISTS seat_result AS
 SELECT
-    seat.id, seat, folded_name, rating, high_break,
+    seat.id, seat, name AS played_as, rating, high_break,
     seat % 2 AS side,
     player_key(name) AS player,
     today(name) AS name,

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from scoreboard.model.house import House
 from scoreboard.model.inputs import Amend, Change, Rename, SetHouse, SetRoster
+from scoreboard.model.match_setup import THREE_NAMES
+from scoreboard.model.member import name_key
 from scoreboard.model.storage import AmendmentError
 from scoreboard.referee.closed import owners_names
 from scoreboard.referee.context import Context
@@ -52,12 +54,14 @@ def _set_house(ctx: Context, house: House) -> None:
 def _rename(ctx: Context, rename: Rename) -> None:
     """Names the players. Those who come to a match that others have left get a new game."""
     _, names, is_for_old, is_by_owner = rename
-    rules, given = ctx.rules, [name.casefold() for name in names if name]
+    rules, given = ctx.rules, [name_key(name) for name in names if name]
     is_new = not ctx.matches.has_match or (ctx.pause.is_match_left and not is_for_old)
     if is_new and len(names) in (len(Side), len(Player)):
         rules = replace(ctx.house.walk_up(rules), names=("",) * len(names))
     if len(names) != len(rules.names):
         raise Refused(f"This match has {len(rules.names)} players")
+    if is_new and len(given) == len(Player) - 1:
+        raise Refused(THREE_NAMES)
     if len(set(given)) < len(given):
         raise Refused("Nobody can play himself")
     is_kept = is_new or all(names[seat] == name for seat, name in owners_names(ctx).items())

@@ -82,7 +82,7 @@ class Referee:
     @property
     def shown(self) -> Entry:
         """The entry on the board."""
-        return self._ctx.dialogs.shown(self._ctx.head)
+        return self._ctx.matches.as_amended(self._ctx.dialogs.shown(self._ctx.head))
 
     @property
     def question(self) -> Question | None:

@@ -166,7 +166,7 @@ class ViewBuilder:
         """Lists the latest frames, oldest first, up to the one that the entry `last` ended."""
         results: list[FrameResult] = []
         while last and len(results) < RESULTS_SHOWN:
-            entry = self._ctx.matches.entry(last)
+            entry = self._ctx.matches.as_amended(self._ctx.matches.entry(last))
             end, (last, _, high_breaks, fouls) = entry.position, entry.tally
             if end.frame_over:
                 minutes = int(frame_seconds(self._ctx, entry) // 60)

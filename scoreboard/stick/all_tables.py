@@ -5,7 +5,7 @@ source, since a board of any release may have written them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,13 +13,13 @@ from pathlib import Path
 from scoreboard.club import roster
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.model.member import Member
-from scoreboard.records.aliases import Aliases
+from scoreboard.records.aliases import Aliases, rosters_of
 from scoreboard.records.book import Book
 from scoreboard.records.index import Index
 from scoreboard.records.journal_rows import THIS_BOARD, JournalFile, Rows, read_rows, unreadable
 from scoreboard.records.parallel import OnProgress, in_parallel
 from scoreboard.records.paths import FRONT_PAGE
-from scoreboard.stick.board_files import roster_in
+from scoreboard.stick.board_files import rosters_in
 from scoreboard.stick.checksums import ChecksumList
 from scoreboard.stick.folder import Folder, spellings
 from scoreboard.stick.layout import ALL_TABLES, groups_in, journal_number
@@ -58,7 +58,7 @@ def club_book(
     """Returns the book, in which each match counts once, and what is wrong in the other boards' folders."""
     problems: list[str] = []
     boards: dict[str, str] = {}
-    members: list[Member] = []
+    rosters: list[Sequence[Member]] = []
     if len(others) >= MOST_BOARDS:
         problems.append(f"Over {MOST_BOARDS} tables: left out from {others[MOST_BOARDS - 1]} on")
     for place, name in enumerate(others[: MOST_BOARDS - 1]):
@@ -73,12 +73,12 @@ def club_book(
                     continue
                 other.read(partial(_part_of_progress, on_progress, place, len(others)))
             boards[name] = name
-            members += other.members
+            rosters += other.rosters
             problems += [f"{name}: {problem}" for problem in other.problems]
         except OSError:
             problems.append(f"{ascii(name)[1:-1]}: the folder cannot be read")
     # Where rosters disagree about a name, this board's holds.
-    aliases = Aliases([*members, *roster.load_or_empty(index.data)])
+    aliases = Aliases(*rosters, *rosters_of(index.data))
     book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own})
     index.db.execute("DELETE FROM journal WHERE board NOT IN (SELECT board FROM covered)")
     problems += _leave_out_lesser_copies(book)
@@ -122,7 +122,7 @@ class _OtherBoard:
         self._folder = folder
         self._name = name
         self.problems: list[str] = []
-        self.members: tuple[Member, ...] = ()
+        self.rosters: list[Sequence[Member]] = []
         self.journals = {one.file: one for group in groups_in(folder) for one in self._journals_in(group)}
 
     def read(self, on_progress: OnProgress) -> None:
@@ -135,7 +135,7 @@ class _OtherBoard:
             problem for _, problem in sorted((cut_short | _problems_of(self._index, self._name)).items())
         ]
         try:
-            self.members = roster_in(self._folder)
+            self.rosters = rosters_in(self._folder)
         except (OSError, *UNREADABLE):
             self.problems.append(f"{roster.FILE} cannot be read")
 

@@ -8,7 +8,7 @@ import json
 import os
 import tempfile
 from binascii import crc32
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -60,6 +60,14 @@ def roster_in(board_folder: Folder) -> tuple[Member, ...]:
     """Returns a download's roster, which is empty if it has none. Raises `OSError` or one of `UNREADABLE`."""
     content = board_folder.read(roster.FILE, LARGEST)
     return () if content is None else _members(content)
+
+
+def rosters_in(board_folder: Folder) -> list[Sequence[Member]]:
+    """Returns those who have left a download's roster, and those who are on it. It raises as `roster_in`."""
+    content = board_folder.read(roster.FILE, LARGEST)
+    if content is None:
+        return []
+    return [roster.members_of(json.loads(content).get("left", []), most=roster.MOST_LEFT), _members(content)]
 
 
 def _members(content: bytes) -> tuple[Member, ...]:

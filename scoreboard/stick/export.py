@@ -13,7 +13,7 @@ from typing import NamedTuple
 from scoreboard.club import roster
 from scoreboard.files import progress
 from scoreboard.records import damage
-from scoreboard.records.aliases import Aliases
+from scoreboard.records.aliases import aliases_of
 from scoreboard.records.book import Book
 from scoreboard.records.contents import CONTENTS
 from scoreboard.records.damage import Problem
@@ -76,9 +76,7 @@ def export(
         def job(index: Index) -> Exported:
             index.verify()
             # Pages carry the number of a folder such as "Snooker (2)", so that namesakes can be told apart.
-            book = Book(
-                index.db, board + name[len(folder_name(board)) :], Aliases(roster.load_or_empty(data))
-            )
+            book = Book(index.db, board + name[len(folder_name(board)) :], aliases_of(data))
             with FolderUpdate(folder, notes) as update:
                 problems = _put_own(
                     index, book, update, seen, config, lambda share: on_progress(own_share * share)

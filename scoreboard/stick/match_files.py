@@ -44,6 +44,8 @@ class MatchFiles:
         self._update = update
         self._title = title
         self._aliases = aliases
+        # A junior may be named on a page only as somebody whom an amendment took out.
+        self._juniors = checksum_of([json.dumps(aliases.initials).encode()]).crc
 
     def put_all(self, on_progress: OnProgress | None) -> None:
         data = self._index.data
@@ -90,7 +92,9 @@ class MatchFiles:
             "SELECT names_a, names_b FROM journal JOIN match USING (id) WHERE journal.board = ? AND file = ?"
         )
         sides = self._index.db.execute(query, source[:2]).fetchone() or ()
-        return json.dumps([source.size, source.modified, match_design(), *map(self._aliases.today, sides)])
+        return json.dumps(
+            [source.size, source.modified, match_design(), self._juniors, *map(self._aliases.today, sides)]
+        )
 
     def _draw(self, number: int, sheet_name: str = "") -> _Drawn | None:
         """Reads the journal and draws its files, perhaps in another process. `None` means it has gone."""

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from scoreboard.club import roster, roster_csv
 from scoreboard.club.roster_csv import write_roster
 from scoreboard.club.roster_file import LARGEST_WORKBOOK, NoPlayersError, Reading, read_file, summary
+from scoreboard.club.roster_upload import roster_from
 from scoreboard.model.member import Member
 from scoreboard.snooker import UnreadableError
 from scoreboard.stick.checksums import ChecksumList
@@ -69,22 +70,22 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
             except UnreadableError as error:
                 verdicts.append(Proposal((), f"{file}{', ' if error.line else ': '}{error}", seen))
                 continue
-            held = roster.fingerprint(reading.members)
-            is_offered = held != current and _is_an_edit(
-                held, seen.get(place, [None, None]), current, history
-            )
+            members, last_seen = roster_from(reading, data), seen.get(place, [None, None])
+            held, meant = roster.fingerprint(reading.members), roster.fingerprint(members)
+            is_old = held in history or meant in history
+            is_offered = meant != current and _is_an_edit(held, last_seen, current, is_old)
             seen[place] = [held, current if is_offered else None]
             if is_offered:
-                verdicts.append(Proposal(reading.members, "", seen, summary.in_brief(reading, old)))
+                verdicts.append(Proposal(members, "", seen, summary.in_brief(reading, old)))
     return verdicts[0] if verdicts else Proposal((), "", seen)
 
 
-def _is_an_edit(held: str, last_seen: list[str | None], current: str, history: list[str]) -> bool:
-    """Whether a file that has the players `held` is worth offering. Each argument is made of fingerprints."""
+def _is_an_edit(held: str, last_seen: list[str | None], current: str, is_old: bool) -> bool:
+    """Whether a file that has the players `held` is worth offering. Each text is a fingerprint."""
     last_held, offered_to = last_seen
     if not last_held:
         # A file that is new here may be a copy of one of the board's old rosters.
-        return held not in history
+        return not is_old
     if held != last_held:
         # Somebody has changed it since the last download.
         return True

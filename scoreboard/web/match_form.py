@@ -1,17 +1,19 @@
 """Reads the form for a match or a team night's pairing. Its fields are named after the match's tags."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from urllib.parse import quote
 
 from scoreboard.club import house_file
 from scoreboard.model.match_setup import (
+    THREE_NAMES,
     fixture_name,
     members_named,
     starts_from_roster,
     with_house_rules,
     with_roster_ratings,
 )
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, find_member, name_key, nearest_member
 from scoreboard.snooker import Player, Rules, UnreadableError
 from scoreboard.snooker.match_settings import BEST_OF, GAME, MATCH_SETTINGS, PLAY_ALL, labelled_settings
 from scoreboard.snooker.rules import GAMES
@@ -52,12 +54,37 @@ def spelt_as_in(roster: Sequence[Member], typed: str) -> str:
     return members_named([read_name(typed)], roster)[0].name
 
 
+def settle_names(form: dict[str, str], roster: Sequence[Member], on_board: Collection[str]) -> None:
+    """Takes the members who were ticked, and raises `UnreadableError` once for any name that is unknown.
+
+    It notes in the form what was said, so that sending it again plays those names as guests.
+    """
+    told = form.get("guests", "").split("|")
+    problems = []
+    for seat in (seat.name for seat in Player if seat.name in form):
+        form[seat] = name = read_name(form.pop(f"use-{seat}", "") or form[seat])
+        if not roster or not name or name in on_board or quote(name) in told or find_member(roster, name):
+            continue
+        told.append(quote(name))
+        problems.append(f"{name} is not on the roster")
+        # A junior is not offered, or a guess would draw out his name.
+        if near := nearest_member([member for member in roster if not member.junior], name):
+            form[f"near-{seat}"] = near.name
+            problems[-1] += f", but {near.name} is"
+    form["guests"] = "|".join(told)
+    if problems:
+        raise UnreadableError(". ".join([*problems, "For a guest, send the form again as it is"]))
+
+
 def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
     """Reads the form, or raises `UnreadableError`. An empty field is left to the roster, house or game."""
     roster, house = site.roster(), house_file.load_or_defaults(site.data)
     seats = list(Player)[: 4 if form.get("A2") or form.get("B2") else 2]
+    if sum(bool(form.get(seat.name)) for seat in seats) == len(Player) - 1:
+        raise UnreadableError(THREE_NAMES)
+    settle_names(form, roster, site.link.present_state()["position"]["names"])
     names = tuple(spelt_as_in(roster, form.get(seat.name, "")) for seat in seats)
-    given = [name.casefold() for name in names if name]
+    given = [name_key(name) for name in names if name]
     if len(set(given)) < len(given):
         raise UnreadableError("Nobody can play himself")
 

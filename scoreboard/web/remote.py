@@ -9,6 +9,7 @@ from aiohttp import web
 
 from scoreboard.link.messages import StartMatch, Tap
 from scoreboard.model.inputs import Key, Rename
+from scoreboard.model.member import alphabetical
 from scoreboard.snooker import Player, Side, UnreadableError
 from scoreboard.snooker.match_settings import GAME, labelled_settings
 from scoreboard.snooker.tags import tags_of
@@ -62,6 +63,10 @@ class Remote:
         self._counted_phone(request)
         site, form = request.app[SITE], await form_of(request)
         state, is_for_old = site.link.present_state(), form.get("old") == "yes"
+        try:
+            match_form.settle_names(form, site.roster(), state["position"]["names"])
+        except UnreadableError as error:
+            return await self._names_form(request, form, error.reason)
         typed = [form[seat.name] for seat in Player if seat.name in form]
         if is_for_old:
             # That form starts empty, so an empty field keeps the name that the match has.
@@ -92,7 +97,7 @@ class Remote:
             game=GAME,
             settings=labelled_settings(),
             roster=members,
-            teams=sorted({member.team for member in members if member.team}, key=str.casefold),
+            teams=sorted({member.team for member in members if member.team}, key=alphabetical),
             problem=problem,
         )
 

@@ -3,13 +3,15 @@
 import asyncio
 import secrets
 from collections.abc import Iterable
+from pathlib import Path
 
 from aiohttp import web
 
 from scoreboard.club import roster
 from scoreboard.club.roster_file import read_file, summary
+from scoreboard.club.roster_upload import roster_from
 from scoreboard.model.inputs import SetRoster
-from scoreboard.model.member import Member, roster_changes
+from scoreboard.model.member import Member, alphabetical, find_member, former_names, roster_changes
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.match_settings import RATING, START
 from scoreboard.snooker.text import read_name
@@ -43,7 +45,7 @@ class RosterPages:
             members = roster.load(request.app[SITE].data)
         except (ValueError, OSError) as error:
             members, problem = (), problem or str(error)
-        members = tuple(sorted(members, key=lambda member: member.name.casefold()))
+        members = tuple(sorted(members, key=lambda member: alphabetical(member.name)))
         has_before = bool(roster.load_before(request.app[SITE].data))
         return page(request, "roster.html", members=members, has_before=has_before, problem=problem)
 
@@ -51,13 +53,13 @@ class RosterPages:
         name = request.query.get("name", "")
         member = next((one for one in request.app[SITE].roster() if one.name == name), Member(""))
         form = {field: as_text(value) for field, value in member._asdict().items()}
-        return page(request, "player.html", form=form | {"old": member.name})
+        return page(request, "player.html", form=form | {"old": member.name, "was": "; ".join(member.was)})
 
     async def _save_player(self, request: web.Request) -> web.Response:
         site, form = request.app[SITE], await form_of(request)
         async with self._editing:
             try:
-                problem = await site.link.change(SetRoster(0, _edited(roster.load(site.data), form)))
+                problem = await site.link.change(SetRoster(0, _edited(site.data, form)))
             except UnreadableError as error:
                 problem = error.reason
             except (ValueError, OSError) as error:
@@ -94,8 +96,9 @@ class RosterPages:
                 reading = await asyncio.to_thread(read_file, file.file.read())
         except UnreadableError as error:
             return await self._list(request, f"{error}. The roster is unchanged")
+        members = roster_from(reading, request.app[SITE].data)
         remarks = summary.in_full(reading, request.app[SITE].roster())
-        return self._offer(request, "Use this roster of", reading.members, remarks)
+        return self._offer(request, "Use this roster of", members, remarks)
 
     def _offer(
         self, request: web.Request, heading: str, members: tuple[Member, ...], remarks: Iterable[str]
@@ -122,23 +125,28 @@ class RosterPages:
         return redirect("/owner/roster?saved")
 
 
-def _edited(members: tuple[Member, ...], form: dict[str, str]) -> tuple[Member, ...]:
+def _edited(data: Path, form: dict[str, str]) -> tuple[Member, ...]:
     """Adds or changes one player. A new name keeps the matches played under the old one."""
+    members = roster.load(data)
     old = next((member for member in members if member.name == form.get("old")), None)
     others = tuple(member for member in members if member is not old)
     if not (name := read_name(form.get("name", ""))):
         raise UnreadableError("A player needs a name")
-    for other in others:
-        if name.casefold() in map(str.casefold, (other.name, *other.was)):
-            raise UnreadableError(f"{other.name} is already on the roster under that name")
     if len(others) >= roster.MOST_PLAYERS:
         raise UnreadableError(f"A roster has at most {roster.MOST_PLAYERS:,} players")
-    earlier = (*old.was, old.name) if old else ()
-    member = (old or Member(name))._replace(
+    was = tuple(filter(None, map(read_name, form.get("was", "").split(";"))))
+    for one in (name, *was):
+        if other := find_member(others, one):
+            raise UnreadableError(f"{other.name} is already on the roster under that name")
+    # Somebody who comes back is the same member, with the names that he had.
+    known = old or find_member(roster.load_left(data), name) or Member(name)
+    kept = () if old and "was" in form else known.was
+    member = known._replace(
         name=name,
         rating=RATING.read(form["rating"], "A rating") if form.get("rating") else None,
         handicap=START.read(form["handicap"], "A handicap") if form.get("handicap") else None,
         team=read_name(form.get("team", "")),
-        was=tuple(was for was in earlier if was.casefold() != name.casefold()),
+        was=former_names(name, (*kept, *was, known.name)),
+        junior=form.get("junior") == "yes",
     )
     return tuple(member if one is old else one for one in members) if old else (*members, member)

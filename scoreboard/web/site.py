@@ -17,7 +17,7 @@ from scoreboard.club.calendar import Calendar
 from scoreboard.club.house_file import table_name
 from scoreboard.config.settings import Settings
 from scoreboard.link.messages import ListMatches
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, alphabetical, name_key
 from scoreboard.web.link import Link
 
 COOKIE = "scoreboard-"
@@ -73,11 +73,14 @@ def is_owner(request: web.Request) -> bool:
 async def names_to_offer(request: web.Request) -> tuple[Member, ...]:
     """Gives the roster to the owner. Anyone else gets only names that the latest results show anyway."""
     site = request.app[SITE]
+    members = sorted(site.roster(), key=lambda member: alphabetical(member.name))
     if is_owner(request):
-        return site.roster()
+        return tuple(members)
     matches = (await site.link.ask(ListMatches()))["matches"]
-    played = {name.casefold() for match in matches for name in match["names"].values()}
-    return tuple(Member(member.name) for member in site.roster() if member.name.casefold() in played)
+    played = {name_key(name) for match in matches for name in match["names"].values()}
+    return tuple(
+        Member(member.name) for member in members if name_key(member.name) in played and not member.junior
+    )
 
 
 async def form_of(request: web.Request) -> dict[str, str]:

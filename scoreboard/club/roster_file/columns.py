@@ -18,7 +18,7 @@ from scoreboard.snooker import UnreadableError
 
 Columns = dict[str, int]
 
-FIELDS = (*NAMES, *FIGURES, "team", "was")
+FIELDS = (*NAMES, *FIGURES, "team", "was", "junior")
 LOWEST_USUAL_RATING = 500
 _SIGNS = "[+-]|o|r|owes?|gives?|rec|receives?|gets?|takes?"
 _ONE_COLUMN = "Put handicaps in one column, with a minus for points owed"
@@ -62,9 +62,9 @@ def _best_column(field: str, header: Row, below: dict[int, list[str]]) -> int | 
     if all(years.values()):
         usable = [at for at in usable if years[at] == max(years.values())]
     usable = [at for at in usable if at in agreeing and below[at]] or usable[:1]
-    if len(usable) > 1 and field in (*NAMES, *FIGURES):
+    if len(usable) > 1 and field in (*NAMES, *FIGURES, "junior"):
         one, other = (label(header, at) for at in usable[:2])
-        what = "name" if field in NAMES else field
+        what = "name" if field in NAMES else "junior mark" if field == "junior" else field
         raise UnreadableError(f"Two columns hold the {what}, {one!r} and {other!r}: keep one", header.line)
     return usable[0] if len(usable) == 1 else None
 
@@ -83,7 +83,7 @@ def _agrees(field: str, heading: str, cells: list[str]) -> bool:
         return 2 * sum(cell[0].isalpha() for cell in cells) >= len(cells)
     no_name = r"(?i)[\W\d_]+|\d.*|[wldynx]|yes|no|won|lost|win|loss|true|false"
     others = [cell for cell in cells if re.fullmatch(no_name, cell) or is_figure(cell, "handicap")]
-    return field == "team" or 2 * len(others) <= len(cells)
+    return field in ("team", "junior") or 2 * len(others) <= len(cells)
 
 
 def _doubt_about(column: int, cells: list[str], header: Row, columns: Columns) -> str:

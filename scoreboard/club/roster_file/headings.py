@@ -44,6 +44,7 @@ _SYNONYMS = (
     ("team", Fit.LOOSE, "club|clubname|side|squad|pub"),
     ("was", Fit.SURE, "(former|previous|earlier|old)names?|(formerly|previously)knownas"),
     ("was", Fit.LOOSE, "was"),
+    ("junior", Fit.SURE, "(is)?(junior|private)(yn|yesno)?|juniors|junior(or)?private"),
 )
 """Each pattern is matched against a whole heading's letters and digits, in lower case."""
 _ANY_SYNONYM = re.compile("|".join(synonyms for _, _, synonyms in _SYNONYMS))

@@ -24,13 +24,14 @@ from scoreboard.club.roster_file.headings import (
 )
 from scoreboard.club.roster_file.table import MOST_COLUMNS, NoPlayersError, Reading, Row, Table, short
 from scoreboard.files import csv_format
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, name_key
 from scoreboard.snooker import SnookerError, UnreadableError
 from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.snooker.text import read_name
 
 _MEANINGS = {"first": "first name", "was": "earlier names"}
 _FORMULA_ERROR = r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!)"
+_NOT_JUNIOR = "|no?|false|0|adult|senior|public"
 _TOTAL = (
     r"(grand |sub-? ?)?(totals?|average|avg|count|sum)( (of )?(players|members|handicap|rating))?:?"
     r"|(number|no\.?) of \w+:?|(max(imum)?|min(imum)?|highest|lowest)\.? (handicap|rating|break):?"
@@ -49,10 +50,11 @@ def read_players(table: Table) -> Reading:
     found: dict[str, tuple[int, Member]] = {}
     for header, rows in _lists(table.rows, reading):
         for line, member in _read_list(header, rows, reading):
-            first, known = found.setdefault(member.name.casefold(), (line, member))
+            first, known = found.setdefault(name_key(member.name), (line, member))
             if (known.rating, known.handicap) != (member.rating, member.handicap):
                 raise UnreadableError(f"{member.name} is also on line {first}, with other figures", line)
             if known is not member:
+                found[name_key(member.name)] = first, known._replace(junior=known.junior or member.junior)
                 reading.notes.append(f"{member.name} is on lines {first} and {line}: the first is used")
             if len(found) > MOST_PLAYERS:
                 raise UnreadableError(f"A roster has at most {MOST_PLAYERS:,} players", line)
@@ -217,6 +219,8 @@ def _member(row: Row, columns: Columns, reading: Reading) -> Member:
         read_handicap(row.cell(columns.get("handicap"))),
         team[:LONGEST_NAME].rstrip(),
         tuple(dict.fromkeys(one for one in was if one and one != name)),
+        # Any mark but a plain no counts, since it is worse to show a child's name than to hide another's.
+        junior=not re.fullmatch(_NOT_JUNIOR, _text(row, columns.get("junior")).lower()),
     )
 
 
@@ -251,6 +255,6 @@ def _check_earlier_names(found: dict[str, tuple[int, Member]]) -> None:
     owners = {name: member for name, (_, member) in found.items()}
     for line, member in found.values():
         for name in member.was:
-            if (owner := owners.setdefault(name.casefold(), member)) is not member:
+            if (owner := owners.setdefault(name_key(name), member)) is not member:
                 reason = f"{short(name)!r} is a name of both {member.name} and {owner.name}: keep one"
                 raise UnreadableError(reason, line)

@@ -56,14 +56,14 @@ def _some(verb: str, names: Sequence[str], most: int) -> str:
 
 def _renamed(old: Sequence[Member], new: Sequence[Member]) -> list[tuple[str, str]]:
     """Pairs each dropped name with a new one like it, unless the `was` column already accounts for it."""
-    before = {member.name.casefold() for member in old}
+    before = {name.casefold() for member in old for name in member.names}
     after = {name.casefold() for member in new for name in (member.name, *member.was)}
     added = {
         key: one.name for one in new if one.name.casefold() not in before for key in _likenesses(one.name)
     }
     pairs = []
     for member in old:
-        if member.name.casefold() not in after:
+        if after.isdisjoint(map(str.casefold, member.names)):
             like = [added[key] for key in _likenesses(member.name) if key in added]
             pairs += [(member.name, name) for name in like[:1]]
     return pairs
