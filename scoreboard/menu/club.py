@@ -56,7 +56,9 @@ def confirm_roster(ctx: Context, offer: RosterOffer, action: str = "Use the new 
     lines = [*changes.changed, *(f"Drops {line}" for line in changes.dropped)]
     lines += [f"Adds {line}" for line in changes.new]
     title = f"{action} of {count(len(members), 'player')}?"
-    question = Question("roster", title, numbered(["Use it", "Keep the present one", "Show the changes"]), text)
+    question = Question(
+        "roster", title, numbered(["Use it", "Keep the present one", "Show the changes"]), text
+    )
     ask = Ask(question, (Key.RED, Key.YELLOW, Key.GREEN, Key.UNDO), ROSTER_SECONDS, is_aside=True)
     while (key := (yield from ask_key(ask))) is Key.GREEN:
         yield from _show_changes(lines)

@@ -32,11 +32,11 @@ def test_it_adds_one_line_to_that_match_and_says_how_it_now_stands(data, capsys)
     assert main(["check", "--data", str(data)]) == 0
 
 
-def test_more_frames_than_the_match_needs_are_pointed_out(tmp_path, capsys):
+def test_more_frames_than_the_match_needs_are_refused(tmp_path, capsys):
     store(tmp_path, TAGS + "1 concede=A Frame 2 1 concede=B Frame 3 1 concede=A")
-    assert amend(tmp_path, "1", "--winner", "2=B") == 0
+    assert amend(tmp_path, "1", "--winner", "2=B") == 1
     assert "A best of 3 cannot end 0-3" in capsys.readouterr().err
-    assert amend(tmp_path, "1", "--winner", "1=A") == 0
+    assert amend(tmp_path, "1", "--winner", "1=A", "--winner", "2=B") == 0
     assert capsys.readouterr() == ("Match 1 is amended: Ada 1-2 Ben, won by Ben\n", "")
 
 

@@ -53,7 +53,7 @@ def test_an_unclear_rating_is_refused(cell):
     [
         ("Ada", {"name"}),
         ("First name,Surname,Phone,H/C\nAda,Lee,0123,7", {"name", "handicap"}),
-        ("name,rating,handicap,team,was\nAda,,,,", set(Member._fields)),
+        ("name,rating,handicap,team,was\nAda,,,,", {"name", "rating", "handicap", "team", "was"}),
     ],
 )
 def test_the_reading_says_which_columns_the_file_had(text, fields):

@@ -95,7 +95,7 @@ def test_a_frame_that_is_played_out_after_its_amendment_stands_as_played(report,
 def test_a_name_that_the_players_change_after_its_amendment_stands(report, data):
     with closing(Table(data, "international", A="Ada", B="Ben")) as table:
         table.play("RED").post(Amend, 1, Amendment(players=((Player.A, "Cy"), (Player.B, "Di"))))
-        table.post(Rename, ("Eve", "Ben"))
+        table.post(Rename, ("Eve", "Di"))
     [row] = rows_of(report() / "matches.csv")
     assert (row["player_a"], row["player_b"]) == ("Eve", "Di")
 
@@ -109,7 +109,7 @@ def test_a_frame_that_was_undone_takes_its_amendment_with_it(report, data):
 
 @pytest.mark.parametrize(("side", "expected"), [(Side.A, "1,2"), (Side.B, "0,3")])
 def test_a_frame_whose_end_is_lost_is_won_once(report, data, side, expected):
-    garble(store(data, DECIDER), 4)
+    garble(store(data, DECIDER.replace('BestOf "3"', 'BestOf "5"')), 4)
     amend(data, 1, winners=((1, side),))
     assert result(report()).startswith(expected)
 
@@ -162,8 +162,8 @@ def test_earlier_names_are_joined(report, data):
 
 def test_rosters_that_disagree_lead_to_one_name():
     lee, smith = Member("Ada Lee", was=("Ada",)), Member("Ada Smith", was=("Ada Lee",))
-    assert Aliases([smith, lee]).current("ADA") == Aliases([lee, smith]).current("Ada") == "Ada Smith"
-    back = Aliases([lee, smith, Member("Ada", was=("Ada Smith",))])
+    assert Aliases([smith], [lee]).current("ADA") == Aliases([lee], [smith]).current("Ada") == "Ada Smith"
+    back = Aliases([lee], [smith], [Member("Ada", was=("Ada Smith",))])
     assert {back.current(name) for name in ("Ada", "Ada Lee", "Ada Smith")} == {"Ada"}
 
 

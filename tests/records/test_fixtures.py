@@ -68,7 +68,7 @@ def test_totals_are_of_finished_frames_that_count_as_they_were_amended(tmp_path)
     assert card(folder).rows[1:5] == [
         "1 Ada start −10 −2 0 Ben",
         "−10 to 1 unfinished",
-        "2 Ada 8 0 Ben",
+        "2 amended Ada 8 0 Ben",
         "3 Di 0 8 Cy",
     ]
 

@@ -32,7 +32,7 @@ def load_roster(owner, text):
 
 
 def test_a_match_takes_spellings_ratings_and_starts_from_the_roster(shared_club, owner):
-    load_roster(owner, "Name;Rating;Handicap\nAda Lee;1700;-7\nBen;;14\nCy;;\n")
+    load_roster(owner, "Name;Rating;Handicap\nAda Lee;1700;-7\nBen;;14\nCy;;\nDi;;\n")
     owner.post("/remote/match", Rules="six-red", A=" ada  lee", B="BEN", format="BestOf", frames="3")
     position = owner.get("/api/position").json
     assert (position["names"], position["scores"], position["reds"]) == (["Ada Lee", "Ben"], [0, 21], 6)
@@ -40,7 +40,7 @@ def test_a_match_takes_spellings_ratings_and_starts_from_the_roster(shared_club,
     assert b"1700" in max(shared_club.data.rglob("matches/**/0*.*")).read_bytes()
     owner.post("/remote/match", Rules="international", A="Ada Lee", B="Cy")
     assert owner.get("/api/position").json["scores"] == [0, 0]
-    owner.post("/remote/match", Rules="shoot-out", A="Ada Lee", B="Ben", B2="Cy", StartA="−5")
+    owner.post("/remote/match", Rules="shoot-out", A="Ada Lee", B="Ben", A2="Di", B2="Cy", StartA="−5")
     position = owner.get("/api/position").json
     assert (len(position["names"]), position["scores"], position["frame_clock"]) == (4, [-5, 0], 600)
 
@@ -56,7 +56,7 @@ def test_a_form_sent_twice_starts_one_match(owner):
 @pytest.mark.parametrize(
     ("form", "reason"),
     [
-        ({"A": "Zed", "B": "zed"}, "Nobody can play himself"),
+        ({"A": "Zed", "B": "zed", "guests": "Zed|zed"}, "Nobody can play himself"),
         ({"A": "a" * 41}, "at most 40"),
         ({"format": "BestOf", "frames": "4"}, "odd number"),
         ({"format": "BestOf", "frames": "3", "Aggregate": "yes"}, "Play all"),
@@ -84,8 +84,10 @@ def test_the_forms_offer_every_row_of_the_tables(owner):
 def test_renaming_keeps_the_score(shared_club, owner):
     owner.post("/remote/match", Rules="international")
     owner.play("RED")
-    assert problem(owner.post("/remote/names", A="Zed", B="ZED")) == "Nobody can play himself"
-    assert owner.post("/remote/names", A="Zed", B="Yan").status == 303
+    assert (
+        problem(owner.post("/remote/names", A="Zed", B="ZED", guests="Zed|ZED")) == "Nobody can play himself"
+    )
+    assert owner.post("/remote/names", A="Zed", B="Yan", guests="Zed|Yan").status == 303
     assert shared_club.press("")["scores"] == [1, 0]
     assert any(position["names"] == ["Zed", "Yan"] for _, position in owner.events())
 
@@ -139,6 +141,7 @@ def test_names_stay_text_in_pages_events_headers_and_the_zip(club):
         Rules="international",
         A=ODD,
         B="=1+1\n\ndata: x",
+        guests=f"{quote(ODD)}|{quote('=1+1 data: x')}",
         TeamA=ODD,
         format="PlayAll",
         frames=1,
@@ -173,6 +176,7 @@ def test_names_stay_text_in_pages_events_headers_and_the_zip(club):
 
 
 def test_every_link_in_the_records_works_and_nothing_else_is_served(shared_club, owner):
+    load_roster(owner, "Ada\nBen\n")
     owner.post("/remote/night", Rules="international", A="Ada", B="Ben", format="PlayAll", frames=1)
     owner.play("RED BLACK MENU RED B")
     watcher, seen, waiting = Client(shared_club), set(), ["/records/"]
@@ -212,10 +216,10 @@ def test_amending_does_what_was_meant(club):
 
 
 def test_the_owner_goes_back_to_the_roster_before(shared_club, owner):
-    load_roster(owner, "Ada\nBen\n")
+    load_roster(owner, "Fay\nGus\n")
     load_roster(owner, "Eve\n")
     assert "/owner/roster/before" in owner.get("/owner/roster").text
     question = owner.get("/owner/roster/before")
     assert "2 new" in question.text and roster.load(shared_club.data) == (Member("Eve"),)
     owner.post("/owner/roster/confirm", **hidden(question))
-    assert roster.load(shared_club.data) == (Member("Ada"), Member("Ben"))
+    assert roster.load(shared_club.data) == (Member("Fay"), Member("Gus"))
