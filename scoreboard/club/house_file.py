@@ -1,10 +1,13 @@
 """Loads and saves the house settings in the data folder."""
 
+import time
 from pathlib import Path
 
+from scoreboard.club.calendar import Calendar
 from scoreboard.config.settings import Settings
 from scoreboard.files import checked_json, disk
 from scoreboard.model.house import House, house_of
+from scoreboard.model.seasons import Seasons
 
 FILE = "house.json"
 FORMAT = 1
@@ -34,6 +37,10 @@ def load_or_defaults(data: Path) -> House:
         return load(data)
     except (ValueError, OSError):
         return House()
+
+
+def seasons(data: Path) -> Seasons:
+    return Seasons.starting(load_or_defaults(data).season, Calendar(data).date(time.monotonic()))
 
 
 def table_name(data: Path, settings: Settings) -> str:

@@ -8,6 +8,7 @@ table in `snooker/match_settings.py`. Wiring is only in the config.
 from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple, get_args
 
+from scoreboard.model.seasons import FIRST_DAY, DayOfYear
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.match_settings import GAME, MISS, MISS_LIMIT, START
 from scoreboard.snooker.rules import MissRule
@@ -16,7 +17,7 @@ from scoreboard.snooker.values import Choice, Kind, Number, Text, as_text
 
 class Setting(NamedTuple):
     label: str
-    kind: Kind
+    kind: Kind | DayOfYear
     unset: str = ""
     """What having no value means, for a setting that may have none."""
 
@@ -44,6 +45,7 @@ class House(NamedTuple):
     sound: Annotated[bool, Setting("Sound", Choice({True: "On", False: "Off"}))] = True
     name: Annotated[str | None, Setting("Table", Text(), _AS_INSTALLED)] = None
     """The table's name, which the download's folder and pages carry."""
+    season: Annotated[str, Setting("Season starts", DayOfYear())] = FIRST_DAY
 
 
 HOUSE_SETTINGS: dict[str, Setting] = {key: get_args(row)[1] for key, row in House.__annotations__.items()}

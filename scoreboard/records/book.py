@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from scoreboard.model.seasons import Seasons
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.journal_rows import THIS_BOARD
 from scoreboard.records.paths import FRONT_PAGE, match_path
@@ -26,6 +27,8 @@ TOTALS = """
     min(rowid) AS first_seen
 """
 """The columns of a record, over some rows of `appearance`. Any others come from the first of those rows."""
+IN_SEASON = "(?1 IS NULL OR season = ?1)"
+"""Picks the rows of the season that is a query's first value, or every row for all time."""
 
 _VIEWS = Path(__file__).with_name("views.sql")
 _SUMMARY = ", ".join([*Summary._fields[:-1], "board_name"])
@@ -56,11 +59,17 @@ class Book:
     """
 
     def __init__(
-        self, db: sqlite3.Connection, title: str, aliases: Aliases, boards: Mapping[str, str] | None = None
+        self,
+        db: sqlite3.Connection,
+        title: str,
+        aliases: Aliases,
+        boards: Mapping[str, str] | None = None,
+        seasons: Seasons | None = None,
     ) -> None:
         self.db = db
         self.title = title
         self.aliases = aliases
+        self.seasons = seasons or Seasons()
         self.boards = {name: f"../{name}/{FRONT_PAGE}" for name in (boards or {}).values()}
         """In `All tables`, the path of each board's front page, by its folder's name. Otherwise empty."""
         self.moved: dict[str, str] = {}
@@ -71,6 +80,7 @@ class Book:
         self._focus: str | None = ""
         for name in ("today", "player_key", "side_key", "is_solo"):
             db.create_function(name, -1, cache(getattr(aliases, name)), deterministic=True)
+        db.create_function("season_of", 1, cache(self.seasons.of), deterministic=True)
         db.executescript(_VIEWS.read_text(encoding="utf-8"))
         db.executemany("INSERT INTO covered VALUES (?, ?)", (boards or {THIS_BOARD: ""}).items())
 
@@ -86,6 +96,28 @@ class Book:
         for [name] in self.db.execute(_NAMES).fetchall():
             players.setdefault(self.aliases.player_key(name), []).append(name)
         return players
+
+    @cached_property
+    def seasons_played(self) -> list[int]:
+        """Lists the seasons that have a match, newest first."""
+        # This steps from each season to the one before, so that one player's page need not read every match.
+        query = """
+            SELECT max((SELECT max(date) FROM match WHERE board = covered.board AND date < ?)) FROM covered
+        """
+        seasons, before = [], "9999-99"
+        while (season := self.seasons.of(self.db.execute(query, [before]).fetchone()[0])) is not None:
+            seasons.append(season)
+            before = f"{season:04}-{self.seasons.first_day}"
+        return seasons
+
+    @property
+    def this_season(self) -> int | None:
+        """Gives the season that pages show first, which is the latest with a match in it.
+
+        A later season than today's is passed over, because only a wrong date can put a match there.
+        """
+        present = self.seasons.present
+        return next((one for one in self.seasons_played if present is None or one <= present), None)
 
     def match_count(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM result").fetchone()[0])
@@ -115,23 +147,24 @@ class Book:
             [] if player is None else [json.dumps(self.players.get(player, []))],
         )
 
-    def high_breaks(self, length: int) -> list[tuple[str, list[Any]]]:
+    def high_breaks(self, length: int, season: int | None = None) -> list[tuple[str, list[Any]]]:
         """Returns each game's highest breaks among the appearances. Of equal breaks, the earlier is first."""
         games = self.db.execute(
-            "SELECT game FROM appearance WHERE is_counted GROUP BY game HAVING max(high_break)"
-            " ORDER BY count(DISTINCT id) DESC, game"
+            f"SELECT game FROM appearance WHERE is_counted AND {IN_SEASON}"
+            " GROUP BY game HAVING max(high_break) ORDER BY count(DISTINCT id) DESC, game",
+            [season],
         )
         # Only the appearances with the highest breaks can supply the list. Three more allow for a tie.
         query = f"""
             SELECT points, best.name, frame, visit, balls, board_name AS board, number, date, date_text
             FROM (
-                SELECT * FROM appearance WHERE is_counted AND game = ?1
+                SELECT * FROM appearance WHERE is_counted AND {IN_SEASON} AND game = ?3
                 ORDER BY high_break DESC, rowid LIMIT ?2 + 3
             ) AS best
             CROSS JOIN break ON break.id = best.id AND player_key(break.name) = player
             ORDER BY points DESC, {IN_ORDER}, frame, visit LIMIT ?2
         """
-        return [(game, list(self.rows(query, game, length))) for [game] in games.fetchall()]
+        return [(game, list(self.rows(query, season, length, game))) for [game] in games.fetchall()]
 
     def path_of(self, usual: str) -> str:
         return self.moved.get(usual, usual)

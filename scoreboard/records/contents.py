@@ -8,6 +8,7 @@ from scoreboard.records.front_page import front_pages, list_pages
 from scoreboard.records.ladder_pages import career_pages, ladder_list
 from scoreboard.records.paths import CARDS, LADDER, LISTS, PLAYERS
 from scoreboard.records.player_pages import player_pages
+from scoreboard.records.season_pages import season_pages
 from scoreboard.records.spreadsheets import spreadsheets, stroke_files
 
 CONTENTS: tuple[tuple[str, Callable[[Book], Iterator[File]]], ...] = (
@@ -19,6 +20,7 @@ CONTENTS: tuple[tuple[str, Callable[[Book], Iterator[File]]], ...] = (
     ("", stroke_files),
     ("", fixture_lists),
     ("", ladder_list),
+    ("", season_pages),
     ("", front_pages),
 )
 """Each function, with the folder that its files go in. The front page is last, since it links to the rest."""

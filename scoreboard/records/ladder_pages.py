@@ -1,4 +1,4 @@
-"""Draws the ladder's list, and a page for each player with his chart and his fair starts."""
+"""Draws the ladder's list, and a page for each player with his chart, recent frames and fair starts."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,9 +9,17 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from scoreboard.records.book import Book, File
-from scoreboard.records.ladder import NEW_FRAMES, RATING_PER_POINT, Career, fair_start, has_frames, rate
+from scoreboard.records.ladder import (
+    NEW_FRAMES,
+    RATING_PER_POINT,
+    RECENT_FRAMES,
+    Career,
+    fair_start,
+    has_frames,
+    rate,
+)
 from scoreboard.records.pages import render
-from scoreboard.records.paths import LADDER, page_name
+from scoreboard.records.paths import ladder_page
 
 PAGE = "ladder.html"
 MOST_OPPONENTS = 500
@@ -37,7 +45,7 @@ def career_pages(book: Book) -> Iterator[File]:
     # Every name is on every page, so each is escaped only once.
     names = [Markup("<bdi>%s</bdi>") % career.name for career in careers]
     for place, career in enumerate(careers):
-        yield File(_path(career), partial(_career_page, book, careers, names, place))
+        yield File(ladder_page(career.name), partial(_career_page, book, careers, names, place))
 
 
 def _list_page(book: Book) -> Iterator[bytes]:
@@ -46,7 +54,8 @@ def _list_page(book: Book) -> Iterator[bytes]:
         PAGE,
         book=book,
         root="",
-        rows=[(career, _path(career)) for career in careers],
+        careers=careers,
+        recent_frames=RECENT_FRAMES,
         last_date=last_date,
         new_frames=NEW_FRAMES,
         per_point=RATING_PER_POINT,
@@ -73,10 +82,6 @@ def _career_page(book: Book, careers: list[Career], names: list[Markup], place: 
         starts=starts,
         per_point=RATING_PER_POINT,
     )
-
-
-def _path(career: Career) -> str:
-    return f"{LADDER}/{page_name(career.name)}"
 
 
 def rating_chart(ratings: Sequence[float]) -> RatingChart:

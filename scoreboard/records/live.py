@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from scoreboard.club import roster, roster_csv
+from scoreboard.club import house_file, roster, roster_csv
 from scoreboard.files import progress
 from scoreboard.journal.reader import MATCHES, journal_path
 from scoreboard.records import damage, todays_names
@@ -50,7 +50,8 @@ class LiveRecords:
 
         def draw(index: Index) -> bool:
             self._refresh(index)
-            return _write(self._book_file(index, Book(index.db, title, aliases), path, is_for_guest), to)
+            book = Book(index.db, title, aliases, seasons=house_file.seasons(self._data))
+            return _write(self._book_file(index, book, path, is_for_guest), to)
 
         try:
             is_drawn = with_index(self._data, draw, self._spare)

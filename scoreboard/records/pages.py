@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 
 from scoreboard.model.member import alphabetical
 from scoreboard.model.wording import count
-from scoreboard.records.paths import FRONT_PAGE, player_page
+from scoreboard.records.paths import FRONT_PAGE, ladder_page, player_page, season_page
 from scoreboard.records.summary import PARTNERS, Summary
 from scoreboard.snooker import Side
 
@@ -100,6 +100,10 @@ def _number(points: int) -> str:
     return str(points).replace("-", "−")
 
 
+def _signed(change: int) -> str:
+    return f"+{change}" if change > 0 else _number(change)
+
+
 def _score(pair: Sequence[int]) -> str:
     a, b = pair
     return f"{a}–{b}" if a >= 0 and b >= 0 else f"{_number(a)} to {_number(b)}"
@@ -138,6 +142,7 @@ _environment.filters.update(
     duration=_duration,
     game=_game,
     isolate=_isolate,
+    ladder_page=ladder_page,
     marks=_marks,
     number=_number,
     partners=_partners,
@@ -146,6 +151,8 @@ _environment.filters.update(
     player_page=player_page,
     remark=lambda summary: remark(summary.remark, summary.counts),
     score=_score,
+    season_page=season_page,
+    signed=_signed,
     when=when,
 )
 _environment.globals.update(count=count, sides=tuple(Side), index=FRONT_PAGE, zip=zip)

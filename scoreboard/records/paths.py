@@ -22,6 +22,14 @@ def match_path(number: int, ending: str) -> str:
     return f"{MATCHES}/{max(0, first):06}-{first + MATCHES_IN_A_GROUP - 1:06}/{number:06}{ending}"
 
 
+def season_page(season: int | None) -> str:
+    return "records.html" if season is None else f"season-{season}.html"
+
+
+def ladder_page(name: str) -> str:
+    return f"{LADDER}/{page_name(name)}"
+
+
 def player_page(name: str) -> str:
     return f"{PLAYERS}/{page_name(name)}"
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from scoreboard.model.member import alphabetical, name_key
+from scoreboard.records import ladder
 from scoreboard.records.book import NEWEST_FIRST, TOTALS, Book, File
 from scoreboard.records.pages import remark, render, when
 from scoreboard.records.paths import player_page
@@ -25,18 +26,44 @@ def _page(book: Book, player: str) -> Iterator[bytes]:
         f"SELECT opponents_key, opponents, {TOTALS} FROM appearance"
         " GROUP BY opponents_key ORDER BY first_seen"
     )
+    by_season = book.rows(f"SELECT season, {TOTALS} FROM appearance GROUP BY season ORDER BY season DESC")
+    seasons = {row.season: row for row in by_season}
+    # If all his matches are in this season, or none can be, then all time would only repeat it.
+    season = book.this_season if list(seasons) != [book.this_season] else None
+    met_in_season = book.rows(
+        f"SELECT opponents_key, {TOTALS} FROM appearance WHERE season = ? GROUP BY opponents_key", season
+    )
     latest = "SELECT id FROM appearance ORDER BY rowid DESC LIMIT ?"
     return render(
         "player.html",
         book=book,
         root="../",
         record=record,
+        season=season,
+        seasons=seasons,
+        best=_best_breaks(book),
+        met_in_season={row.opponents_key: row for row in met_in_season},
+        season_breaks=[] if season is None else book.high_breaks(PLAYERS_BREAKS, season),
+        is_rated=ladder.has_frames_in_focus(book),
         # Each opponent's number, which links lead to, stays the same as new opponents come.
         opponents=sorted(enumerate(met, 1), key=lambda one: _singles_first(one[1].opponents_key)),
         breaks=book.high_breaks(PLAYERS_BREAKS),
         latest=list(book.matches(f"WHERE id IN ({latest}) ORDER BY {NEWEST_FIRST}", LATEST)),
         history=_history(book, player),
     )
+
+
+def _best_breaks(book: Book) -> dict[int | None, dict[str, int]]:
+    """Returns his highest break in each game, by season, and of all time."""
+    best: dict[int | None, dict[str, int]] = {}
+    for season, game, points in book.db.execute(
+        "SELECT season, game, max(high_break) AS points FROM appearance"
+        " WHERE is_counted AND high_break GROUP BY season, game ORDER BY points"
+    ):
+        # The highest comes last, and so is the one that stays for all time.
+        for period in (season, None):
+            best.setdefault(period, {})[game] = points
+    return best
 
 
 def _singles_first(key: str) -> tuple[int, bool, tuple[str, str]]:

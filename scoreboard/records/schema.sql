@@ -34,6 +34,7 @@ CREATE TABLE match (
     points_a, points_b, high_break_a, high_break_b, side_a, side_b, board
 );
 CREATE INDEX dated_match ON match (board, number, date) WHERE date IS NOT NULL;
+CREATE INDEX match_by_date ON match (board, date);
 
 -- Each named player in a match. Seats 0 and 2 are side A's, and 1 and 3 are side B's.
 CREATE TABLE seat (

@@ -1,4 +1,5 @@
--- What a `Book` adds to the index while it is open. The functions on names are those of `Aliases`.
+-- What a `Book` adds to the index while it is open. The functions on names are those of `Aliases`,
+-- and `season_of` is `Seasons.of`.
 
 -- The boards whose matches are in the book, each with the name that the pages give it.
 DROP TABLE IF EXISTS temp.covered;
@@ -14,6 +15,7 @@ SELECT
     match.*,
     board_name,
     counts AND NOT is_solo(names_a, names_b) AS is_counted,
+    season_of(substr(date, 1, 10)) AS season,
     -- A match with no date follows the one before it on its board.
     coalesce(
         date,
@@ -43,7 +45,7 @@ SELECT
     winner IS NULL AND status = 'finished' AS drawn,
     iif(seat % 2, frames_b, frames_a) AS frames_won,
     iif(seat % 2, frames_a, frames_b) AS frames_lost,
-    game, typed, remark, is_counted, date, date_text, played_at, board_name, number
+    game, typed, remark, is_counted, season, date, date_text, played_at, board_name, number
 FROM seat CROSS JOIN result ON result.id = seat.id;
 
 -- The rows of `seat_result` that a page is about: one player's, or everyone's. `Book.focus` fills it in the

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from scoreboard.club import roster
+from scoreboard.club import house_file, roster
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.model.member import Member
 from scoreboard.records.aliases import Aliases, rosters_of
@@ -79,7 +79,7 @@ def club_book(
             problems.append(f"{ascii(name)[1:-1]}: the folder cannot be read")
     # Where rosters disagree about a name, this board's holds.
     aliases = Aliases(*rosters, *rosters_of(index.data))
-    book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own})
+    book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own}, house_file.seasons(index.data))
     index.db.execute("DELETE FROM journal WHERE board NOT IN (SELECT board FROM covered)")
     problems += _leave_out_lesser_copies(book)
     warnings = sorted(

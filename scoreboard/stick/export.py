@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.club import roster
+from scoreboard.club import house_file, roster
 from scoreboard.files import progress
 from scoreboard.records import damage
 from scoreboard.records.aliases import aliases_of
@@ -76,7 +76,8 @@ def export(
         def job(index: Index) -> Exported:
             index.verify()
             # Pages carry the number of a folder such as "Snooker (2)", so that namesakes can be told apart.
-            book = Book(index.db, board + name[len(folder_name(board)) :], aliases_of(data))
+            title = board + name[len(folder_name(board)) :]
+            book = Book(index.db, title, aliases_of(data), seasons=house_file.seasons(data))
             with FolderUpdate(folder, notes) as update:
                 problems = _put_own(
                     index, book, update, seen, config, lambda share: on_progress(own_share * share)
