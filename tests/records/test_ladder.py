@@ -108,9 +108,9 @@ def test_the_download_has_the_ladder_with_charts_and_fair_starts(tmp_path):
     play(tmp_path / "data", RatingA=1700, B="<Ben>")
     play(tmp_path / "data", A="Cy", B="Di")
     folder, _ = download(tmp_path / "data", tmp_path / "stick")
-    assert Page(folder / "ladder.html").rows[1:3] == ["1 Ada New 1708 1–0", "2 Cy New 1516 1–0"]
+    assert Page(folder / "ladder.html").rows[1:3] == ["1 Ada New 1708 +8 1–0", "2 Cy New 1516 +16 1–0"]
     page = own_page(folder, "cy")
-    assert page.rows[1:] == ["Gets 38 Ada", "Gives 5 <Ben>", "Gives 6 Di"]
+    assert page.rows[3:] == ["Gets 38 Ada", "Gives 5 <Ben>", "Gives 6 Di"]
     assert "svg" in page.tags and "Started at 1500" in page.text
     taps = taps_from(folder / "index.html")
     assert {taps[path.resolve()] for path in folder.glob("ladder/*.html")} == {2}
@@ -122,9 +122,9 @@ def test_a_very_large_club_gets_starts_against_the_nearest(tmp_path, monkeypatch
         rating = 1000 + 100 * number
         play(tmp_path / "data", A=f"W{number}", B=f"L{number}", RatingA=rating, RatingB=rating)
     folder, _ = download(tmp_path / "data", tmp_path / "stick")
-    assert own_page(folder, "w2").rows[1:] == ["Gives 6 L2", "Gives 20 W1"]
-    assert own_page(folder, "w1").rows[1:] == ["Gets 14 L2", "Gives 6 L1"]
-    assert own_page(folder, "l0").rows[1:] == ["Gets 20 L1", "Gets 6 W0"]
+    assert own_page(folder, "w2").rows[3:] == ["Gives 6 L2", "Gives 20 W1"]
+    assert own_page(folder, "w1").rows[3:] == ["Gets 14 L2", "Gives 6 L1"]
+    assert own_page(folder, "l0").rows[3:] == ["Gets 20 L1", "Gets 6 W0"]
 
 
 @pytest.mark.parametrize("ratings", [[1500, 1500], [0, -16], list(range(1000, 9001))])

@@ -46,7 +46,7 @@ def test_the_command_names_the_folder_after_the_board(data, stick, tmp_path, cap
     config.write_text('[board]\nname = "../Table: 1?"')
     before = stamps(data / "matches")
     assert main(["export", "--data", str(data), "--to", str(stick), "--config", str(config)]) == 0
-    assert capsys.readouterr().out == f"1 match, 15 files written. Open {stick}/-Table- 1-/index.html\n"
+    assert capsys.readouterr().out == f"1 match, 17 files written. Open {stick}/-Table- 1-/index.html\n"
     assert stamps(data / "matches") == before
 
 

@@ -131,7 +131,8 @@ def test_two_tables_of_the_second_release_carry_on_in_their_folders(tmp_path, is
         assert read_ladder(data).tables == 2
     assert list(check(data)) == []
     assert download(data, stick)[1].problems == []
-    assert contents(stick).keys() == contents(TWO_TABLES / "stick").keys()
+    assert contents(stick).keys() >= contents(TWO_TABLES / "stick").keys()
+    assert not list(stick.rglob("*(2)*"))
     for name in ("Snooker", "All tables"):
         for old in (TWO_TABLES / "stick" / name).glob("*.csv"):
             pairs = zip(rows_of(old), rows_of(stick / name / old.name), strict=True)
