@@ -29,6 +29,7 @@ def state_of(board: Board) -> dict[str, Any]:
             "break": words.break_points(view),
             "clocks": words.clocks(view),
             "frame": words.frame(view),
+            "footing": words.footing(view),
             "news": news or (view.entries[-1] if view.entries else ""),
             "snookers": words.snookers(view),
             "total": words.total(view),
@@ -77,10 +78,10 @@ def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
     offers = position.offers
     may_go_back = position.offender is not None and rules.replaces_before_stroke
     keys = [
-        (Key.NEXT, "No pot", True),
+        (Key.NEXT, "End attempt" if rules.practice else "No pot" if rules.is_snooker else "No score", True),
         (Key.FOUL, "Foul", True),
-        (Key.NOHIT, "No hit", rules.miss != "off"),
-        (Key.REDOFF, "Red off", position.reds > 0),
+        (Key.NOHIT, "No hit", rules.miss != "off" or not rules.is_snooker),
+        (Key.REDOFF, "Red off", position.reds > 0 and rules.counts_balls),
         (Key.FREE, "Free ball", Word.FREE in offers),
         (Key.FREE, "Lift blocker", Word.LIFT in offers),
         (Key.AGAIN, "Play again", Word.AGAIN in offers),

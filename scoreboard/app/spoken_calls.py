@@ -8,7 +8,6 @@ from scoreboard.model.view import Question, ShownVisit, View
 from scoreboard.model.wording import sentences
 from scoreboard.snooker import Foul, Side
 
-HIGHEST_BREAK = 155
 MOST_VISITS_CALLED = 2
 """When more visits than this are new at once, the score says it better."""
 
@@ -34,7 +33,7 @@ class Caller:
 
     def latest_call(self, board: Board) -> SpokenCall:
         view, before = board.loop.view, self._called
-        if not _is_settled(view.question):
+        if not _is_settled(view.question, board.matches.rules.highest_break):
             return self._call
         if before is not None:
             if (self._match_id, before.frame) != (board.matches.match_id, view.frame):
@@ -57,11 +56,11 @@ def in_words(number: int) -> str:
     return f"{in_words(hundreds)} hundred" + (f" and {in_words(rest)}" if rest else "")
 
 
-def _is_settled(question: Question | None) -> bool:
+def _is_settled(question: Question | None, highest_break: int) -> bool:
     """Tells whether the score can be called. An answer or another digit could still change it."""
     if question is None or question.name in POSITION_QUESTIONS:
         return True
-    return question.name == "break" and 10 * int(question.number or 0) > HIGHEST_BREAK
+    return question.name == "break" and 10 * int(question.number or 0) > highest_break
 
 
 def _points_called(board: Board, before: View, view: View) -> list[str]:
@@ -71,7 +70,7 @@ def _points_called(board: Board, before: View, view: View) -> list[str]:
     fresh = [visit for at, visit in enumerate(new) if at >= len(old) or visit.points != old[at].points]
     if has_only_grown and 0 < len(fresh) <= MOST_VISITS_CALLED:
         return [_visit_called(board, view, visit) for visit in fresh]
-    if view.scores == before.scores:
+    if view.scores == before.scores or view.practice:
         return []
     a, b = (f"{_side_name(view, side)} {in_words(view.scores[side])}" for side in Side)
     return [f"The score is {a}, {b}"]

@@ -74,7 +74,8 @@ def _as_json(sheet: Sheet, trace: bool) -> Iterator[str]:
 def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
     rules, final = sheet.rules, sheet.position
     a, b = map(rules.side_name, Side)
-    yield f"{a} v {b}: {game_title(rules)}" + (f", best of {rules.best_of}" if rules.best_of else "")
+    who = f"Practice by {a}" if rules.practice else f"{a} v {b}"
+    yield f"{who}: {game_title(rules)}" + (f", best of {rules.best_of}" if rules.best_of else "")
     yield from (f"{name}: {value}" for name, value in rules.notes)
     yield from ("", "Frame 1")
     width = max(len(rules.name(player)) for player in rules.players)
@@ -91,6 +92,9 @@ def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
         elif steps[-1].position.frame_over:
             yield "  The frame ends level"
     yield ""
+    if rules.practice:
+        yield f"Attempts: {final.attempts}. Best: {final.high_breaks[Side.A]}"
+        return
     if not final.frame_over:
         yield f"In play: {_state(rules, final)}"
     won = "" if final.match_winner is None else f". Match to {rules.side_name(final.match_winner)}"

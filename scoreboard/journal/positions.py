@@ -89,6 +89,7 @@ FIELDS = {
     "level_at_time": Field("level_at_time", default=False, since=2),
     "drawn": Field("is_drawn", default=False, since=2),
     "level": Field("is_level_frame", default=False, since=3),
+    "attempts": Field("attempts", default=0, since=3),
 }
 """Each field by its name in the JSON."""
 DEFAULTS = {

@@ -23,6 +23,7 @@ from scoreboard.model.inputs import Amendment, AmendmentSource, Drop
 from scoreboard.model.member import by_name, name_key
 from scoreboard.model.storage import AmendmentError, Citation, ClosedError, Entry, PastMatch, Tally
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Player, Points, Pot, Rules, Word, start
+from scoreboard.snooker.figures import points_for
 from scoreboard.snooker.table import with_side
 from scoreboard.snooker.tags import tags_of
 
@@ -174,12 +175,13 @@ class MatchStore:
                 return entry._replace(position=amendments.amended_position(self._journal, entry))
         return entry
 
-    def past(self) -> Iterator[PastMatch]:
+    def past(self, is_practice: bool = False) -> Iterator[PastMatch]:
         has_been_idle = False
         for number in range(self._newest, max(0, self._newest - RECENT_MATCHES), -1):
             with suppress(JournalError, OSError):
                 journal = self._journal_of(number)
-                if not journal.is_void and (frames := amendments.frames_played(journal)):
+                is_wanted = not journal.is_void and bool(journal.rules.practice) == is_practice
+                if is_wanted and (frames := amendments.frames_played(journal)):
                     amended = amendments.all_in_force(journal)
                     rules = amendments.amended_rules(journal.rules, amended)
                     yield PastMatch(
@@ -491,8 +493,8 @@ def _tally(parent: Entry, entry: Entry, elapsed: float) -> Tally:
         return tally._replace(fouls=with_side(tally.fouls, side, tally.fouls[side] + 1))
     if not isinstance(entry.call, Pot | FreeBallPot | Points):
         return tally
-    # A number or a tie clears the break from the position, so it is worked out from the score.
-    points = parent.position.break_points + entry.position.scores[side] - parent.position.scores[side]
+    # A number or a tie clears the break from the position, so it is worked out from the call.
+    points = parent.position.break_points + points_for(parent.position, entry.call, entry.position)
     return tally._replace(
         high_breaks=with_side(tally.high_breaks, side, max(tally.high_breaks[side], points))
     )

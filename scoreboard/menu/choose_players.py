@@ -91,9 +91,8 @@ def change_players(ctx: Context) -> Dialog[None]:
     while True:
         rules = ctx.rules
         labels = [f"{player.name}: {short_name(rules, player)}" for player in rules.players]
-        index = yield from pick(
-            ctx, "Who is playing?", [*labels, "Swap the names", "No names", "Done"], index
-        )
+        swap = "Swap the names" if len(labels) > 1 else None
+        index = yield from pick(ctx, "Who is playing?", [*labels, swap, "No names", "Done"], index)
         if index == len(labels) + 2:
             return
         with ctx.reply.refusing(), suppress(Cancelled):

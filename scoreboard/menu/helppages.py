@@ -98,13 +98,38 @@ _TOPICS["shoot-out"] = {
     "Level at time": ("Take turns to pot the blue from the D, and then say who won.",),
     "Spotting": _SPOTTING,
 }
+_TOPICS["billiards"] = {
+    "Scoring": (
+        "Press your button, then each stroke's value on the ball keys. Or BREAK and the break's number.",
+        "A cannon is 2. A pot or in-off is 3 with the red, and 2 with a white. Key 8 or more in two parts.",
+        "A marker presses NEXT when a turn ends. UNDO takes back anything. For an earlier slip, use MENU, 2.",
+    ),
+    "Fouls": (
+        "Press your button, then FOUL or NOHIT. Either gives your opponent 2.",
+        "The board only adds up. The limits on hazards and cannons are yours to keep.",
+    ),
+    "The end": (
+        "The game ends at the target. The score stops there, and the break counts in full.",
+        "When time is up, press NEXT: the leader wins, and level is a draw. MENU, 1 ends it at any score.",
+    ),
+}
+_PRACTICE = {
+    "Attempts": (
+        "After each attempt press your button, then the balls in any order. Or BREAK and the number.",
+        "FOUL or NEXT ends an attempt, and its pots stand. With nothing potted, either is an attempt of 0.",
+        "UNDO takes back anything. MENU, 2 changes or removes an earlier attempt. MENU, 1 ends the practice.",
+    ),
+    "Routines": (
+        "Line-up: colours on their spots, and the reds in a line down the middle. Pot them as in a frame.",
+        "Clearing the colours: the six on their spots, potted from yellow to black, for 27.",
+        "Each routine has its own personal best. Give your name, and the board keeps it.",
+    ),
+}
 
 
 def browse(ctx: Context) -> Dialog[None]:
-    pages = {
-        "Scoring": (*_SIDE_KEYS, *_SCORING) if ctx.has_side_keys else _SCORING,
-        **_TOPICS[ctx.rules.game],
-    }
+    scoring = {"Scoring": (*_SIDE_KEYS, *_SCORING) if ctx.has_side_keys else _SCORING}
+    pages = _PRACTICE if ctx.rules.practice else scoring | _TOPICS[ctx.rules.game]
     topics = [(title, partial(_read, ctx, title, texts)) for title, texts in pages.items()]
     while True:
         yield from run_item(ctx, "Help", topics)

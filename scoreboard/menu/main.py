@@ -12,6 +12,7 @@ from scoreboard.menu import (
     house,
     ladder,
     new_match,
+    practice,
     rulings,
     selftest,
     team_night,
@@ -63,7 +64,7 @@ class MainMenu:
         offer, is_doubles = ctx.pause.offer, len(ctx.rules.players) > len(Side)
         clocks = f"{'Pause' if ctx.clocks.is_running else 'Start'} the clocks"
         return [
-            MenuItem("End frame", Needs.NOTHING, _in_open_match(end_frame)),
+            MenuItem("End practice" if ctx.rules.practice else "End frame", Needs.NOTHING, _end),
             MenuItem("Put a visit right", Needs.NOTHING, _in_open_match(visits.put_right)),
             MenuItem("Re-rack", Needs.NOTHING, _in_open_match(rulings.rerack)),
             MenuItem("Correct the board", Needs.NOTHING, _in_open_match(rulings.correct)),
@@ -78,6 +79,8 @@ class MainMenu:
             MenuItem("Redo", Needs.NOTHING, _in_open_match(rulings.redo)),
             MenuItem("Order of play", Needs.NOTHING, _in_open_match(rulings.order_of_play), is_doubles),
             MenuItem(clocks, Needs.NOTHING, _in_open_match(rulings.pause), ctx.clocks.exist),
+            MenuItem("Practice", Needs.NOTHING, practice.set_up),
+            MenuItem("Billiards", Needs.NOTHING, new_match.set_up_billiards),
             MenuItem("Put a result right", Needs.PIN_TO_CHANGE, amend.put_right),
             MenuItem("Phones", Needs.PIN_TO_CHANGE, self._pair_phones, self._phones is not None),
             MenuItem("House settings", Needs.PIN, house.edit),
@@ -90,7 +93,7 @@ class MainMenu:
 
     def open_item(self, ctx: Context, shortcut: Shortcut) -> Dialog[None]:
         if shortcut.item == "end":
-            return _in_open_match(end_frame)(ctx)
+            return _end(ctx)
         if shortcut.item == "offer":
             if not ctx.pause.offer:
                 raise Refused("That is no longer on offer")
@@ -136,6 +139,10 @@ def _in_open_match(item: Callable[[Context], Dialog[None]]) -> Callable[[Context
 def _ensure_match(ctx: Context) -> None:
     if not ctx.matches.has_match:
         ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
+
+
+def _end(ctx: Context) -> Dialog[None]:
+    return practice.end(ctx) if ctx.rules.practice else _in_open_match(end_frame)(ctx)
 
 
 def _new_game(ctx: Context) -> Dialog[None]:

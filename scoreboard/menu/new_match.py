@@ -12,13 +12,20 @@ from scoreboard.menu.values import ask_in_range, ask_value
 from scoreboard.model.match_setup import with_game
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog
-from scoreboard.referee.handicaps import with_players
+from scoreboard.referee.handicaps import with_players, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.turns import next_match
 from scoreboard.referee.wording import short_name, side_name
-from scoreboard.snooker import Player, Rules, Side
-from scoreboard.snooker.match_settings import BEST_OF, GAME, PLAY_ALL, START, MatchSetting, labelled_settings
-from scoreboard.snooker.rules import GAMES
+from scoreboard.snooker import BILLIARDS, Player, Rules, Side
+from scoreboard.snooker.match_settings import (
+    BEST_OF,
+    GAME,
+    PLAY_ALL,
+    START,
+    MatchSetting,
+    is_timed_game,
+    labelled_settings,
+)
 from scoreboard.snooker.table import with_side
 
 Item = tuple[str, Callable[[Context, Rules], Dialog[Rules]]]
@@ -31,6 +38,9 @@ def set_up(ctx: Context) -> Dialog[None]:
         rules = next_match(ctx)
         items = _items(ctx, rules)
         index = yield from pick(ctx, "New match", ["Start", *(label for label, _ in items)], index)
+        if index == 0 and 0 < rules.target <= max(rules.starts):
+            ctx.reply.refuse("The target must be more than each start")
+            continue
         if index == 0:
             ctx.scorer.begin(rules)
             return
@@ -39,10 +49,9 @@ def set_up(ctx: Context) -> Dialog[None]:
             ctx.draft.keep((yield from edit(ctx, rules)))
 
 
-def new_game(ctx: Context) -> Dialog[None]:
-    ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
-    # It asks nothing, but every item of the menu is a dialog.
-    yield from ()
+def set_up_billiards(ctx: Context) -> Dialog[None]:
+    ctx.draft.keep(ctx.house.with_game(next_match(ctx), BILLIARDS.game))
+    return set_up(ctx)
 
 
 def edit_format(ctx: Context, title: str, rules: Rules) -> Dialog[Rules]:
@@ -51,7 +60,12 @@ def edit_format(ctx: Context, title: str, rules: Rules) -> Dialog[Rules]:
     while True:
         # A match that never ended would never lead to the next pairing.
         rules = rules if rules.best_of or rules.play_all else replace(rules, play_all=1)
-        items = [_game_item(rules), *_frames_item(rules, may_be_open=False), *_table_items(rules)]
+        items = [
+            _game_item(rules),
+            *_table_items(rules, is_target=True),
+            *_frames_item(rules, may_be_open=False),
+            *_table_items(rules),
+        ]
         index = yield from pick(ctx, title, ["Start", *(label for label, _ in items)], index)
         if index == 0:
             return rules
@@ -69,6 +83,7 @@ def _items(ctx: Context, rules: Rules) -> list[Item]:
     items: list[Item] = [
         _game_item(rules),
         *names[:2],
+        *_table_items(rules, is_target=True),
         *_frames_item(rules),
         (f"Handicap: {', '.join(starts) or 'none'}", _start),
         (f"Break: {side_name(rules, rules.first_break)}", _first_break),
@@ -94,15 +109,15 @@ def _frames_item(rules: Rules, may_be_open: bool = True) -> list[Item]:
     """Offers the number of frames, unless the game settles it."""
     label = f"Best of {rules.best_of}" if rules.best_of else f"Frames: {rules.play_all or 'open'}"
     label = f"{label}, aggregate" if rules.aggregate else label
-    return [] if GAMES[rules.game].best_of else [(label, partial(_frames, may_be_open=may_be_open))]
+    return [] if is_timed_game(rules) else [(label, partial(_frames, may_be_open=may_be_open))]
 
 
-def _table_items(rules: Rules) -> list[Item]:
-    """Makes an item for each labelled row of the table of settings that this game leaves open."""
+def _table_items(rules: Rules, is_target: bool = False) -> list[Item]:
+    """Makes an item for each labelled setting that this game leaves open. The target is listed apart."""
     return [
         (f"{row.label}: {row.kind.show(row.value_in(rules))}", partial(_setting, row=row))
         for row in labelled_settings()
-        if row.is_offered(rules)
+        if row.is_offered(rules) and (row.field == "target") == is_target
     ]
 
 
@@ -120,13 +135,15 @@ def _player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
 
 def _game(ctx: Context, rules: Rules) -> Dialog[Rules]:
     game = yield from ask_value(ctx, "Which game?", GAME, rules.game)
-    return with_game(rules, game, ctx.house.settings)
+    changed = with_game(rules, game, ctx.house.settings)
+    return changed if rules.is_snooker else with_todays_roster(ctx, changed)
 
 
 def _frames(ctx: Context, rules: Rules, may_be_open: bool) -> Dialog[Rules]:
     usual = (0, 1, 3, 5, 7, 9)
     labels = ["Open-ended" if may_be_open else None, *(f"Best of {count}" for count in usual[1:]), "More"]
-    index = yield from pick(ctx, "How many frames?", [*labels, "Play them all", "On aggregate"])
+    aggregate = "On aggregate" if rules.counts_balls else None
+    index = yield from pick(ctx, "How many frames?", [*labels, "Play them all", aggregate])
     rules = replace(rules, aggregate=index == len(labels) + 1)
     if index < len(usual):
         return replace(rules, best_of=usual[index], play_all=0)

@@ -15,7 +15,6 @@ from scoreboard.referee.numbers import ask_number
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.wording import side_name
 from scoreboard.snooker import (
-    Ball,
     Call,
     Concede,
     Correction,
@@ -76,7 +75,7 @@ def redo(ctx: Context) -> Dialog[None]:
 def penalise(ctx: Context) -> Dialog[None]:
     _require(ctx, Penalty())
     value = least_penalty(ctx.rules, ctx.position)
-    if value < Ball.BLACK:
+    if value < ctx.rules.most_penalty:
         title = f"How many points to {ctx.name(ctx.position.striker)}?"
         value = max(value, (yield from page(ctx, title, value_answers(value), also=BALL_KEYS)).value)
     yield ctx.ruling(Penalty(value))
@@ -84,14 +83,17 @@ def penalise(ctx: Context) -> Dialog[None]:
 
 def correct(ctx: Context) -> Dialog[None]:
     rules, position = ctx.rules, ctx.position
+    if rules.practice:
+        raise Refused("In practice, put the attempt right")
     if position.striker is None:
         yield (yield from _award(ctx))
         return
+    reds = f"Reds: {position.reds if position.counted else 'not counted'}"
     items: list[Item[Correction]] = [
         (f"{side_name(rules, Side.A)}: {position.scores[Side.A]}", lambda: _score(ctx, Side.A)),
         (f"{side_name(rules, Side.B)}: {position.scores[Side.B]}", lambda: _score(ctx, Side.B)),
-        (f"Reds: {position.reds if position.counted else 'not counted'}", lambda: _reds(ctx)),
-        ("Colours", lambda: _colours(ctx)),
+        (reds if rules.counts_balls else None, lambda: _reds(ctx)),
+        ("Colours" if rules.counts_balls else None, lambda: _colours(ctx)),
         (f"At the table: {ctx.name(position.striker)}", lambda: _striker(ctx)),
     ]
     rulings: list[Item[Ruling]] = [(label, partial(_corrected, ctx, ask)) for label, ask in items]
@@ -126,7 +128,7 @@ def _award(ctx: Context) -> Dialog[Ruling]:
 def _score(ctx: Context, side: Side) -> Dialog[Correction]:
     name = side_name(ctx.rules, side)
     score = yield from ask_number(
-        ctx, name, ctx.position.scores[side], min(0, *ctx.rules.starts), HIGHEST_SCORE
+        ctx, name, ctx.position.scores[side], min(0, *ctx.rules.starts), ctx.rules.target or HIGHEST_SCORE
     )
     return Correction(a=score) if side is Side.A else Correction(b=score)
 

@@ -14,7 +14,6 @@ from scoreboard.referee.scorer import Ruling
 from scoreboard.referee.turns import rematch
 from scoreboard.referee.visits import Visit
 from scoreboard.referee.wording import visit_text
-from scoreboard.snooker import Ball
 from scoreboard.snooker.figures import least_penalty
 
 
@@ -31,14 +30,14 @@ def put_right(ctx: Context) -> Dialog[None]:
 def repair_visit(ctx: Context, visit: Visit) -> Dialog[None]:
     repair = Repair(ctx, visit)
     least = least_penalty(ctx.rules, repair.base.position)
-    may_change = not visit.is_foul or least < Ball.BLACK
-    is_first = visit == ctx.visits.latest()[0]
+    may_change = not visit.is_foul or least < ctx.rules.most_penalty
+    is_first, is_alone = visit == ctx.visits.latest()[0], bool(ctx.rules.practice)
     items: list[Item[None]] = [
-        ("Other player", lambda: _enter(ctx, repair.give_to_other_side())),
+        (None if is_alone else "Other player", lambda: _enter(ctx, repair.give_to_other_side())),
         ("Change" if may_change else None, lambda: _change(ctx, repair, visit, least)),
         ("Remove", lambda: _enter(ctx, repair.remove())),
-        (None if visit.is_foul else "Split", lambda: _split(ctx, repair, visit)),
-        (None if is_first else "New frame from here", lambda: _new_frame(ctx, repair)),
+        (None if visit.is_foul or is_alone else "Split", lambda: _split(ctx, repair, visit)),
+        (None if is_first or is_alone else "New frame from here", lambda: _new_frame(ctx, repair)),
     ]
     return run_item(ctx, visit_text(ctx.rules, visit), items)
 
@@ -51,7 +50,8 @@ def _enter(ctx: Context, ruling: Ruling) -> Dialog[None]:
 
 def _tell_score(ctx: Context, was_counted: bool) -> None:
     lost_count = "The table is no longer counted" if was_counted and not ctx.position.counted else ""
-    ctx.reply.say(sentences(f"Put right: {score_line(*ctx.position.scores)}", lost_count))
+    news = "Put right" if ctx.rules.practice else f"Put right: {score_line(*ctx.position.scores)}"
+    ctx.reply.say(sentences(news, lost_count))
 
 
 def _change(ctx: Context, repair: Repair, visit: Visit, least: int) -> Dialog[None]:

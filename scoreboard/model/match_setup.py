@@ -20,8 +20,15 @@ def members_named(names: Sequence[str], roster: Sequence[Member]) -> list[Member
     return [known.get(name_key(name), Member(name)) for name in names]
 
 
+def uses_roster(rules: Rules) -> bool:
+    """Tells whether the roster's handicaps and ratings apply. Billiards and practice leave them alone."""
+    return rules.is_snooker and not rules.practice
+
+
 def with_roster_ratings(rules: Rules, roster: Sequence[Member]) -> Rules:
-    """Gives each player his rating from the roster, if it has one."""
+    """Gives each player his rating from the roster, if it has one. Ratings are for snooker matches."""
+    if not uses_roster(rules):
+        return rules
     ratings = list(rules.ratings)
     for player, member in enumerate(members_named(rules.names, roster)):
         if member.rating is not None:
@@ -62,8 +69,10 @@ def with_game(rules: Rules, name: str, house: House) -> Rules:
     game, old = GAMES[name], GAMES[rules.game]
     if game is old:
         return rules
-    kept = ["first_break", "starts", "names", "ratings", "notes"]
-    if not is_timed_game(game) and not is_timed_game(old):
+    kept = ["first_break", "names", "notes"]
+    is_alike = game.is_snooker == old.is_snooker
+    kept += ["starts", "ratings"] if is_alike else []
+    if is_alike and not is_timed_game(game) and not is_timed_game(old):
         kept += ["best_of", "play_all", "aggregate", "shot_clock", "frame_clock"]
         kept += ["reds"] if game.reds == old.reds else []
     return replace(with_house_rules(game, house), **{field: getattr(rules, field) for field in kept})

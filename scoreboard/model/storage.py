@@ -150,8 +150,8 @@ class Matches(Protocol):
     def as_amended(self, entry: Entry) -> Entry:
         """Returns an entry of the match on the board, with the result that amendments have given it."""
 
-    def past(self) -> Iterator[PastMatch]:
-        """Yields the latest matches in which anything was played, latest first, reading each in turn."""
+    def past(self, is_practice: bool = False) -> Iterator[PastMatch]:
+        """Yields the latest matches or sessions in which anything was played, latest first, one by one."""
 
     def amend(self, number: int, amendment: Amendment, now: float, source: AmendmentSource) -> None:
         """Changes the result of a stored match. Raises `AmendmentError`."""
@@ -229,6 +229,15 @@ class LadderResult(NamedTuple):
         """For the ladder of several tables."""
         up_to = f", with frames to {self.last_date[:10]}" if self.last_date else ""
         return f"{self.tables} tables as of the last stick{up_to}"
+
+
+class EarlierPractice(NamedTuple):
+    """One player's other sessions of one routine. The last three figures are for one day."""
+
+    personal_best: int = 0
+    best: int = 0
+    attempts: int = 0
+    points: int = 0
 
 
 class Club(Protocol):

@@ -77,6 +77,14 @@ class Night(NamedTuple):
     points: tuple[int, int]
 
 
+class Practice(NamedTuple):
+    """A session's figures. The left score is then this attempt, and the right is the one to beat."""
+
+    attempts: int
+    best_today: int
+    average_today: int
+
+
 class View(NamedTuple):
     """Pairs are (A, B)."""
 
@@ -150,6 +158,9 @@ class View(NamedTuple):
     """Whole seconds left, or `None` if the match has no such clock."""
     clocks_paused: bool = False
     night: Night | None = None
+    is_snooker: bool = True
+    target: int = 0
+    practice: Practice | None = None
     brightness: int | None = None
     """Per cent, from the house settings. `None` leaves each panel as the config has it."""
     qr: tuple[str, ...] = ()

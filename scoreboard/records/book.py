@@ -40,7 +40,7 @@ _NAMES = """
         SELECT (SELECT min(name) FROM seat WHERE name > played_as) FROM names WHERE played_as NOT NULL
     )
     SELECT played_as FROM names
-    WHERE EXISTS (SELECT 1 FROM seat CROSS JOIN result USING (id) WHERE seat.name = played_as)
+    WHERE EXISTS (SELECT 1 FROM seat CROSS JOIN played USING (id) WHERE seat.name = played_as)
 """
 
 
@@ -151,7 +151,7 @@ class Book:
         """Returns each game's highest breaks among the appearances. Of equal breaks, the earlier is first."""
         games = self.db.execute(
             f"SELECT game FROM appearance WHERE is_counted AND {IN_SEASON}"
-            " GROUP BY game HAVING max(high_break) ORDER BY count(DISTINCT id) DESC, game",
+            " GROUP BY game HAVING max(high_break) ORDER BY is_snooker DESC, count(DISTINCT id) DESC, game",
             [season],
         )
         # Only the appearances with the highest breaks can supply the list. Three more allow for a tie.

@@ -39,14 +39,17 @@ def front_pages(book: Book) -> Iterator[File]:
 
 
 def _front_page(book: Book) -> Iterator[bytes]:
-    season, breaks, players, best, rivals = records_of(book, book.this_season)
+    season, breaks, players, best, rivals, billiards = records_of(book, book.this_season)
     [totals] = book.rows(
-        "SELECT count(*) AS matches, coalesce(sum(frames_a + frames_b), 0) AS frames,"
+        "SELECT count(*) AS matches, coalesce(sum((frames_a + frames_b) * is_snooker), 0) AS frames,"
         " total(seconds) AS seconds FROM result WHERE is_counted"
     )
     everyone = book.rows(
-        "SELECT name, min(rowid) AS first_seen FROM appearance WHERE is_counted GROUP BY player"
+        "SELECT player, name, min(rowid) AS first_seen FROM appearance WHERE is_counted GROUP BY player"
     )
+    # The finder is the only way to the page of somebody who has only practised.
+    practising = "SELECT player_key(name), today(name) FROM played CROSS JOIN seat USING (id) WHERE attempts"
+    names = dict(book.db.execute(practising)) | {one.player: one.name for one in everyone}
     nights = fixtures.night_names(book)[::-1][:LATEST_CARDS]
     pages = [("Ladder", ladder_pages.PAGE)] if ladder.has_frames(book) else []
     pages += [("Team nights", fixtures.PAGE)] if nights else []
@@ -60,7 +63,8 @@ def _front_page(book: Book) -> Iterator[bytes]:
         season=season,
         breaks=breaks,
         best=best,
-        everyone=sorted((one.name for one in everyone), key=alphabetical),
+        billiards=billiards,
+        everyone=sorted(names.values(), key=alphabetical),
         players=sorted(players, key=lambda one: (-one.frames_won, one.frames_lost, one.first_seen))[
             :SHORT_LIST
         ],

@@ -32,7 +32,7 @@ from scoreboard.records.parallel import OnProgress, in_parallel
 
 log = logging.getLogger(__name__)
 
-VERSION = 3
+VERSION = 4
 """Raise this when the same journal comes to give other rows, another sheet or another page.
 
 A change to schema.sql or to a template is noticed without it. A test fails if it is forgotten.

@@ -20,10 +20,10 @@ RECENT_FRAMES = 10
 
 _RATED_FRAMES = f"""
     FROM result CROSS JOIN frame USING (id)
-    WHERE is_counted AND typed != '{WALKOVER}' AND frame.winner IS NOT NULL
+    WHERE is_counted AND is_snooker AND typed != '{WALKOVER}' AND frame.winner IS NOT NULL
         AND names_a != '' AND names_b != '' AND NOT instr(names_a, '{PARTNERS}')
 """
-"""The finished frames of singles between named players."""
+"""The finished frames of snooker singles between named players."""
 
 
 class Move(NamedTuple):
@@ -95,7 +95,7 @@ def rate(book: Book) -> tuple[list[Career], str | None]:
     book.focus(None)
     first_matches = book.db.execute(
         "SELECT player, name, rating, min(rowid) FROM appearance"
-        " WHERE is_counted AND typed != ? GROUP BY player",
+        " WHERE is_counted AND is_snooker AND typed != ? GROUP BY player",
         [WALKOVER],
     )
     careers = {player: Career(name, array("d", [rating])) for player, name, rating, _ in first_matches}

@@ -27,6 +27,7 @@ from scoreboard.snooker import (
     Word,
 )
 from scoreboard.snooker.calls import is_stroke
+from scoreboard.snooker.figures import points_for
 
 IDLE_SECONDS = 15 * 60
 _AFTER_A_FOUL = (Word.AGAIN, Word.REPLACE, Word.WARN)
@@ -199,7 +200,7 @@ def _balls(before: Position, entry: Entry) -> tuple[Ball, ...]:
 
 def _penalty(before: Position, entry: Entry) -> int:
     if isinstance(entry.call, (Foul, Penalty)):
-        return entry.call.value or sum(entry.position.scores) - sum(before.scores)
+        return points_for(before, entry.call, entry.position)
     return 0
 
 

@@ -10,7 +10,7 @@ from scoreboard.records.changes import Phrase, changes, side_phrase
 from scoreboard.records.chart import chart
 from scoreboard.records.match import Event, Match, Visit
 from scoreboard.records.pages import render
-from scoreboard.records.summary import frame_results, summarise
+from scoreboard.records.summary import Summary, frame_results, summarise
 from scoreboard.snooker import (
     Ball,
     Concede,
@@ -66,6 +66,8 @@ def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
     if aliases.initials:
         match = todays_names.in_match(match, aliases.as_played)
     summary = aliases.join(summarise(match))
+    if summary.practice:
+        return _session_page(match, summary, board, sheet)
     frames = [
         (
             result,
@@ -83,7 +85,7 @@ def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
         seats={player: rules.name(player) for player in rules.players},
         frames=frames,
         notes=[
-            *_clocks(rules),
+            *_limits(rules),
             *filter(None, [rules.fixture]),
             *(text for tag, text in rules.notes if tag != "Date"),
         ],
@@ -98,7 +100,26 @@ def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
     return b"".join(pieces)
 
 
-def _clocks(rules: Rules) -> Iterator[str]:
+def _session_page(match: Match, summary: Summary, board: str, sheet: str) -> bytes:
+    visits = (visit for frame in match.frames for visit in frame.visits)
+    attempts = [
+        _row(match, 0, one) for one in visits if any(is_stroke(event.entry.call) for event in one.events)
+    ]
+    pieces = render(
+        "session.html",
+        summary=summary,
+        attempts=attempts,
+        is_damaged=match.is_damaged,
+        board=board,
+        root="../../",
+        sheet=sheet,
+    )
+    return b"".join(pieces)
+
+
+def _limits(rules: Rules) -> Iterator[str]:
+    if rules.target:
+        yield f"{rules.target} up"
     if rules.frame_clock:
         yield f"{rules.frame_clock} min a frame"
     if rules.shot_clock:
@@ -152,7 +173,8 @@ def _marks(match: Match, event: Event) -> Iterator[Mark]:
 
 def _foul(foul: Foul, penalty: int) -> str:
     details = [
-        f"{'Foul and a miss' if foul.miss else 'Foul'}, {penalty} away",
+        "Foul and a miss" if foul.miss else "Foul",
+        f"{penalty} away" if penalty else "",
         f"{count(foul.reds, 'red')} lost" if foul.reds else "",
         "cue ball in hand" if foul.in_hand else "",
         "before the stroke" if foul.before_stroke else "",

@@ -21,7 +21,15 @@ from scoreboard.records.summary import PARTNERS, Summary
 from scoreboard.snooker import Side
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_MATCH_TEMPLATES = ("match.html", "visit.html", "chart.html", "parts.html", "page.html", "style.css")
+_MATCH_TEMPLATES = (
+    "match.html",
+    "session.html",
+    "visit.html",
+    "chart.html",
+    "parts.html",
+    "page.html",
+    "style.css",
+)
 _PIECES_AT_A_TIME = 1000
 
 
@@ -74,12 +82,13 @@ def _duration(seconds: int) -> str:
 def _game(summary: Summary) -> str:
     """Words a match's format, such as "American, best of 5"."""
     parts = [summary.game.title()]
+    unit = "frame" if summary.is_snooker else "game"
     if summary.play_all:
-        parts.append(count(summary.play_all, "frame"))
+        parts.append(count(summary.play_all, unit))
     elif summary.best_of > 1:
         parts.append(f"best of {summary.best_of}")
     elif summary.best_of:
-        parts.append("one frame")
+        parts.append(f"one {unit}")
     if summary.aggregate:
         parts.append(f"aggregate {_score((summary.points_a, summary.points_b))}")
     return ", ".join(parts)

@@ -31,7 +31,8 @@ CREATE TABLE match (
     number, date, date_text, game, best_of, play_all, aggregate, fixture, event, venue, typed,
     counts, winner, status, remark, seconds,
     names_a, names_b, team_a, team_b, start_a, start_b, frames_a, frames_b,
-    points_a, points_b, high_break_a, high_break_b, side_a, side_b, board
+    points_a, points_b, high_break_a, high_break_b, side_a, side_b,
+    is_snooker, practice, attempts, board
 );
 CREATE INDEX dated_match ON match (board, number, date) WHERE date IS NOT NULL;
 CREATE INDEX match_by_date ON match (board, date);

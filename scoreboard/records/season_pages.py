@@ -18,6 +18,8 @@ class SeasonRecords(NamedTuple):
     best: dict[str, dict[str, int]]
     """Each player's highest break in each game."""
     rivals: list[Any]
+    billiards: list[Any]
+    """The players' records at billiards, with the most wins first. The others are of snooker alone."""
 
 
 def season_pages(book: Book) -> Iterator[File]:
@@ -27,13 +29,22 @@ def season_pages(book: Book) -> Iterator[File]:
 
 def records_of(book: Book, season: int | None) -> SeasonRecords:
     book.focus(None)
-    rows = book.rows(
-        f"SELECT player, name, {TOTALS} FROM appearance WHERE is_counted AND {IN_SEASON} GROUP BY player",
-        season,
-    )
-    players = sorted(rows, key=lambda row: alphabetical(row.player))
+    players = _players(book, season, is_snooker=True)
+    billiards = sorted(_players(book, season, is_snooker=False), key=lambda row: (-row.won, row.lost))
     breaks = book.high_breaks(HIGH_BREAKS, season)
-    return SeasonRecords(season, breaks, players, _best_breaks(book, season), _rivals(book, season))
+    return SeasonRecords(
+        season, breaks, players, _best_breaks(book, season), _rivals(book, season), billiards
+    )
+
+
+def _players(book: Book, season: int | None, is_snooker: bool) -> list[Any]:
+    rows = book.rows(
+        f"SELECT player, name, {TOTALS} FROM appearance"
+        f" WHERE is_counted AND {IN_SEASON} AND is_snooker = ?2 GROUP BY player",
+        season,
+        is_snooker,
+    )
+    return sorted(rows, key=lambda row: alphabetical(row.player))
 
 
 def _page(book: Book, season: int | None) -> Iterator[bytes]:
@@ -44,7 +55,7 @@ def _best_breaks(book: Book, season: int | None) -> dict[str, dict[str, int]]:
     best: dict[str, dict[str, int]] = {}
     query = (
         "SELECT player, game, max(high_break) FROM appearance"
-        f" WHERE is_counted AND high_break AND {IN_SEASON} GROUP BY player, game"
+        f" WHERE is_counted AND is_snooker AND high_break AND {IN_SEASON} GROUP BY player, game"
     )
     for player, game, points in book.db.execute(query, [season]):
         best.setdefault(player, {})[game] = points
@@ -57,7 +68,7 @@ def _rivals(book: Book, season: int | None) -> list[Any]:
     rows = book.rows(
         f"""
         SELECT own_names, opponents, {TOTALS} FROM appearance
-        WHERE is_counted AND seat < 2 AND own_key < opponents_key AND {IN_SEASON}
+        WHERE is_counted AND is_snooker AND seat < 2 AND own_key < opponents_key AND {IN_SEASON}
         GROUP BY own_key, opponents_key
         """,
         season,

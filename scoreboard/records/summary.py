@@ -58,6 +58,10 @@ class Summary(NamedTuple):
     side_a: str
     """As played, for the spreadsheets: "Ada & Cy", or "Player A"."""
     side_b: str
+    is_snooker: bool
+    practice: str
+    """The routine, if this is a session of practice. Side A's points are then those of all its attempts."""
+    attempts: int
     board: str = ""
 
     @property
@@ -83,6 +87,12 @@ class Summary(NamedTuple):
     @property
     def won(self) -> tuple[int, int]:
         return self.frames_a, self.frames_b
+
+    @property
+    def score(self) -> tuple[int, int]:
+        """The frames won or, for a single game of billiards, its points."""
+        is_one_game = not self.is_snooker and max(self.best_of, self.play_all) == 1 and not self.typed
+        return (self.points_a, self.points_b) if is_one_game else self.won
 
     @property
     def high_breaks(self) -> tuple[int, int]:
@@ -177,6 +187,9 @@ def summarise(match: Match) -> Summary:
         high_break_b=end.high_breaks[Side.B],
         side_a=rules.side_name(Side.A),
         side_b=rules.side_name(Side.B),
+        is_snooker=rules.is_snooker,
+        practice=rules.practice,
+        attempts=end.attempts,
     )
 
 

@@ -9,8 +9,8 @@ CREATE TEMP TABLE covered (board TEXT PRIMARY KEY, board_name TEXT NOT NULL);
 DROP TABLE IF EXISTS temp.left_out;
 CREATE TEMP TABLE left_out (id INTEGER PRIMARY KEY);
 
--- The book's matches. The order of play is `played_at, board_name, number`.
-CREATE TEMP VIEW IF NOT EXISTS result AS
+-- The book's matches and sessions of practice. The order of play is `played_at, board_name, number`.
+CREATE TEMP VIEW IF NOT EXISTS played AS
 SELECT
     match.*,
     board_name,
@@ -29,6 +29,9 @@ SELECT
 FROM match CROSS JOIN covered ON covered.board = match.board
 WHERE match.id NOT IN left_out;
 
+-- The book's matches. Every list and record starts from here, so practice is in none of them.
+CREATE TEMP VIEW IF NOT EXISTS result AS SELECT * FROM played WHERE practice = '';
+
 -- Each match from the side of each named player in it.
 CREATE TEMP VIEW IF NOT EXISTS seat_result AS
 SELECT
@@ -45,7 +48,7 @@ SELECT
     winner IS NULL AND status = 'finished' AS drawn,
     iif(seat % 2, frames_b, frames_a) AS frames_won,
     iif(seat % 2, frames_a, frames_b) AS frames_lost,
-    game, typed, remark, is_counted, season, date, date_text, played_at, board_name, number
+    game, is_snooker, typed, remark, is_counted, season, date, date_text, played_at, board_name, number
 FROM seat CROSS JOIN result ON result.id = seat.id;
 
 -- The rows of `seat_result` that a page is about: one player's, or everyone's. `Book.focus` fills it in the

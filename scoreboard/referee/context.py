@@ -13,6 +13,7 @@ from scoreboard.referee.house_rules import HouseRules
 from scoreboard.referee.nights import NightScore
 from scoreboard.referee.notices import Refused, Reply
 from scoreboard.referee.pause import Pause
+from scoreboard.referee.practice import PracticeRecord
 from scoreboard.referee.scorer import Ruling, Scorer, played
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.sightings import Sightings
@@ -58,6 +59,7 @@ class Context(NamedTuple):
     house: HouseRules
     clocks: Clocks
     night: NightScore
+    practice: PracticeRecord
     draft: Draft
     sensors: Sensors
     menu: Menu

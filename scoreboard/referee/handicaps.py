@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scoreboard.model.match_setup import starts_from_roster, with_roster_ratings
+from scoreboard.model.match_setup import starts_from_roster, uses_roster, with_roster_ratings
 from scoreboard.model.member import Member
 from scoreboard.model.wording import listed
 from scoreboard.referee.context import Context
@@ -55,4 +55,6 @@ def _roster_for(ctx: Context, rules: Rules) -> Sequence[Member]:
 
 
 def _starts(ctx: Context, rules: Rules) -> tuple[int, int] | None:
+    if not uses_roster(rules):
+        return None
     return starts_from_roster(rules.names, _roster_for(ctx, rules), ctx.house.settings)

@@ -29,6 +29,8 @@ class HouseRules:
     def walk_up(self, last: Rules) -> Rules:
         """Sets up a match with no names. What the house has not settled is as in the last match."""
         # Strangers expect a full rack and no clocks, unless the table was installed for another game.
+        if not last.counts_balls:
+            last = GAMES[last.game if last.is_snooker else self._installed_game or INTERNATIONAL.game]
         is_usual = last.game == self._installed_game or not has_own_table(last)
         game = self.settings.game or (last.game if is_usual else INTERNATIONAL.game)
         if game != last.game:

@@ -12,6 +12,7 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import Ruling, as_keyed, inferred, played
 from scoreboard.referee.stroke import Sighting, Stroke, within
 from scoreboard.snooker import Ball, Correction, First, FreeBallPot, Points, Position, Pot, Word
+from scoreboard.snooker.figures import may_finish_break
 from scoreboard.snooker.legal import off_table
 from scoreboard.snooker.position import incoming
 
@@ -28,11 +29,14 @@ def last_pot(ctx: Context, entry: Entry) -> Stroke | None:
 
 def ball_key(ctx: Context, base: Entry, ball: Ball, at: float, follows_red: bool = False) -> Dialog[None]:
     """Scores a keyed ball. `follows_red` makes a second red part of the stroke, however slowly it came."""
+    if may_finish_break(ctx.rules, base.position):
+        yield Ruling(base, played(ctx.rules, base, [Pot(ball)]))
+        return
     ctx.require_play(base)
     if base.position.counted and not base.position.count(ball):
         raise Refused(off_table(ball))
     seen = ctx.sightings.add(Sighting(ball, at, at))
-    last = last_pot(ctx, base)
+    last = last_pot(ctx, base) if ctx.rules.counts_balls else None
     is_quick = last and any(within(other.told_at, at, ctx.limits.same_stroke) for other in last.balls)
     if last and (is_quick or follows_red) and ball is Ball.RED and last.base.position.ball_on is Ball.RED:
         yield from rule_stroke(ctx, last.plus(seen))
@@ -61,7 +65,7 @@ def _gone(position: Position, lowest: Ball) -> str:
 
 def pot_in_foul(ctx: Context, entry: Entry, at: float) -> Stroke | None:
     """Finds the pot that FOUL would take back: one that a pocket saw a moment ago, or the last black."""
-    is_decided = entry.position.striker is None
+    is_decided = entry.position.striker is None and ctx.rules.counts_balls
     stroke = last_pot(ctx, entry)
     if is_decided and isinstance(entry.call, Points):
         stroke = ctx.scorer.stroke_of(entry)
@@ -76,12 +80,21 @@ def pot_in_foul(ctx: Context, entry: Entry, at: float) -> Stroke | None:
 
 def foul_in(ctx: Context, stroke: Stroke, press: Press) -> Dialog[None]:
     """Rules on the stroke for which FOUL or NOHIT has been pressed."""
-    keyed = None if stroke.balls else last_pot(ctx, stroke.base)
+    if ctx.rules.practice and _follows_number(ctx, stroke):
+        ctx.reply.say("That attempt is over")
+        return
+    keyed = last_pot(ctx, stroke.base) if ctx.rules.counts_balls and not stroke.balls else None
     remark = ""
     if keyed and (seen := keyed.balls[-1]) and within(seen.told_at, press.at, ctx.limits.foul_after_pot):
         name = "free ball" if seen.ball is None else seen.ball.word
         remark = f"The {name} stands. If it fell in the foul, UNDO twice"
     yield from rule_foul(FoulQuestions(ctx, stroke, remark), press)
+
+
+def _follows_number(ctx: Context, stroke: Stroke) -> bool:
+    """Tells whether the foul is keyed in the same trip as a number, and so is how that break ended."""
+    is_recent = ctx.matches.age(stroke.base, ctx.deadlines.now) <= ctx.limits.trip
+    return isinstance(stroke.base.call, Points) and is_recent and not stroke.balls
 
 
 def rule_foul(foul: FoulQuestions, press: Press, value: int | None = None) -> Dialog[None]:

@@ -26,6 +26,7 @@ from scoreboard.referee.notices import Notices, Reply
 from scoreboard.referee.owner import OwnerAtKeys
 from scoreboard.referee.pause import Pause
 from scoreboard.referee.position_questions import open_question
+from scoreboard.referee.practice import PracticeRecord
 from scoreboard.referee.routing import Router
 from scoreboard.referee.scorer import Scorer
 from scoreboard.referee.sensing.sensors import Sensors
@@ -67,6 +68,7 @@ class Referee:
             house=house,
             clocks=Clocks(matches, deadlines),
             night=NightScore(matches),
+            practice=PracticeRecord(matches, club, deadlines),
             draft=Draft(matches),
             sensors=Sensors(club, parts.colour_pockets),
             menu=menu,
@@ -191,13 +193,15 @@ class Referee:
         """The card's lines, for whoever finds the board idle or unused and may never have seen one."""
         ctx = self._ctx
         is_unused = ctx.head.call is None and not (ctx.reply.text or ctx.reply.hint or self.question)
-        if not ctx.has_side_keys or not (ctx.pause.is_idle or is_unused):
+        # The card is for snooker matches. Billiards and practice open with a prompt of their own.
+        if not ctx.has_side_keys or not (ctx.pause.is_idle or (is_unused and ctx.rules.counts_balls)):
             return ()
         return (SENSED_LESSON, *LESSON[1:]) if ctx.sensors.pockets else LESSON
 
     def _keep_time(self) -> None:
         ctx = self._ctx
         ctx.clocks.follow()
+        ctx.practice.follow()
         if ctx.clocks.is_running:
             ctx.pause.stay_awake()
         # The view shows the frame's minutes, so it must be built again when they change.

@@ -41,7 +41,7 @@ from scoreboard.snooker import (
     play,
     start,
 )
-from scoreboard.snooker.figures import deciding_scores, leader, trailer
+from scoreboard.snooker.figures import deciding_scores, leader, may_finish_break, trailer
 from scoreboard.snooker.legal import refusal
 
 _MAY_LAPSE = (*CHOICES, Word.NO_POT, Word.STALEMATE, Word.TIME, Word.END)
@@ -86,7 +86,7 @@ class Repair:
     def change(self, points: int) -> Ruling:
         """Makes the break that number, or the foul that value."""
         first, *later = self._acts_from_first_stroke()
-        if isinstance(first.entry.call, Foul | Penalty):
+        if self._visit.is_foul and isinstance(first.entry.call, Foul | Penalty):
             call = replace(first.entry.call, value=points)
             return self._ruling([first._replace(entry=first.entry._replace(call=call)), *later])
         number = first._replace(entry=first.entry._replace(call=Points(points), position=first.before))
@@ -170,7 +170,7 @@ def _acts_since(ctx: Context, base: Entry) -> list[Act]:
             entry,
             before,
             who,
-            is_score and not (before.potted or before.on_colour),
+            (is_score or bool(ctx.rules.practice)) and not (before.potted or before.on_colour),
             entry.is_claimed or bool(turns),
         )
         if entry.is_inferred and entry.call is Word.NO_POT:
@@ -196,14 +196,24 @@ def _replayed(ctx: Context, base: Entry, acts: Sequence[Act]) -> list[Entry]:
     for act in acts:
         if act.entry.call is Word.NEXT_FRAME and refusal(ctx.rules, entries[-1].position, Word.NEXT_FRAME):
             break
+        if _is_past_target(ctx, entries[-1].position, act):
+            continue
         new = _entries_for(ctx, entries[-1], act)
         last = new[-1] if new else entries[-1]
-        if act.entry.position.frame_over and last.position.striker is not None:
+        if act.entry.position.frame_over and last.position.striker is not None and ctx.rules.counts_balls:
             # The frame is over on the table, whatever the count of the balls now says.
             with suppress(IllegalError):
                 new += played(ctx.rules, last, [Word.UNCOUNTED, Word.END])
         entries += [_at_time_of(act.entry, entry) for entry in new]
     return entries[1:]
+
+
+def _is_past_target(ctx: Context, position: Position, act: Act) -> bool:
+    """Tells whether the repair has ended the game before this act, which is no part of the winning break."""
+    if not (ctx.rules.target and position.frame_over) or act.entry.call is Word.NEXT_FRAME:
+        return False
+    goes_on = isinstance(act.entry.call, Pot) and not act.opens_break
+    return not (goes_on and may_finish_break(ctx.rules, position))
 
 
 def _entries_for(ctx: Context, base: Entry, act: Act) -> list[Entry]:

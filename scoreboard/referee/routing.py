@@ -43,6 +43,7 @@ class Router:
                 self._follow_script(event)
                 return None
             case change:
+                self._ctx.practice.forget()
                 return self._respond(lambda: changes.make(self._ctx, change), restarts_wait=False)
 
     def _ask_again(self) -> None:
@@ -121,6 +122,8 @@ class Router:
             return self._respond(ctx.clocks.press, restarts_wait=False)
         if press.key is Key.NOHIT and ctx.rules.miss == "off" and not is_in_menu:
             press = press._replace(key=Key.FOUL)
+        if press.key is Key.B and ctx.rules.practice:
+            press = press._replace(key=Key.A)
         return self._respond(lambda: self.trips.press(press))
 
     def _open_item(self, shortcut: Shortcut) -> None:
@@ -153,6 +156,10 @@ class Router:
             ctx.pause.stay_awake()
             ctx.sightings.dismiss([ctx.sightings.add(seen)], "test")
             return self._respond(lambda: ctx.dialogs.send(drop, drop.source))
+        if not ctx.rules.is_snooker and not ctx.matches.is_closed:
+            # A pocket cannot tell what a stroke of billiards was worth.
+            ctx.sightings.dismiss([ctx.sightings.add(seen)], "ignored")
+            return None
         if ctx.pause.is_idle or ctx.matches.is_closed:
             ctx.sightings.dismiss([ctx.sightings.add(seen)], "ignored")
             ctx.sightings.set_aside(seen)

@@ -13,7 +13,7 @@ from scoreboard.referee.sightings import Sightings
 from scoreboard.referee.stroke import LONG_AGO, Stroke, recalled
 from scoreboard.snooker import Call, Correction, Foul, Player, Points, Position, Pot, Rules, Side, Word, play
 from scoreboard.snooker.calls import is_stroke
-from scoreboard.snooker.figures import may_be_a_penalty
+from scoreboard.snooker.figures import may_be_a_penalty, may_finish_break
 from scoreboard.snooker.miss import Route
 
 REMEMBERED = 64
@@ -168,8 +168,14 @@ def played(rules: Rules, parent: Entry, calls: Iterable[Call]) -> list[Entry]:
     """Returns the entries that these calls would make. Raises `IllegalError`."""
     entries = []
     for call in calls:
+        if isinstance(call, Pot) and not rules.counts_balls:
+            # No ball is ever taken off in this game, so its sheet needs no mark to say so.
+            call = replace(call, is_counted=True)
         position = play(rules, parent.position, call)
-        parent = Entry(call, position, parent.position.striker, _route_after(parent, call, position))
+        # After the target nobody is at the table, but the winner may finish his break.
+        is_past_target = isinstance(call, Pot) and parent.position.frame_over
+        player = parent.player if is_past_target else parent.position.striker
+        parent = Entry(call, position, player, _route_after(parent, call, position))
         entries.append(parent)
     return entries
 
@@ -191,7 +197,10 @@ def inferred(rules: Rules, parent: Entry, call: Call = Word.NO_POT) -> Entry:
 
 def passes_to(rules: Rules, base: Entry, who: Player | Side, is_new_visit: bool = False) -> list[Entry]:
     """Lists the fewest ends of turns that bring that player, or either of that side, to the table."""
-    entries = [base]
+    if may_finish_break(rules, base.position) and not is_new_visit:
+        return []
+    # In practice there is nobody else to bring.
+    entries, who = [base], Player.A if rules.practice else who
     while True:
         striker, has_break = entries[-1].position.striker, bool(entries[-1].position.potted)
         is_there = striker is who or (striker is not None and striker.side is who)

@@ -126,7 +126,9 @@ class Stroke(NamedTuple):
         # A free ball is neither of these, and so costs only the value of the ball on.
         involved = [seen.ball or 0 for seen in offenders] + ([pot.ball] if isinstance(pot, Pot) else [])
         value = int(max(value, least_penalty(rules, position), *involved))
-        return Foul(value, self.down(Ball.RED), in_hand=self.down(Ball.WHITE) > 0)
+        return Foul(
+            min(value, rules.most_penalty) or None, self.down(Ball.RED), in_hand=self.down(Ball.WHITE) > 0
+        )
 
 
 def recalled(base: Entry, entry: Entry, at: float) -> Stroke:

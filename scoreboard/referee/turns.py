@@ -12,7 +12,7 @@ from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text
-from scoreboard.snooker import Rules, Word
+from scoreboard.snooker import Rules, Side, Word
 
 
 def next_key(ctx: Context, at: float) -> Dialog[None]:
@@ -51,7 +51,8 @@ def next_of_night(rules: Rules) -> Rules:
 
 def next_match(ctx: Context) -> Rules:
     """Returns what the menu offers for a new match."""
-    return ctx.draft.rules or with_todays_roster(ctx, rematch(ctx.rules))
+    rules = ctx.house.walk_up(ctx.rules) if ctx.rules.practice else rematch(ctx.rules)
+    return ctx.draft.rules or with_todays_roster(ctx, rules)
 
 
 def undo(ctx: Context) -> None:
@@ -64,7 +65,8 @@ def undo(ctx: Context) -> None:
         return
     # A side key may have written several calls, and the last of them would not tell the story.
     is_several = undone.parent != undone.undo_to and undone.position.scores != ctx.position.scores
-    ctx.reply.say(f"Undone. Back to {score_line(*ctx.position.scores)}" if is_several else f"Undid {text}")
+    score = ctx.position.scores[Side.A] if ctx.rules.practice else score_line(*ctx.position.scores)
+    ctx.reply.say(f"Undone. Back to {score}" if is_several else f"Undid {text}")
 
 
 def redo(ctx: Context) -> None:

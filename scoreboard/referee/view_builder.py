@@ -46,7 +46,7 @@ class ViewBuilder:
         prompt, news = self._prompt(entry)
         foul = entry.call if isinstance(entry.call, Foul) else None
         entries, results = self._past(entry)
-        return View(
+        view = View(
             title=wording.game_title(rules),
             best_of=rules.best_of,
             frame=position.frame,
@@ -85,7 +85,10 @@ class ViewBuilder:
             clocks_paused=ctx.clocks.is_paused,
             night=self._night(entry),
             numbered_break=self._numbered_break(entry),
+            is_snooker=rules.is_snooker,
+            target=rules.target,
         )
+        return ctx.practice.shown_in(view, position) if rules.practice else view
 
     def _prompt(self, entry: Entry) -> tuple[str, str]:
         """Returns the prompt for the wall, and the same without the wall's keys."""
@@ -111,7 +114,7 @@ class ViewBuilder:
         ctx = self._ctx
         if ctx.pause.offer and not ctx.pause.is_idle:
             return OFFER_HINTS[ctx.pause.offer]
-        if entry.position.counted:
+        if entry.position.counted or not self.rules.counts_balls:
             return ""
         with suppress(OSError):
             if len(visits := ctx.visits.up_to(entry)) > 1 and visits[-1].entries[-1] == entry.number:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from scoreboard.model.storage import Entry, Matches
 from scoreboard.snooker import Foul, FreeBallPot, Penalty, Player, Points, Pot, Side, Word
+from scoreboard.snooker.calls import is_stroke
+from scoreboard.snooker.figures import points_for
 
 FRESH_TABLES = (Word.NEXT_FRAME, Word.RERACK)
 MOST_ENTRIES = 1000
@@ -12,7 +14,7 @@ REMEMBERED = 16
 
 
 class Visit(NamedTuple):
-    """A break or a foul. A turn in which nothing was scored is not listed."""
+    """A break or a foul. A turn in which nothing was scored is not listed, unless it was an attempt."""
 
     player: Player
     """Who made the break, or who fouled."""
@@ -61,7 +63,9 @@ class Visits:
 def _with_entry(visits: tuple[Visit, ...], before: Entry, entry: Entry) -> tuple[Visit, ...]:
     if (player := entry.player) is None:
         return visits
-    points = sum(entry.position.scores) - sum(before.position.scores)
+    points = points_for(before.position, entry.call, entry.position)
+    if entry.position.attempts:
+        return _with_attempt(visits, before, entry, points)
     if isinstance(entry.call, Foul | Penalty):
         offender = player if isinstance(entry.call, Foul) else Player(player.side.other)
         return (*visits, Visit(offender, points, True, (entry.number,)))
@@ -74,3 +78,13 @@ def _with_entry(visits: tuple[Visit, ...], before: Entry, entry: Entry) -> tuple
     at, going_on = breaks[-1], visits[breaks[-1]]
     longer = going_on._replace(points=going_on.points + points, entries=(*going_on.entries, entry.number))
     return (*visits[:at], longer, *visits[at + 1 :])
+
+
+def _with_attempt(visits: tuple[Visit, ...], before: Entry, entry: Entry, points: int) -> tuple[Visit, ...]:
+    """Adds a stroke of practice. An attempt includes its foul or miss, so removing it leaves nothing."""
+    if not is_stroke(entry.call):
+        return visits
+    if not before.position.potted or not visits:
+        return (*visits, Visit(Player.A, points, False, (entry.number,)))
+    last = visits[-1]
+    return (*visits[:-1], last._replace(points=last.points + points, entries=(*last.entries, entry.number)))

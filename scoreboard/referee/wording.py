@@ -53,6 +53,10 @@ def side_name(rules: Rules, side: Side) -> str:
 
 
 def game_title(rules: Rules) -> str:
+    if rules.practice:
+        return rules.practice
+    if not rules.is_snooker:
+        return rules.game.title()
     return "Snooker Shoot Out" if rules.game == SHOOT_OUT.game else f"{rules.game.title()} Snooker"
 
 
@@ -61,7 +65,7 @@ def reds(number: int) -> str:
 
 
 def headline(foul: Foul) -> str:
-    return f"{'MISS' if foul.miss else 'FOUL'} {foul.value}"
+    return f"{'MISS' if foul.miss else 'FOUL'} {foul.value or ''}".strip()
 
 
 def entry_text(rules: Rules, entry: Entry) -> str:
@@ -110,6 +114,10 @@ def visit_text(rules: Rules, visit: Visit) -> str:
 def _deed(rules: Rules, entry: Entry, side: Side) -> str:
     position = entry.position
     match entry.call:
+        case Pot(ball, number) if not rules.is_snooker:
+            return str(ball * number)
+        case Foul() if rules.practice:
+            return "foul"
         case Pot(ball, number):
             balls = reds(number) if ball is Ball.RED else ball.word
             return f"{balls}, no score" if _was_lifted(entry) else f"{balls}, {ball * number}"
@@ -161,7 +169,11 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_ke
     if position.striker is None:
         return Prompt("")
     name = short_name(rules, position.striker)
-    if position.offender is not None:
+    if rules.practice:
+        return _in_practice(entry, has_side_keys)
+    if position.at_break and not rules.is_snooker:
+        return Prompt(f"{name} starts", _how_to_score("each stroke's value", has_side_keys))
+    if position.offender is not None or (isinstance(entry.call, Foul) and not rules.counts_balls):
         return _after_foul(rules, entry, lost_colours)
     if position.lifted:
         return Prompt(f"{name} lifts the blocker and plays, but cannot score. Then put it back")
@@ -177,7 +189,7 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_ke
         f"Warning: one more miss loses {name} the frame" if position.warned else "",
         f"Put the balls back. {name} plays again" if entry.call in (Word.REPLACE, Word.WARN) else "",
         _free_ball(name, position) if position.free_ball else "",
-        _respot(entry),
+        _respot(entry) if rules.counts_balls else "",
         f"No score. {name} is on" if isinstance(entry.call, Pot) and _was_lifted(entry) else "",
         f"{name} plays from {'anywhere' if entry.call is Word.HAND else 'the D'}" if position.in_hand else "",
         "The next miss is the last" if rules.hand_at_limit and rules.is_at_limit(position.misses + 1) else "",
@@ -185,6 +197,19 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_ke
     )
     free = "FREE if the free ball still stands" if Word.FREE in position.offers else ""
     return Prompt(news, sentences(free, "MENU 1 ends it" if can_claim else ""))
+
+
+def _in_practice(entry: Entry, has_side_keys: bool) -> Prompt:
+    position = entry.position
+    if not position.attempts:
+        return Prompt("Practice", _how_to_score("the balls", has_side_keys))
+    if isinstance(entry.call, Foul):
+        return Prompt(f"Foul. The attempt ends at {position.scores[Side.A]}")
+    return Prompt("")
+
+
+def _how_to_score(strokes: str, has_side_keys: bool) -> str:
+    return f"Your button, then {strokes} or BREAK" if has_side_keys else f"Key {strokes}, then NEXT"
 
 
 def _opening_hint(rules: Rules) -> str:
@@ -252,7 +277,7 @@ def _result(rules: Rules, entry: Entry, has_side_keys: bool) -> Prompt:
     elif position.warned:
         cause = "A miss after the warning"
     elif isinstance(entry.call, Foul | Penalty):
-        cause = "Foul on the last black"
+        cause = "Foul on the last black" if rules.counts_balls else "Foul"
     elif isinstance(entry.call, Concede) and position.counted:
         cause = f"{side_name(rules, entry.call.side)} conceded"
     elif entry.call is Word.TIME:
@@ -265,6 +290,8 @@ def _result(rules: Rules, entry: Entry, has_side_keys: bool) -> Prompt:
             result = f"Frame to {side_name(rules, winner)}, {score}"
         return Prompt(sentences(cause, result), f"{start} starts frame {position.frame + 1}")
     totals = position.points if rules.aggregate and rules.play_all else position.frames
+    if not rules.is_snooker and position.frame == 1:
+        totals = position.scores
     score = score_line(max(totals), min(totals))
     result = (
         "Match drawn"

@@ -25,6 +25,8 @@ IDLE_SCORE_SECONDS = 10.0
 """How long an idle board shows its scores between two readings of the lesson."""
 REMINDER_SECONDS = 20.0
 """How long the full scores stand between two showings of a reminder."""
+PRACTICE_SECONDS = 6.0
+"""In practice the reminder is of today's figures, which are wanted more often."""
 BLINK_SECONDS = 0.6
 _LINE = WIDTH - 2
 _GAP = WIDTH - 2 * SCORE - 2
@@ -49,8 +51,9 @@ class Matrix:
             return Scene((), [score, *self._lesson(view), *news, *faults])
         if view.frame_over and (view.night or view.points):
             return Scene((), [*news, score, *self._totals(view), *(faults or [score])], rest=len(news))
-        reminders = [*(news if view.offer else ()), *self._how_to_end(view)]
-        lasting = [*faults, Page(score.cells, REMINDER_SECONDS), *reminders] if reminders else faults
+        reminders = [*(news if view.offer else ()), *self._footing(view)]
+        between = PRACTICE_SECONDS if view.practice else REMINDER_SECONDS
+        lasting = [*faults, Page(score.cells, between), *reminders] if reminders else faults
         if not news:
             return Scene((), lasting) if lasting else Scene(score.cells)
         # The news comes first, because the next key may replace it. In a break it passes only once.
@@ -74,12 +77,16 @@ class Matrix:
         cursor = Cell(MIDDLE - 6, HEIGHT - 2, MIDDLE + 6, HEIGHT, LIT)
         return Scene(cells, [Page([cursor], BLINK_SECONDS), Page([], BLINK_SECONDS)])
 
-    def _how_to_end(self, view: View) -> list[Page]:
-        """Says how to end the frame, a line at a time, if the table is uncounted."""
+    def _footing(self, view: View) -> list[Page]:
+        """Gives an uncounted table's line, such as how to end the frame, a few words at a time."""
         if view.counted or view.frame_over:
             return []
         half = self._half_score(view)
-        return [page for line in self._wrap(words.END_FRAME) for page in self._scroll(half, line)]
+        # The matrix has no names, so in practice it must say what the right-hand score is.
+        to_beat = f"{view.names[Side.B][0]} {view.scores[Side.B]}\n" if view.practice else ""
+        return [
+            page for line in self._wrap(to_beat + words.footing(view)) for page in self._scroll(half, line)
+        ]
 
     def _news(self, view: View) -> list[Page]:
         half = self._half_score(view)
@@ -115,7 +122,8 @@ class Matrix:
 
     def _full_score(self, view: View) -> list[Cell]:
         focus = words.in_focus(view)
-        middle = self._shot_clock(view) or self._tiny.place(words.ball_on(view), MIDDLE, 1, LIT, CENTRE)
+        label = "TRY" if view.practice else words.ball_on(view)
+        middle = self._shot_clock(view) or self._tiny.place(label, MIDDLE, 1, LIT, CENTRE)
         cells = [*self._large_scores(view), middle]
         if focus is not None:
             # In doubles, half of the line tells which partner is on.
@@ -137,7 +145,7 @@ class Matrix:
         if clock := words.clocks(view)[0].lstrip(words.PAUSE):
             minutes = clock.partition(":")[0]
             return [self._tiny.place(clock if len(minutes) < 3 else minutes, MIDDLE, 8, LIT, CENTRE)]
-        frames = f"{view.frames[0]}-{view.frames[1]}"
+        frames = str(max(view.practice.attempts, 1)) if view.practice else "{}-{}".format(*view.frames)
         below = "! ! !" if view.faults else "FREE" if view.free_ball else frames
         fits = self._tiny.width(below) <= _GAP
         return [self._tiny.place(below, MIDDLE, 8, LIT, CENTRE)] if fits else []

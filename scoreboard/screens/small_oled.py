@@ -73,7 +73,8 @@ class SmallOled:
         elif top > UPPER and view.frame_over:
             cells += self._high_breaks(view, UPPER)
         elif top > UPPER:
-            cells += self._visits(view) if view.visits and view.snookers == 0 else self._table(view, UPPER)
+            shows_visits = view.visits and view.snookers == 0 and not view.practice
+            cells += self._visits(view) if shows_visits else self._table(view, UPPER)
         return Scene(cells, pages, None if view.offer else rounds)
 
     def _open_number(self, view: View, question: Question) -> Scene | None:
@@ -110,11 +111,13 @@ class SmallOled:
         frame, shot = words.clocks(view)
         upper = frame if frame and shot else f"{view.frames[0]}-{view.frames[1]}"
         lower = shot or frame or (f"+{abs(a - b)}" if a != b else "")
+        if view.practice:
+            upper, lower = "try", str(max(view.practice.attempts, 1))
         on = words.ball_on(view)
         return [
             font.place(str(a), SCORE // 2, 11, LIT, CENTRE),
             font.place(str(b), WIDTH - SCORE // 2, 11, LIT, CENTRE),
-            self._small.place(upper, MIDDLE, 11, LIT, CENTRE),
+            self._small.place(upper, MIDDLE, 21 if view.practice else 11, LIT, CENTRE),
             *((_BALL_ON_PLATE, self._small.place(on, MIDDLE, 21, 0, CENTRE)) if on else ()),
             (self._kit.figures if shot else self._small).place(lower, MIDDLE, 31, LIT, CENTRE),
         ]
@@ -122,7 +125,10 @@ class SmallOled:
     def _break(self, view: View, top: int) -> list[Cell]:
         headline = self._small.place(words.headline(view), 0, top, LIT)
         if view.potted:
-            return [headline, *oled.break_balls(self._kit, view.potted, 45, WIDTH, top, LEFT)]
+            return [
+                headline,
+                *oled.break_balls(self._kit, view.potted, max(45, headline.right + 2), WIDTH, top, LEFT),
+            ]
         if view.in_hand:
             return [headline, self._small.place("Cue ball in hand", WIDTH, top, LIT, RIGHT)]
         if view.points:
@@ -133,7 +139,7 @@ class SmallOled:
     def _table(self, view: View, top: int) -> list[Cell]:
         font = self._small
         if not view.counted:
-            return [font.place(words.END_FRAME, MIDDLE, top, LIT, CENTRE)]
+            return [font.place(words.footing(view), MIDDLE, top, LIT, CENTRE)]
         return [
             font.place(count(view.reds, "red"), 0, top, LIT),
             font.place(f"{view.remaining} left", WIDTH, top, LIT, RIGHT),

@@ -114,6 +114,8 @@ class WideOled:
         return is_brief, spare, pages, rounds_for(bar)
 
     def _frames(self, view: View) -> list[Cell]:
+        if view.practice:
+            return []
         between = self._small.place(f"({view.best_of})" if view.best_of else "-", MIDDLE, 1, DIM, CENTRE)
         figures = self._kit.figures
         return [
@@ -137,7 +139,8 @@ class WideOled:
         if view.faults:
             return self._headline(view, 12)
         if not view.potted:
-            usual = words.total(view) or ("" if view.numbered_break else view.title)
+            usual = words.total(view) or ("" if view.numbered_break and not view.practice else view.title)
+            usual = words.wrap(usual, self._small, INNER_RIGHT - INNER_LEFT)[0] if usual else ""
             below = "Cue ball in hand" if view.in_hand else usual
             return [*self._headline(view, 12), self._small.place(below, MIDDLE, BALLS_TOP, DIM, CENTRE)]
         return [
@@ -165,11 +168,13 @@ class WideOled:
         need = words.snookers(view)
         left = f"{view.remaining} left"
         lower = f"+{lead}, {need}" if need else f"Lead {lead}" if lead else "Level"
+        if view.practice:
+            return [font.place(words.footing(view), MIDDLE, (first + second) // 2, BRIGHT, CENTRE)]
         if not view.counted:
             return [
                 font.place(on, INNER_LEFT, first, BRIGHT),
                 font.place(lower, INNER_RIGHT if on else MIDDLE, first, DIM, RIGHT if on else CENTRE),
-                font.place(words.END_FRAME, MIDDLE, second, DIM, CENTRE),
+                font.place(words.footing(view), MIDDLE, second, DIM, CENTRE),
             ]
         return [
             font.place(on, INNER_LEFT, first, BRIGHT),

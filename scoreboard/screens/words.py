@@ -11,8 +11,6 @@ from scoreboard.snooker import Side
 T = TypeVar("T")
 
 PAUSE = "‖"
-END_FRAME = "MENU 1 ends the frame"
-"""Shown on an uncounted table, where the board cannot know that the last ball has gone."""
 
 _SHORT = {
     "red": "RED",
@@ -110,13 +108,27 @@ def visits_of(view: View, side: Side) -> list[tuple[ShownVisit, bool]]:
 
 
 def headline(view: View) -> str:
-    if points := break_points(view):
+    if not view.practice and (points := break_points(view)):
         return f"Break {points}"
     return view.headline or ("Free ball" if view.free_ball else frame(view))
 
 
 def frame(view: View) -> str:
-    return f"Frame {view.frame}/{view.play_all}" if view.play_all else f"Frame {view.frame}"
+    if view.practice:
+        return f"Attempt {max(view.practice.attempts, 1)}"
+    return f"{unit(view)} {view.frame}" + (f"/{view.play_all}" if view.play_all else "")
+
+
+def unit(view: View) -> str:
+    return "Frame" if view.is_snooker else "Game"
+
+
+def footing(view: View) -> str:
+    """Returns the line that an uncounted table has in place of the reds and the points left."""
+    if view.practice:
+        return f"Today: best {view.practice.best_today}, avg {view.practice.average_today}"
+    # With no target, the board cannot know when play is over.
+    return f"{view.target} up" if view.target else f"MENU 1 ends the {unit(view).lower()}"
 
 
 def score_length(view: View) -> int:

@@ -1,4 +1,4 @@
-"""The rules of American and international snooker, as a pure library.
+"""The rules of snooker, with billiards and practice, as a pure library.
 
 >>> position = play(INTERNATIONAL, start(INTERNATIONAL), Pot(Ball.RED))
 >>> position.on, remaining(INTERNATIONAL, position)
@@ -25,12 +25,13 @@ from scoreboard.snooker.figures import describe, remaining, snookers
 from scoreboard.snooker.legal import legal_calls
 from scoreboard.snooker.notation import read_call, write_call
 from scoreboard.snooker.position import Position, start
-from scoreboard.snooker.rules import AMERICAN, INTERNATIONAL, SHOOT_OUT, SIX_RED, Rules
+from scoreboard.snooker.rules import AMERICAN, BILLIARDS, INTERNATIONAL, SHOOT_OUT, SIX_RED, Rules
 from scoreboard.snooker.sheet import Sheet, Step, read_sheet, write_sheet
 from scoreboard.snooker.table import Ball, Player, Side
 
 __all__ = [
     "AMERICAN",
+    "BILLIARDS",
     "INTERNATIONAL",
     "SHOOT_OUT",
     "SIX_RED",

@@ -19,6 +19,7 @@ from scoreboard.snooker.calls import (
     Pot,
     Won,
     Word,
+    is_stroke,
 )
 from scoreboard.snooker.errors import IllegalError
 from scoreboard.snooker.figures import (
@@ -41,7 +42,18 @@ def play(rules: Rules, position: Position, call: Call) -> Position:
     """Returns the position after the call. Raises `IllegalError` if the rules do not allow it."""
     if reason := refusal(rules, position, call):
         raise IllegalError(reason)
+    if position.frame_over and isinstance(call, Pot):
+        return _finish_break(position, call)
+    if rules.practice and is_stroke(call) and not position.potted:
+        position = _new_attempt(position)
+    after = _step(rules, position, call)
+    return _stop_at_target(rules, after) if rules.target else after
+
+
+def _step(rules: Rules, position: Position, call: Call) -> Position:
     match call:
+        case Pot(ball, count) if not rules.counts_balls:
+            return _score(position, (ball,) * count)
         case Pot(ball, count, is_counted=False):
             return _pot_uncounted(rules, position, ball, count)
         case Pot(Ball.RED, count):
@@ -100,10 +112,10 @@ def _word(rules: Rules, position: Position, word: Word) -> Position:
             return replace(_new_turn(position, position.first_at_black), in_hand=True)
         case Word.HAND:
             return replace(_close_choices(position), in_hand=True)
-        case Word.TIME if position.scores[Side.A] == position.scores[Side.B]:
+        case Word.TIME if leader(position.scores) is None and not rules.may_be_drawn:
             return replace(_new_turn(position, None), in_hand=False, at_break=False, level_at_time=True)
         case Word.TIME | Word.END:
-            return _win(rules, position, leader(position.scores))
+            return end_by_score(rules, position)
         case Word.UNCOUNTED:
             return replace(position, counted=False)
 
@@ -115,6 +127,26 @@ def _striker(position: Position) -> Player:
 
 def _award(position: Position, side: Side, points: int) -> Position:
     return replace(position, scores=with_side(position.scores, side, position.scores[side] + points))
+
+
+def _new_attempt(position: Position) -> Position:
+    """Clears the last attempt's score, which stays on the board until the next one begins."""
+    return replace(position, scores=(0, 0), earlier_points=position.points, attempts=position.attempts + 1)
+
+
+def _stop_at_target(rules: Rules, position: Position) -> Position:
+    side = leader(position.scores)
+    if side is None or position.frame_over or position.scores[side] < rules.target:
+        return position
+    return _win(rules, replace(position, scores=with_side(position.scores, side, rules.target)), side)
+
+
+def _finish_break(position: Position, pot: Pot) -> Position:
+    """Adds a stroke to the break that reached the target, and leaves the score alone."""
+    side, potted = position.winner, position.potted + (pot.ball,) * pot.count
+    assert side is not None
+    high_break = max(position.high_breaks[side], sum(potted))
+    return replace(position, potted=potted, high_breaks=with_side(position.high_breaks, side, high_break))
 
 
 def _close_choices(position: Position) -> Position:
@@ -186,6 +218,8 @@ def _foul(rules: Rules, position: Position, foul: Foul) -> Position:
     after = _award(
         _pass_turn(rules, position), offender.side.other, foul.value or least_penalty(rules, position)
     )
+    if not rules.counts_balls:
+        return after
     after = replace(after, reds=position.reds - foul.reds, in_hand=foul.in_hand or rules.hand_after_foul)
     if position.is_last_black:
         return _decide(rules, after)
@@ -250,7 +284,7 @@ def _decide(rules: Rules, position: Position) -> Position:
     may_tie = not rules.aggregate or rules.goes_by_totals(position.frame)
     if may_tie and leader(deciding_scores(rules, position)) is None:
         return respot(position)
-    return _win(rules, position, leader(position.scores))
+    return end_by_score(rules, position)
 
 
 def respot(position: Position) -> Position:
@@ -259,13 +293,18 @@ def respot(position: Position) -> Position:
     return replace(_new_turn(undecided, None), colours=(Ball.BLACK,), in_hand=True, first_at_black=None)
 
 
+def end_by_score(rules: Rules, position: Position) -> Position:
+    """Ends the frame for whoever leads in it, whatever is left to play."""
+    return _win(rules, position, leader(position.scores))
+
+
 def _win(rules: Rules, position: Position, side: Side | None) -> Position:
     """Ends the frame for that side, or level for `None`, and ends the match if that decides it."""
     frames, match_winner = position.frames, None
     if side is not None:
         frames = with_side(frames, side, frames[side] + 1)
         match_winner = side if rules.best_of > 0 and frames[side] > rules.best_of // 2 else None
-    is_last_frame = position.frame == rules.play_all
+    is_last_frame = position.frame == rules.play_all or (rules.may_be_drawn and rules.best_of == 1)
     if is_last_frame:
         match_winner = leader(position.points if rules.aggregate else frames)
     return replace(

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from scoreboard.snooker.calls import Call, Foul, Penalty, Points, Pot
 from scoreboard.snooker.position import Position
 from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import Ball, Side
@@ -12,7 +13,23 @@ RED_AND_BLACK = Ball.RED + Ball.BLACK
 
 def least_penalty(rules: Rules, position: Position) -> int:
     """Returns the least that a foul can cost now. After a red, any colour may have been nominated."""
-    return int(max(rules.least_penalty, position.ball_on or 0))
+    return min(int(max(rules.least_penalty, position.ball_on or 0)), rules.most_penalty)
+
+
+def points_for(before: Position, call: Call | None, after: Position) -> int:
+    """Returns what a call was worth. The score may show less, at a target or in a new attempt."""
+    match call:
+        case Pot(ball, count):
+            return 0 if before.lifted else ball * count
+        case Points(value) | Foul(int(value)) | Penalty(int(value)) if value:
+            return value
+    return sum(after.points) - sum(before.points)
+
+
+def may_finish_break(rules: Rules, position: Position) -> bool:
+    """Tells whether a break has reached the target, and may still have strokes to come."""
+    side = position.winner
+    return side is not None and bool(position.potted) and 0 < rules.target == position.scores[side]
 
 
 def remaining(rules: Rules, position: Position) -> int:
@@ -111,9 +128,9 @@ def describe(rules: Rules, position: Position) -> dict[str, Any]:
         "high_breaks": list(position.high_breaks),
         "striker": None if position.striker is None else position.striker.name,
         "break": position.break_points,
-        "reds": position.reds,
-        "colours": [int(ball) for ball in position.colours],
-        "on": position.on,
+        "reds": position.reds if rules.counts_balls else None,
+        "colours": [int(ball) for ball in position.colours] if rules.counts_balls else None,
+        "on": position.on if rules.counts_balls else None,
         "free_ball": position.free_ball,
         "in_hand": position.in_hand,
         "warned": position.warned,
@@ -126,4 +143,5 @@ def describe(rules: Rules, position: Position) -> dict[str, Any]:
         "counted": position.counted,
         "points": list(position.points),
         "match_over": position.match_over,
+        **({"attempts": position.attempts} if rules.practice else {}),
     }

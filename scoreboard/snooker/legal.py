@@ -16,18 +16,28 @@ from scoreboard.snooker.calls import (
     Pot,
     Won,
     Word,
+    is_stroke,
 )
-from scoreboard.snooker.figures import deciding_scores, leader, least_penalty, may_be_lowest, remaining
+from scoreboard.snooker.figures import (
+    deciding_scores,
+    leader,
+    least_penalty,
+    may_be_lowest,
+    may_finish_break,
+    remaining,
+)
 from scoreboard.snooker.position import Position
 from scoreboard.snooker.rules import Rules
 from scoreboard.snooker.table import COLOURS, Ball, Player, Side
 from scoreboard.snooker.tags import HIGHEST_START
 
-HIGHEST_BREAK = 155
-
 
 def refusal(rules: Rules, position: Position, call: Call) -> str | None:
     """Says why the call is illegal now, in a player's words, or returns `None` if it is legal."""
+    if isinstance(call, Pot) and may_finish_break(rules, position):
+        return _balls(call, rules.reds)
+    if rules.practice and not _belongs_in_practice(position, call):
+        return "Practice has only attempts: the balls, a number or a foul"
     if position.match_over:
         return "The match is over"
     if position.frame_over:
@@ -47,7 +57,7 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
     if position.is_tied:
         return "The black is re-spotted: say who plays first"
     match call:
-        case Pot(is_counted=False):
+        case Pot(is_counted=is_counted) if not (is_counted and rules.counts_balls):
             return _balls(call, rules.reds)
         case Pot():
             return None if _counts_table(rules, position, call) else _pot(position, call)
@@ -70,16 +80,21 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
 
 def legal_calls(rules: Rules, position: Position) -> list[Call]:
     """Lists every legal call but corrections, orders of play, and calls that leave the table uncounted."""
-    return [call for call in _candidates(position) if refusal(rules, position, call) is None]
+    return [call for call in _candidates(rules, position) if refusal(rules, position, call) is None]
 
 
-def _candidates(position: Position) -> Iterator[Call]:
+def _belongs_in_practice(position: Position, call: Call) -> bool:
+    # A repair that leaves no attempt is entered as a correction that changes nothing.
+    return is_stroke(call) or call in (Word.UNCOUNTED, Correction(*position.scores))
+
+
+def _candidates(rules: Rules, position: Position) -> Iterator[Call]:
     yield from (word for word in Word if word is not Word.UNCOUNTED)
     yield from map(Concede, Side)
     yield from map(Won, Side)
     yield from map(First, Player)
     yield from map(Pot, COLOURS)
-    values = range(4, Ball.BLACK + 1)
+    values = range(rules.least_penalty, rules.most_penalty + 1)
     yield from map(Penalty, values)
     for reds in range(position.reds + 1):
         yield Pot(Ball.RED, reds)
@@ -121,7 +136,7 @@ def _points(rules: Rules, position: Position, value: int) -> str | None:
         return "A break is 1 or more"
     if not position.counted:
         # A number may hold a foul's points or a free ball as well as the balls that could be left.
-        return None if value <= HIGHEST_BREAK else f"No break is more than {HIGHEST_BREAK}"
+        return None if value <= rules.highest_break else f"No break is more than {rules.highest_break}"
     most = remaining(rules, position)
     return None if value <= most else f"No more than {most} can be left"
 
@@ -139,10 +154,12 @@ def _reds(position: Position, count: int) -> str | None:
 
 
 def _value(rules: Rules, position: Position, value: int | None) -> str | None:
-    least = least_penalty(rules, position)
-    if value is None or least <= value <= Ball.BLACK:
+    least, most = least_penalty(rules, position), rules.most_penalty
+    if value is None or least <= value <= most:
         return None
-    return "A foul costs 7 here" if least == Ball.BLACK else f"A foul costs {least} to 7 here"
+    return (
+        f"A foul costs {most or 'nothing'} here" if least == most else f"A foul costs {least} to {most} here"
+    )
 
 
 def _foul(rules: Rules, position: Position, foul: Foul) -> str | None:
@@ -173,6 +190,10 @@ def _order(rules: Rules, position: Position, players: tuple[Player, ...]) -> str
 def _correction(rules: Rules, position: Position, correction: Correction) -> str | None:
     reds = position.reds if correction.reds is None else correction.reds
     colours = set(position.colours if correction.colours is None else correction.colours)
+    if not rules.counts_balls and (correction.reds, correction.colours) != (None, None):
+        return "The balls are not counted in this game"
+    if 0 < rules.target < max(correction.a or 0, correction.b or 0):
+        return f"A score stops at the target, {rules.target}"
     if min(correction.a or 0, correction.b or 0) < -HIGHEST_START:
         return f"A score cannot be below -{HIGHEST_START}"
     if not 0 <= reds <= rules.reds:
@@ -195,9 +216,13 @@ def _word(rules: Rules, position: Position, word: Word) -> str | None:
         case Word.END if position.counted:
             return "Balls are left, so somebody must concede"
         case Word.END:
-            may_be_level = rules.aggregate and not rules.goes_by_totals(position.frame)
+            may_be_level = rules.may_be_drawn or (
+                rules.aggregate and not rules.goes_by_totals(position.frame)
+            )
             is_level = leader(deciding_scores(rules, position)) is None
             return "The scores are level" if is_level and not may_be_level else None
+        case _ if not rules.counts_balls:
+            return "In this game a foul gives only its points"
         case Word.STALEMATE if position.first_at_black is None:
             return "This call is for a re-spotted black. Any other stalemate is a re-rack"
         case Word.STALEMATE:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from scoreboard.snooker.rules import FULL_RACK, GAMES, Rules
+from scoreboard.snooker.rules import FULL_RACK, GAMES, Rules, as_practice
 from scoreboard.snooker.table import Player, Side
 from scoreboard.snooker.values import Choice, Kind, Number, Text
 
@@ -20,6 +20,7 @@ START = Number(-999, 999)
 RATING = Number(0, 9999)
 MISS = Choice({"rated": "By rating", "called": "Called by referee", "off": "No miss rule"})
 MISS_LIMIT = Number(0, 99, zero="none", usual=3)
+TARGET = Number(0, 9999, zero="none")
 
 
 class MatchSetting(NamedTuple):
@@ -49,6 +50,8 @@ class MatchSetting(NamedTuple):
         return value if self.place is None else value[self.place]
 
     def set_in(self, rules: Rules, value: Any) -> Rules:
+        if self.field == "practice":
+            return as_practice(rules, value)
         if self.place is not None:
             value = put(getattr(rules, self.field), self.place, value)
         return replace(rules, **{self.field: value})
@@ -60,7 +63,11 @@ def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
 
 
 def may_have_miss(rules: Rules) -> bool:
-    return GAMES[rules.game].miss != "off"
+    return rules.counts_balls and GAMES[rules.game].miss != "off"
+
+
+def is_match(rules: Rules) -> bool:
+    return not rules.practice
 
 
 def is_timed_game(rules: Rules) -> bool:
@@ -82,7 +89,14 @@ _ROWS = (
     *(_for_player("", "names", Text(), player) for player in Player),
     MatchSetting("BestOf", "best_of", BEST_OF),
     MatchSetting("Break", "first_break", Choice({side: side.name for side in Side})),
-    MatchSetting("Reds", "reds", Number(1, FULL_RACK), label="Reds", is_fixed=has_own_table),
+    MatchSetting(
+        "Reds",
+        "reds",
+        Number(1, FULL_RACK),
+        label="Reds",
+        applies=lambda rules: rules.counts_balls,
+        is_fixed=has_own_table,
+    ),
     *(MatchSetting(f"Start{side.name}", "starts", START, side) for side in Side),
     MatchSetting("Miss", "miss", MISS, label="Miss", applies=may_have_miss),
     MatchSetting(
@@ -98,18 +112,32 @@ _ROWS = (
         "colour_after_last_red",
         Choice({True: "Any colour", False: "The yellow"}),
         label="After last red",
-        applies=lambda rules: rules.game == "american",
+        applies=lambda rules: rules.game == "american" and rules.counts_balls,
     ),
     *(_for_player("Rating", "ratings", RATING, player) for player in Player),
     MatchSetting("PlayAll", "play_all", PLAY_ALL, since=2, conflicts=("BestOf",)),
     MatchSetting(
-        "Aggregate", "aggregate", Choice({True: "Yes", False: "No"}), since=2, conflicts=("BestOf",)
+        "Aggregate",
+        "aggregate",
+        Choice({True: "Yes", False: "No"}),
+        applies=lambda rules: rules.counts_balls,
+        since=2,
+        conflicts=("BestOf",),
+    ),
+    MatchSetting(
+        "Target",
+        "target",
+        TARGET,
+        label="Target",
+        applies=lambda rules: is_match(rules) and not rules.is_snooker,
+        since=3,
     ),
     MatchSetting(
         "ShotClock",
         "shot_clock",
         Number(0, 999, unit="seconds", zero="none"),
         label="Shot clock",
+        applies=is_match,
         is_fixed=is_timed_game,
         since=2,
     ),
@@ -118,11 +146,20 @@ _ROWS = (
         "frame_clock",
         Number(0, 999, unit="minutes", zero="none"),
         label="Frame clock",
+        applies=is_match,
         is_fixed=is_timed_game,
         since=2,
     ),
     MatchSetting("Fixture", "fixture", Text(is_name=False), since=2),
     *(MatchSetting(f"Team{side.name}", "teams", Text(), side, since=2) for side in Side),
+    # It comes last because it clears the settings of a match. A sheet with these tags is of a match.
+    MatchSetting(
+        "Practice",
+        "practice",
+        Text(),
+        since=3,
+        conflicts=("B", "A2", "B2", "BestOf", "PlayAll", "Break", "StartA", "StartB", "Fixture"),
+    ),
 )
 MATCH_SETTINGS = {row.tag: row for row in _ROWS}
 

@@ -50,7 +50,7 @@ class Position:
     counted: bool = True
     """False once a number has hidden which balls went down. `reds` and `colours` are then the most left."""
     earlier_points: tuple[int, int] = (0, 0)
-    """The sums of the scores in the frames before this one."""
+    """The sums of the scores in the frames, or the attempts, before this one."""
     order: tuple[Player, ...] = ()
     """The order of play that the doubles chose for this frame, if they did."""
     first_at_black: Player | None = None
@@ -59,7 +59,9 @@ class Position:
     """Time was called with the scores level, and the players have yet to say who won the tie-break."""
     is_drawn: bool = False
     is_level_frame: bool = False
-    """The frame ended level in a match on aggregate, so it is over and has no winner."""
+    """The frame ended level, on aggregate or in billiards, so it is over and has no winner."""
+    attempts: int = 0
+    """How many have been begun, in practice."""
 
     @property
     def points(self) -> tuple[int, int]:
@@ -123,7 +125,8 @@ def rack(rules: Rules, frame: int, match: Position) -> Position:
         scores=rules.starts,
         striker=order[0] if order else rules.breaker(frame),
         reds=rules.reds,
-        in_hand=True,
+        counted=rules.counts_balls,
+        in_hand=rules.counts_balls,
         at_break=True,
         earlier_points=match.points if is_next else match.earlier_points,
         order=order,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scoreboard.snooker.table import Player, Side
+from scoreboard.snooker.table import Ball, Player, Side
 
 MissRule = Literal["rated", "called", "off"]
 
@@ -34,7 +34,7 @@ class Rules:
     first_break: Side = Side.A
     starts: tuple[int, int] = (0, 0)
     names: tuple[str, ...] = ("", "")
-    """In the order of `Player`. Four make it doubles, and a name may be empty."""
+    """In the order of `Player`. Four make it doubles and one is for practice. A name may be empty."""
     ratings: tuple[int, ...] = (DEFAULT_RATING,) * 4
     notes: tuple[tuple[str, str], ...] = ()
     """Tags that change no ruling, such as the venue."""
@@ -55,6 +55,19 @@ class Rules:
     fixture: str = ""
     """Matches that share it are one team night."""
     teams: tuple[str, str] = ("", "")
+    counts_balls: bool = True
+    """If not, a ball only stands for its value. None is on, none is refused, and a foul leaves no choice."""
+    most_penalty: int = int(Ball.BLACK)
+    highest_break: int = 155
+    """The most that one number may be, on an uncounted table."""
+    is_snooker: bool = True
+    """If not, a stroke is known only by its value, and snooker's handicaps and records do not apply."""
+    may_be_drawn: bool = False
+    """A frame that ends level stays level, with no tie-break."""
+    target: int = 0
+    """The frame is won at this score, which nobody can pass."""
+    practice: str = ""
+    """The routine. Each visit is then an attempt, whose score starts from nothing. See `as_practice`."""
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -119,4 +132,38 @@ SHOOT_OUT = Rules(
     frame_clock=10,
     hand_after_foul=True,
 )
-GAMES = {rules.game: rules for rules in (AMERICAN, INTERNATIONAL, SIX_RED, SHOOT_OUT)}
+BILLIARDS = Rules(
+    game="billiards",
+    least_penalty=2,
+    most_penalty=2,
+    has_free_ball=False,
+    has_lift=False,
+    replaces_bad_break=False,
+    replaces_before_stroke=False,
+    miss="off",
+    best_of=1,
+    counts_balls=False,
+    highest_break=9999,
+    is_snooker=False,
+    may_be_drawn=True,
+)
+GAMES = {rules.game: rules for rules in (AMERICAN, INTERNATIONAL, SIX_RED, SHOOT_OUT, BILLIARDS)}
+ROUTINES = ("Line-up", "Clearing the colours")
+"""These are always offered. A club may name others."""
+
+
+def as_practice(rules: Rules, routine: str) -> Rules:
+    """Returns a session for the first player alone, with no end, no clocks and no penalties."""
+    return replace(
+        GAMES[rules.game],
+        practice=routine,
+        names=rules.names[:1],
+        notes=rules.notes,
+        counts_balls=False,
+        least_penalty=0,
+        most_penalty=0,
+        miss="off",
+        best_of=0,
+        shot_clock=0,
+        frame_clock=0,
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, overload
 
 from scoreboard.snooker.calls import Call, Concede, First, Word
-from scoreboard.snooker.engine import play, respot
+from scoreboard.snooker.engine import end_by_score, play, respot
 from scoreboard.snooker.errors import IllegalError, SnookerError, UnreadableError
 from scoreboard.snooker.notation import read_call, read_player, write_call
 from scoreboard.snooker.position import Position, start
@@ -125,9 +125,9 @@ def read_sheet(text: str | bytes, *, warn: Warn | None = None) -> Sheet:
     `warn` is called with a message for each tag that looks like a setting but had to stay a note.
     """
     tags, lines = split_sheet(text)
-    rules = read_tags(tags, warn=warn)
+    rules = read_tags([*tags, *_second_player(tags, lines)], warn=warn)
     position = start(rules)
-    steps = Steps(rules)
+    steps, token = Steps(rules), ""
     for number, line in lines:
         for token in re.findall(_TOKEN, line):
             try:
@@ -136,12 +136,30 @@ def read_sheet(text: str | bytes, *, warn: Warn | None = None) -> Sheet:
                     steps.add(call, position)
             except SnookerError as error:
                 raise error.at(number, token) from None
+    if token.startswith("=") and _was_drawn(rules, position):
+        steps.add(Word.END, end_by_score(rules, position))
     return Sheet(rules, steps)
+
+
+def _second_player(tags: list[Tag], lines: list[tuple[int, str]]) -> list[Tag]:
+    """Returns a tag for a player B who has visits but no tag, so that his match is not practice."""
+    has_tag = any(tag.name.lower() == "b" for tag in tags)
+    has_visit = any(re.search(r"(?i)\bb\s*:", line) for _, line in lines)
+    return [Tag("B", "")] if has_visit and not has_tag else []
+
+
+def _was_drawn(rules: Rules, position: Position) -> bool:
+    """Tells whether only the totals are level. A stored sheet that closes with its score there was drawn."""
+    a, b = position.scores
+    return position.is_tied and rules.goes_by_totals(position.frame) and a != b
 
 
 def _play(rules: Rules, position: Position, call: Call) -> Position:
     """Plays a sheet's call. A stored sheet may have a re-spotted black after a level frame on aggregate."""
-    if position.is_level_frame and (isinstance(call, First | Concede) or call in (Word.RERACK, Word.TIME)):
+    if call is Word.END and _was_drawn(rules, position):
+        return end_by_score(rules, position)
+    is_level = position.is_level_frame and rules.aggregate
+    if is_level and (isinstance(call, First | Concede) or call in (Word.RERACK, Word.TIME)):
         position = respot(position)
     return play(rules, position, call)
 
@@ -194,6 +212,8 @@ def visits(position: Position, steps: Iterable[Step]) -> Iterator[tuple[Player |
     for step in steps:
         visit.append(step)
         is_over = step.position.striker is not player or player is None or step.call is Word.RERACK
+        # In practice the same player comes back, so it is the end of his attempt that ends the run.
+        is_over = is_over or (step.position.attempts > 0 and not step.position.potted)
         if is_over or len(visit) == LONGEST_RUN:
             yield player, visit
             player, visit = step.position.striker, []

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from scoreboard.snooker.errors import SnookerError, UnreadableError
-from scoreboard.snooker.match_settings import GAME, MATCH_SETTINGS, START, MatchSetting
+from scoreboard.snooker.match_settings import GAME, MATCH_SETTINGS, START, MatchSetting, is_match
 from scoreboard.snooker.rules import FULL_RACK, GAMES, Rules
 from scoreboard.snooker.text import printable
 from scoreboard.snooker.values import as_text
@@ -94,7 +94,12 @@ def _oddities(rules: Rules, given: dict[str, Tag]) -> Iterator[str]:
     game = GAMES[rules.game]
     if game.reds != FULL_RACK and rules.reds != game.reds:
         yield f"Reds is {rules.reds}, but {rules.game} is played with {game.reds}"
-    if game.best_of and rules.best_of != game.best_of and rules.play_all != game.best_of:
+    if (
+        game.frame_clock
+        and is_match(rules)
+        and rules.best_of != game.best_of
+        and rules.play_all != game.best_of
+    ):
         yield f"This is a match of several frames, but a {rules.game} is one frame"
     if game.hand_after_foul and "miss" in given and given["miss"].value.lower() not in ("", "off"):
         yield f"Miss is passed over, because a {rules.game} has no miss rule"
@@ -152,6 +157,12 @@ def with_setting(rules: Rules, row: MatchSetting, text: str, what: str = "") -> 
             rules = replace(rules, best_of=0)
         case "Miss" if not row.applies(rules):
             return rules
+        case "Aggregate" if value and not row.applies(rules):
+            raise UnreadableError("Only snooker is played on aggregate")
+        case "Target" if not row.applies(rules):
+            raise UnreadableError("Only billiards is played to a target")
+        case "Target" if 0 < int(value) <= max(rules.starts):
+            raise UnreadableError("The target must be more than each start")
         case "ColourAfterLastRed" if not value and not row.applies(rules):
             raise UnreadableError("Only the American game can be played with no colour after the last red")
     return row.set_in(rules, value)

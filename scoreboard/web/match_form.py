@@ -10,13 +10,21 @@ from scoreboard.model.match_setup import (
     fixture_name,
     members_named,
     starts_from_roster,
+    uses_roster,
     with_house_rules,
     with_roster_ratings,
 )
 from scoreboard.model.member import Member, find_member, name_key, nearest_member
 from scoreboard.snooker import Player, Rules, UnreadableError
-from scoreboard.snooker.match_settings import BEST_OF, GAME, MATCH_SETTINGS, PLAY_ALL, labelled_settings
-from scoreboard.snooker.rules import GAMES
+from scoreboard.snooker.match_settings import (
+    BEST_OF,
+    GAME,
+    MATCH_SETTINGS,
+    PLAY_ALL,
+    is_timed_game,
+    labelled_settings,
+)
+from scoreboard.snooker.rules import GAMES, ROUTINES
 from scoreboard.snooker.tags import tags_of, with_setting
 from scoreboard.snooker.text import printable, read_name
 from scoreboard.web.site import Site
@@ -35,6 +43,7 @@ _LAID_OUT_BY_HAND = {
 def first_values(last: dict[str, str], is_night: bool, carries_on: bool) -> dict[str, str]:
     """Fills in the form as it first appears, from the tags of the match on the board."""
     form = {"Rules": last["Rules"], "format": "PlayAll" if is_night else "open", "frames": "1"}
+    form |= {name: last[name] for name in ("Target", "Practice") if name in last}
     is_next_pairing = is_night and carries_on and "Fixture" in last
     if is_next_pairing or not is_night:
         for name in _FORMATS:
@@ -90,7 +99,7 @@ def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
 
     game = GAMES[GAME.read(form.get("Rules", ""), "The game")]
     rules = with_roster_ratings(replace(with_house_rules(game, house), names=names), roster)
-    if not form.get("StartA") and not form.get("StartB"):
+    if uses_roster(rules) and not form.get("StartA") and not form.get("StartB"):
         rules = replace(rules, starts=starts_from_roster(names, roster, house) or rules.starts)
     for tag, what in _LAID_OUT_BY_HAND.items():
         if form.get(tag):
@@ -101,11 +110,19 @@ def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
     return _with_night(rules, form, site) if is_night else rules
 
 
+def with_routine(rules: Rules, form: dict[str, str]) -> Rules:
+    """Turns the match into its first player's practice."""
+    typed = read_name(form.get("Practice", "")) or ROUTINES[0]
+    routine = next((known for known in ROUTINES if known.casefold() == typed.casefold()), typed)
+    return MATCH_SETTINGS["Practice"].set_in(rules, routine)
+
+
 def _with_table_fields(rules: Rules, form: dict[str, str], last: dict[str, str]) -> Rules:
     """Sets the labelled settings. As on the keys, one that the game settles cannot be changed."""
     game = GAMES[rules.game]
     for row in labelled_settings():
-        if not form.get(row.tag):
+        is_left_over = not row.applies(game) and form.get(row.tag) == last.get(row.tag)
+        if not form.get(row.tag) or is_left_over:
             continue
         changed = with_setting(rules, row, form[row.tag], row.label)
         if not (row.is_fixed(game) and row.applies(game) and row.value_in(changed) != row.value_in(game)):
@@ -117,7 +134,7 @@ def _with_table_fields(rules: Rules, form: dict[str, str], last: dict[str, str])
 
 def _with_length(rules: Rules, form: dict[str, str], last: dict[str, str]) -> Rules:
     """Sets the number of frames, unless the game has its own."""
-    if GAMES[rules.game].best_of:
+    if is_timed_game(rules):
         return rules
     tag, typed = form.get("format", ""), form.get("frames", "")
     if tag not in _FORMATS:

@@ -1,4 +1,4 @@
-"""The remote: its taps, and its forms for names, a match and a team night."""
+"""The remote: its taps, and its forms for names, a match, a team night and practice."""
 
 import hashlib
 import json
@@ -12,6 +12,7 @@ from scoreboard.model.inputs import Key, Rename
 from scoreboard.model.member import alphabetical
 from scoreboard.snooker import Player, Side, UnreadableError
 from scoreboard.snooker.match_settings import GAME, labelled_settings
+from scoreboard.snooker.rules import ROUTINES
 from scoreboard.snooker.tags import tags_of
 from scoreboard.web import match_form
 from scoreboard.web.limits import Rate
@@ -34,8 +35,8 @@ class Remote:
             web.post("/api/keys", self._tap),
             web.get("/remote/names", self._names_form),
             web.post("/remote/names", self._rename),
-            web.get("/remote/{kind:match|night}", self._match_form),
-            web.post("/remote/{kind:match|night}", self._start_match),
+            web.get("/remote/{kind:match|night|practice}", self._match_form),
+            web.post("/remote/{kind:match|night|practice}", self._start_match),
         ]
 
     async def _keys(self, request: web.Request) -> web.Response:
@@ -56,6 +57,8 @@ class Remote:
         state, roster = request.app[SITE].link.present_state(), await names_to_offer(request)
         is_left, names = state["is_match_left"], state["position"]["names"]
         form = {seat.name: "" if is_left else name for seat, name in zip(Player, names, strict=False)}
+        # After practice the board has one seat, and a new game needs two.
+        form |= {"B": ""} if is_left else {}
         form |= typed or {}
         return page(request, "names.html", form=form, is_left=is_left, roster=roster, problem=problem)
 
@@ -88,13 +91,14 @@ class Remote:
         position = state["position"]
         return page(
             request,
-            "match.html",
+            "practice.html" if request.match_info["kind"] == "practice" else "match.html",
             form=typed or match_form.first_values(state["tags"], is_night, "new" not in request.query),
             form_id=secrets.token_urlsafe(9),
             is_night=is_night,
             night=state["view"]["night"],
             is_in_play=position["last"] is not None and position["winner"] is None,
             game=GAME,
+            routines=ROUTINES,
             settings=labelled_settings(),
             roster=members,
             teams=sorted({member.team for member in members if member.team}, key=alphabetical),
@@ -105,6 +109,8 @@ class Remote:
         site, phone, form = request.app[SITE], self._counted_phone(request), await form_of(request)
         try:
             rules = match_form.rules_of(form, site, request.match_info["kind"] == "night")
+            if request.match_info["kind"] == "practice":
+                rules = match_form.with_routine(rules, form)
         except UnreadableError as error:
             return await self._match_form(request, form, error.reason)
         tags = tuple(tags_of(rules).items())

@@ -92,12 +92,19 @@ BY_NUMBERS = (
     "B,BREAK,RED wait:60 B,FOUL,PINK wait:60 A,BREAK,FREE wait:60 B,BREAK,RED,PINK wait:60 "
 )
 LONG_FRAME = BY_NUMBERS + "A,BREAK,RED wait:60 B,BREAK,GREEN wait:60 " * 6
+BILLIARDS = "A,BREAK,FREE,BROWN B,BREAK,RED,RED,YELLOW A,FOUL A,YELLOW,GREEN,GREEN,BLUE,YELLOW"
+PRACTICE = "A,BREAK,BLACK,RED A,FOUL A,BREAK,YELLOW,BROWN A,RED,BLACK,RED,PINK,RED"
 AFTER_A_PAUSE = "A,RED,BLACK wait:1000 B,RED,PINK"
 
 # A screen's name, then the game, the tags and the keys that bring it up.
 SCRIPTS = {
     "opening": ("american", SINGLES, ""),
     "break": ("american", SINGLES, TWO_FRAMES + MID_BREAK),
+    "billiards-opening": ("billiards", PAIR | {"Target": 250, "StartA": -60}, ""),
+    "billiards": ("billiards", PAIR | {"Target": 250}, BILLIARDS),
+    "billiards-drawn": ("billiards", PAIR | {"FrameClock": 1}, "A,GREEN B,GREEN wait:70 NEXT"),
+    "practice-opening": ("international", {"Practice": "Clearing the colours"}, ""),
+    "practice": ("international", {"Practice": "Line-up"}, PRACTICE),
     "reminder": ("american", SINGLES, "RED BLACK"),
     "foul": ("american", SINGLES, "RED BLACK RED NEXT RED FOUL"),
     "miss": ("international", SINGLES | {"Miss": "rated", "RatingA": 1650}, "RED PINK NOHIT BROWN YELLOW"),

@@ -118,7 +118,7 @@ def test_the_version_is_raised_when_a_journal_gives_other_rows_or_files(tmp_path
     files = [path.read_text() for path in (folder / "strokes.csv", *sorted(folder.glob("matches/*/*.snk")))]
     # The templates have a checksum of their own, so only a page's visits are compared.
     visits = [re.findall("<tr.*</tr>", path.read_text()) for path in sorted(folder.glob("matches/*/*.html"))]
-    assert (index.VERSION, crc32(repr([rows, files, visits]).encode())) == (3, 2525696398)
+    assert (index.VERSION, crc32(repr([rows, files, visits]).encode())) == (4, 2620525097)
 
 
 @pytest.mark.parametrize("is_restored", [False, True])

@@ -9,7 +9,7 @@ from scoreboard.devices.terminal.legend import legend
 from scoreboard.devices.terminal.pixels import braille, half_blocks
 from scoreboard.model.view import Sound, View
 from scoreboard.screens import open_screen
-from scoreboard.screens.words import END_FRAME, clocks
+from scoreboard.screens.words import clocks, footing
 from scoreboard.snooker.text import printable
 
 WIDE_OLED_COLUMNS = 130
@@ -78,7 +78,7 @@ def _caption(view: View, columns: int) -> list[str]:
         state = f"is on {view.on}" if view.on else "to play"
         turn = "" if view.striker is None else f"{view.names[view.striker][view.partner]} {state}"
         lesson = [f"{event}? {keys}" for event, keys in view.lesson]
-        ending = "" if view.counted or view.frame_over else END_FRAME
+        ending = "" if view.counted or view.frame_over else footing(view)
         visits = "; ".join(visit.text for visit in view.visits[-CAPTION_VISITS:])
         parts = [*sides, turn, *lesson, view.prompt or "".join(view.entries[-1:]), ending]
     # The visits come last, because a caption that is too long loses its end.

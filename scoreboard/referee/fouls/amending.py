@@ -30,6 +30,8 @@ def last_foul(ctx: Context, *past: Word) -> tuple[Entry, list[Call]] | None:
 
 
 def red_off(ctx: Context) -> Dialog[None]:
+    if not ctx.rules.counts_balls:
+        raise Refused("The balls are not counted in this game")
     if (found := last_foul(ctx)) is None:
         ctx.require_play(ctx.head)
         raise Refused("That is for a red lost in a foul", "Press FOUL first")

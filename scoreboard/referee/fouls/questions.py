@@ -114,7 +114,7 @@ class FoulQuestions:
 
     def _ask_value(self, key: Key) -> Dialog[int]:
         press = None
-        if self.least == Ball.BLACK:
+        if self.least == self.ctx.rules.most_penalty:
             return self.least
         while press is None:
             title, keys = f"Foul by {self.offender}: how many points?", f"FOUL for {self.least}, UNDO cancels"

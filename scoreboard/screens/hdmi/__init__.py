@@ -61,7 +61,7 @@ class Broadcast:
         if not words.has_score(view):
             return []
         stage, font = self._stage, self._stage.font(34)
-        frame = f"FRAME {view.frame} OF {view.play_all}" if view.play_all else f"FRAME {view.frame}"
+        frame = "PRACTICE" if view.practice else words.frame(view).upper().replace("/", " OF ")
         return [
             stage.text(view.title.upper(), font, LEFT_EDGE + 4, _HEADER, GOLD),
             stage.text(f"{frame}  ·  {view.minutes} MIN", font, RIGHT_EDGE - 4, _HEADER, DIM, RIGHT),

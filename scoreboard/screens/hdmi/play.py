@@ -1,6 +1,6 @@
 """Draws a frame in play on HDMI: the ball on, the break, the state of the table and any clocks."""
 
-from scoreboard.model.view import View
+from scoreboard.model.view import Practice, View
 from scoreboard.screens import words
 from scoreboard.screens.cells import Box, Cell
 from scoreboard.screens.fonts import CENTRE
@@ -29,7 +29,7 @@ def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
         cells += clocks.lay_out(stage, view, corner)
     if view.counted:
         return cells + _figures(stage, view, below)
-    return cells + _how_to_end(stage, below if has_clocks else corner)
+    return cells + _footing(stage, view, below if has_clocks else corner)
 
 
 def open_number(stage: Stage, title: str, bottom: int) -> list[Cell]:
@@ -43,6 +43,8 @@ def ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
     top = sides.NAMES_END + 6
     y = (top + bottom) // 2 - 30
     cells = stage.plate((sides.BETWEEN[0], top, sides.BETWEEN[1], bottom), PLATE)
+    if view.practice:
+        return cells + _today(stage, view.practice, top, bottom)
     if view.striker is None:
         return [*cells, stage.text("LEVEL", stage.font(60), MIDDLE, (top + bottom) // 2, GOLD, CENTRE)]
     if view.on:
@@ -58,6 +60,16 @@ def ball_on(stage: Stage, view: View, bottom: int) -> list[Cell]:
     cells.append(stage.text((view.on or "").upper(), stage.font(48), MIDDLE, y + 136, WHITE, CENTRE))
     tags = [tag for tag, applies in (("FREE BALL", view.free_ball), ("IN HAND", view.in_hand)) if applies]
     cells.append(stage.text(" · ".join(tags), stage.font(30), MIDDLE, y + 196, GOLD, CENTRE))
+    return cells
+
+
+def _today(stage: Stage, practice: Practice, top: int, bottom: int) -> list[Cell]:
+    cells = []
+    figures = (("TODAY'S BEST", practice.best_today), ("AVERAGE", practice.average_today))
+    for quarter, (label, number) in zip((1, 3), figures, strict=True):
+        y = top + (bottom - top) * quarter // 4
+        cells.append(stage.text(label, stage.font(30), MIDDLE, y - 56, DIM, CENTRE))
+        cells += stage.figures(number, 84, MIDDLE, y + 24, WHITE)
     return cells
 
 
@@ -102,6 +114,10 @@ def _figures(stage: Stage, view: View, box: Box) -> list[Cell]:
     return cells
 
 
-def _how_to_end(stage: Stage, box: Box) -> list[Cell]:
+def _footing(stage: Stage, view: View, box: Box) -> list[Cell]:
+    text = "MENU 1 ends practice" if view.practice else words.footing(view)
     x, y = (box[0] + box[2]) // 2, (box[1] + box[3]) // 2
-    return [*stage.plate(box, PLATE), stage.text(words.END_FRAME, stage.font(40), x, y, SOFT, CENTRE)]
+    return [
+        *stage.plate(box, PLATE),
+        stage.text(text, stage.font(60 if view.target else 40), x, y, SOFT, CENTRE),
+    ]

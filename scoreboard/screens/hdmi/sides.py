@@ -34,8 +34,13 @@ def cards(stage: Stage, view: View, bottom: int) -> list[Cell]:
         if view.points:
             high = "  ·  ".join(filter(None, (f"TOTAL  {view.points[side]}", high)))
         cells += _names(stage, view, side, left, left + CARD, NAMES_END)
-        cells += visits.column(stage, view, side, (visits_left, top, visits_left + visits.WIDTH, bottom))
-        cells += stage.plate((score_left, top, score_left + _SCORE, bottom), PLATE)
+        if view.practice and side is Side.B:
+            # The score to beat has no visits, so it takes the whole card.
+            x = left + CARD // 2
+            cells += stage.plate((left, top, left + CARD, bottom), PLATE)
+        else:
+            cells += visits.column(stage, view, side, (visits_left, top, visits_left + visits.WIDTH, bottom))
+            cells += stage.plate((score_left, top, score_left + _SCORE, bottom), PLATE)
         cells += stage.figures(
             view.scores[side], height, x, (top + bottom) // 2 - 18, WHITE if is_lit else SOFT
         )
@@ -80,12 +85,18 @@ def _names(stage: Stage, view: View, side: Side, left: int, right: int, bottom: 
 
 def _frames(stage: Stage, view: View, bottom: int) -> list[Cell]:
     y = (TOP + bottom) // 2
+    if view.practice:
+        return [
+            *stage.plate((BETWEEN[0], TOP, BETWEEN[1], bottom), RAISED),
+            stage.text("ATTEMPT", stage.font(24), MIDDLE, y - 35, DIM, CENTRE),
+            *stage.figures(max(view.practice.attempts, 1), 52, MIDDLE, y + 15, WHITE),
+        ]
     font = stage.font(72 if max(view.frames) < 100 else 48, is_figures=True)
     between = f"({view.best_of})" if view.best_of else "–"
     half = stage.units(between, stage.font(40, "Regular")) // 2 + 16
     return [
         *stage.plate((BETWEEN[0], TOP, BETWEEN[1], bottom), RAISED),
-        stage.text("FRAMES", stage.font(24), MIDDLE, y - 35, DIM, CENTRE),
+        stage.text(f"{words.unit(view).upper()}S", stage.font(24), MIDDLE, y - 35, DIM, CENTRE),
         stage.text(str(view.frames[0]), font, MIDDLE - half, y + 15, WHITE, RIGHT),
         stage.text(between, stage.font(40, "Regular"), MIDDLE, y + 13, DIM, CENTRE),
         stage.text(str(view.frames[1]), font, MIDDLE + half, y + 15, WHITE),

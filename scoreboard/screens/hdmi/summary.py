@@ -29,7 +29,7 @@ def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
         y = top + _HEADS + _ROW * index
         if result is results[-1]:
             cells += stage.plate((LEFT_EDGE + 10, y, RIGHT_EDGE - 10, y + _ROW), BAIZE)
-        cells += _row(stage, result, y + _ROW // 2 + 1)
+        cells += _row(stage, words.unit(view), result, y + _ROW // 2 + 1)
     return cells
 
 
@@ -37,7 +37,7 @@ def verdict(stage: Stage, view: View, bottom: int) -> list[Cell]:
     winner = words.in_focus(view)
     left, right = sides.BETWEEN
     top = sides.NAMES_END + 6
-    what = "MATCH" if view.match_over else f"FRAME {view.frame}"
+    what = "MATCH" if view.match_over else f"{words.unit(view).upper()} {view.frame}"
     if winner is None:
         y = (top + bottom) // 2
         return [
@@ -57,8 +57,8 @@ def verdict(stage: Stage, view: View, bottom: int) -> list[Cell]:
     ]
 
 
-def _row(stage: Stage, result: FrameResult, y: int) -> list[Cell]:
-    name = f"Frame {result.number} · {result.minutes} min"
+def _row(stage: Stage, unit: str, result: FrameResult, y: int) -> list[Cell]:
+    name = f"{unit} {result.number} · {result.minutes} min"
     cells = [stage.text(name, stage.font(34, "Regular"), MIDDLE, y, SOFT, CENTRE)]
     for pair, (label, away) in zip((result.scores, result.high_breaks, result.fouls), _COLUMNS, strict=True):
         for side, x in ((Side.A, MIDDLE - away), (Side.B, MIDDLE + away)):

@@ -67,6 +67,8 @@ function setNumber(digits) {
   for (const button of document.querySelectorAll("[data-break]")) {
     const side = score.querySelector(`.side[data-key=${button.dataset.break}]`);
     if (side) button.textContent = side.dataset.name;
+    // In practice only one side is a player.
+    button.hidden = Boolean(side?.disabled);
     button.disabled = !number;
   }
 }
