@@ -18,7 +18,7 @@ test: .venv/.test .venv/.web .venv/.camera
 
 # This needs Chromium on the PATH.
 browser-test: .venv/.test .venv/.web .venv/.browser
-	$(BIN)/pytest -q tests/web/test_in_a_browser.py $(ARGS)
+	$(BIN)/pytest -q tests/web/test_in_a_browser.py tests/web/test_competitions_in_a_browser.py $(ARGS)
 
 lint: .venv/.test .venv/.web .venv/.camera .venv/.lint
 	$(BIN)/ruff check .

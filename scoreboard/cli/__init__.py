@@ -25,6 +25,7 @@ COMMANDS = {
     "check": "verify the journals",
     "players": "update or list the roster",
     "ladder": "list the ratings that the players have earned",
+    "competition": "make a knockout, a round robin or a league, and show how it stands",
     "calibrate": "teach the pockets the colours of the balls",
     "look": "read the table from pictures, clips or layouts, and find the way to a ball",
     "doctor": "check each part, and say how to fix what fails",

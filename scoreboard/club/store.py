@@ -1,9 +1,10 @@
 """What the data folder holds besides matches: the roster, house settings, calibration and date."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 
-from scoreboard.club import calibration, house_file, roster
+from scoreboard.club import calibration, competition_file, house_file, roster
 from scoreboard.club.calendar import Calendar
 from scoreboard.club.index_process import IndexProcess
 from scoreboard.model.house import House
@@ -41,6 +42,9 @@ class ClubFiles:
         work = IndexProcess(self._data, query, now)
         self._work[query.function] = work
         return work
+
+    def has_competitions(self) -> bool:
+        return os.path.exists(self._data / competition_file.FILE)
 
     def house(self) -> House:
         return house_file.load(self._data)

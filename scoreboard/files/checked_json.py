@@ -12,9 +12,14 @@ LARGEST = 16_000_000
 
 def load(path: Path) -> Any:
     """Reads a file, or raises `ValueError` if it is damaged. One that has no CRC is taken as it is."""
-    stored = json.loads(disk.read_whole(path, LARGEST))
+    return parse(disk.read_whole(path, LARGEST))
+
+
+def parse(content: bytes) -> Any:
+    """Does what `load` does, for a file that has already been read."""
+    stored = json.loads(content)
     if isinstance(stored, dict) and "crc" in stored and stored.pop("crc") != _crc(stored):
-        raise ValueError(f"{path.name} fails its CRC")
+        raise ValueError("The file fails its CRC")
     return stored
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.club import calendar, calibration, house_file, roster
+from scoreboard.club import calendar, calibration, competition_file, house_file, roster
 from scoreboard.files import disk, progress
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.journal.amendments import all_in_force
@@ -84,7 +84,7 @@ def check(data: Path) -> Iterator[Finding]:
             yield Finding(f"There is no journal between matches {earlier} and {later}", is_damage=False)
     for name in missing_files(data):
         yield Finding(MISSING_FILES[name])
-    for load in (roster.load, calibration.load, house_file.load, calendar.load):
+    for load in (roster.load, calibration.load, house_file.load, calendar.load, competition_file.load):
         try:
             load(data)
         except (ValueError, OSError) as error:

@@ -47,7 +47,7 @@ class Tap(NamedTuple):
     """From a program, which has no mark: the name of the question that it saw."""
     id: str | None = None
     """A tap that is sent again with the same id counts once."""
-    item: Literal["end", "offer"] | int | None = None
+    item: Literal["end", "offer", "competitions"] | int | None = None
     """With MENU, the item that it goes straight to, as in `Shortcut`."""
 
 

@@ -1,16 +1,12 @@
 """Asks who is playing: from the roster or spelt out, before a match or during it."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
-from math import ceil
 
-from scoreboard.menu.pages import PAGE, one_of, pick, run_item, spell
+from scoreboard.menu.pages import PAGE, find, one_of, pick, spell
 from scoreboard.menu.values import ask_in_range
 from scoreboard.model.member import Member, alphabetical, by_name, name_key
-from scoreboard.model.names import shared_letters
 from scoreboard.referee.closed import owners_names
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog, T
@@ -24,7 +20,6 @@ from scoreboard.snooker.rules import DEFAULT_RATING
 
 LATELY = 8
 """The players of this many matches are offered first."""
-RANGE_LETTERS = 3
 BAND_MIDDLE = 100
 """A player who picks a band of ratings is rated this far above its start."""
 
@@ -45,7 +40,7 @@ def choose_player(ctx: Context, rules: Rules, player: Player) -> Dialog[Rules]:
     if way == 0 and not free:
         raise Refused("Everyone on the roster is already playing")
     if way == 0:
-        member = yield from _find(ctx, title, free)
+        member = free[(yield from find(ctx, title, [one.name for one in free]))]
     elif way == 1:
         name = yield from spell(ctx, title)
         member = roster.get(name_key(name), Member(name))
@@ -60,29 +55,6 @@ def seated(rules: Rules, player: Player, member: Member) -> Rules:
     names = put(rules.names, player, member.name)
     ratings = put(rules.ratings, player, DEFAULT_RATING if member.rating is None else member.rating)
     return replace(rules, names=names, ratings=ratings)
-
-
-def _find(ctx: Context, title: str, members: Sequence[Member]) -> Dialog[Member]:
-    """Narrows the list by a seventh at each press, so three presses find one of 343, and five of 5,000."""
-    if len(members) <= 2 * PAGE:
-        return one_of(ctx, title, [(member, member.name) for member in members])
-    size = max(PAGE, ceil(len(members) / PAGE))
-    starts = range(0, len(members), size)
-    ends = [min(at + size, len(members)) for at in starts]
-    labels = [
-        f"{_start_of(members, at)} to {_start_of(members, end - 1)}"
-        for at, end in zip(starts, ends, strict=True)
-    ]
-    finds = [partial(_find, ctx, title, members[at : at + size]) for at in starts]
-    return run_item(ctx, title, list(zip(labels, finds, strict=True)))
-
-
-def _start_of(members: Sequence[Member], index: int) -> str:
-    """Returns the first letters of a name, enough to tell it from its neighbours in the list."""
-    name = members[index].name
-    beside = [*members[max(0, index - 1) : index], *members[index + 1 : index + 2]]
-    letters = max(shared_letters(name, other.name) + 1 for other in beside)
-    return name[: max(RANGE_LETTERS, letters)].rstrip()
 
 
 def change_players(ctx: Context) -> Dialog[None]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from scoreboard.menu import (
     amend,
     club,
+    competitions,
     helppages,
     house,
     ladder,
@@ -74,6 +75,7 @@ class MainMenu:
             MenuItem("Help", Needs.NOTHING, helppages.browse),
             MenuItem("New game", Needs.NOTHING, _new_game, offer == "Carry on"),
             MenuItem("Team night", Needs.NOTHING, team_night.start),
+            MenuItem("Competitions", Needs.NOTHING, competitions.start, ctx.club.has_competitions()),
             MenuItem("Enter a break", Needs.NOTHING, _enter_break),
             MenuItem("Non-striker foul", Needs.NOTHING, _in_open_match(rulings.penalise)),
             MenuItem("Redo", Needs.NOTHING, _in_open_match(rulings.redo)),
@@ -94,6 +96,8 @@ class MainMenu:
     def open_item(self, ctx: Context, shortcut: Shortcut) -> Dialog[None]:
         if shortcut.item == "end":
             return _end(ctx)
+        if shortcut.item == "competitions":
+            return competitions.start(ctx)
         if shortcut.item == "offer":
             if not ctx.pause.offer:
                 raise Refused("That is no longer on offer")

@@ -6,6 +6,7 @@ from math import ceil
 from typing import Any
 
 from scoreboard.model.inputs import Key
+from scoreboard.model.names import shared_letters
 from scoreboard.model.view import Answer, Question
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import BALL_KEYS, Ask, Cancelled, Dialog, T, ask_key, keys_of, numbered
@@ -13,6 +14,7 @@ from scoreboard.referee.numbers import DEEPER_PAGE
 from scoreboard.snooker.rules import LONGEST_NAME
 
 PAGE = len(BALL_KEYS)
+RANGE_LETTERS = 3
 Item = tuple[str | None, Callable[[], Dialog[T]]]
 
 DONE_OR_BACK = "NEXT done, UNDO back"
@@ -93,6 +95,31 @@ def run_item(ctx: Context, title: str, items: Sequence[Item[T]], is_top: bool = 
         index = yield from pick(ctx, title, [label for label, _ in items], index, is_top=is_top)
         with ctx.reply.refusing(), suppress(Cancelled):
             return (yield from items[index][1]())
+
+
+def find(ctx: Context, title: str, names: Sequence[str], other: tuple[Key, str] | None = None) -> Dialog[int]:
+    """Does what `pick` does, for a long list in alphabetical order.
+
+    Each press narrows it to a seventh, so three presses find one of 343, and five of 5,000.
+    """
+    if len(names) <= 2 * PAGE:
+        return (yield from pick(ctx, title, names, other=other))
+    size = max(PAGE, ceil(len(names) / PAGE))
+    starts = range(0, len(names), size)
+    labels = [
+        f"{_start_of(names, at)} to {_start_of(names, min(at + size, len(names)) - 1)}" for at in starts
+    ]
+    while True:
+        start = starts[(yield from pick(ctx, title, labels, other=other))]
+        with suppress(Cancelled):
+            return start + (yield from find(ctx, title, names[start : start + size], other))
+
+
+def _start_of(names: Sequence[str], index: int) -> str:
+    """Returns the first letters of a name, enough to tell it from its neighbours in the list."""
+    beside = [*names[max(0, index - 1) : index], *names[index + 1 : index + 2]]
+    letters = max(shared_letters(names[index], other) + 1 for other in beside)
+    return names[index][: max(RANGE_LETTERS, letters)].rstrip()
 
 
 def spell(ctx: Context, title: str) -> Dialog[str]:

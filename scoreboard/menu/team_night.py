@@ -44,10 +44,15 @@ def start(ctx: Context) -> Dialog[None]:
     home = yield from _team(ctx, "Home", teams)
     away = yield from _team(ctx, "Away", [team for team in teams if team != home])
     rules = yield from new_match.edit_format(ctx, f"{home} v {away}", next_match(ctx))
+    yield from begin(ctx, rules, (home, away))
+
+
+def begin(ctx: Context, rules: Rules, teams: tuple[str, str]) -> Dialog[None]:
+    """Starts a night between these teams, with these settings for each of its matches."""
     if ctx.club.date(ctx.deadlines.now) is None:
         yield from _offer_date(ctx)
-    fixture = fixture_name((home, away), ctx.club.date(ctx.deadlines.now))
-    yield from next_pairing(ctx, replace(rules, fixture=fixture, teams=(home, away)))
+    fixture = fixture_name(teams, ctx.club.date(ctx.deadlines.now))
+    yield from next_pairing(ctx, replace(rules, fixture=fixture, teams=teams))
 
 
 def _last_night(ctx: Context) -> Rules | None:

@@ -81,7 +81,7 @@ class Shortcut(NamedTuple):
     """A phone's button that goes straight to an item of the menu."""
 
     at: float
-    item: Literal["end", "offer"] | int
+    item: Literal["end", "offer", "competitions"] | int
     """End frame, the other reading of a pause, or a visit to put right, given by its `last_entry`."""
 
 

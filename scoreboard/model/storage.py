@@ -253,6 +253,9 @@ class Club(Protocol):
     def ask_index(self, query: IndexQuery[Found], now: float) -> IndexWork[Found]:
         """Starts on the query, and abandons any earlier one with the same function."""
 
+    def has_competitions(self) -> bool:
+        """Says whether the club has ever made one. Only the index's process reads them."""
+
     def house(self) -> House: ...
 
     def set_house(self, house: House) -> None: ...

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from scoreboard.model.competition import Competition
 from scoreboard.model.seasons import Seasons
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.journal_rows import THIS_BOARD
@@ -77,6 +78,7 @@ class Book:
         self.more_files: list[str] = []
         """The paths of files besides the book's own, to which the front page links."""
         self.warnings: list[str] = []
+        self.competitions: Sequence[Competition] = ()
         self._focus: str | None = ""
         for name in ("today", "player_key", "side_key", "is_solo"):
             db.create_function(name, -1, cache(getattr(aliases, name)), deterministic=True)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.club import calibration, house_file, roster
+from scoreboard.club import calibration, competition_file, house_file, roster
 from scoreboard.files import progress
 from scoreboard.journal.missing import missing_files
 from scoreboard.journal.reader import missing_numbers
@@ -62,7 +62,7 @@ def missing_matches(accounted_for: Iterable[int], last_saved: int = 0) -> list[s
 def unreadable_files(data: Path) -> list[str]:
     """Returns the names of the club's files that the board has lost or cannot read."""
     names = missing_files(data)
-    for name, load in CLUB_FILES.items():
+    for name, load in (CLUB_FILES | {competition_file.FILE: competition_file.load}).items():
         try:
             load(data)
         except (ValueError, OSError):

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from scoreboard.model.member import alphabetical
-from scoreboard.records import fixtures, ladder, ladder_pages
+from scoreboard.records import competition_pages, fixtures, ladder, ladder_pages
 from scoreboard.records.book import IN_ORDER, NEWEST_FIRST, Book, File
 from scoreboard.records.pages import render
 from scoreboard.records.paths import FRONT_PAGE, LISTS
@@ -53,6 +53,7 @@ def _front_page(book: Book) -> Iterator[bytes]:
     nights = fixtures.night_names(book)[::-1][:LATEST_CARDS]
     pages = [("Ladder", ladder_pages.PAGE)] if ladder.has_frames(book) else []
     pages += [("Team nights", fixtures.PAGE)] if nights else []
+    pages += [("Competitions", competition_pages.PAGE)] if book.competitions else []
     tables = [*(file.path for file in spreadsheets(book)), fixtures.SPREADSHEET]
     strokes = [book.path_of(file.path) for file in stroke_files(book)]
     return render(

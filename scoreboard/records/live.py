@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from scoreboard.club import house_file, roster, roster_csv
+from scoreboard.club import competition_file, house_file, roster, roster_csv
 from scoreboard.files import progress
 from scoreboard.journal.reader import MATCHES, journal_path
 from scoreboard.records import damage, todays_names
@@ -20,7 +20,7 @@ from scoreboard.records.contents import find_file
 from scoreboard.records.index import Index, own_journal, with_index
 from scoreboard.records.journal_rows import read_rows
 from scoreboard.records.match_page import match_page
-from scoreboard.records.paths import FRONT_PAGE, match_path
+from scoreboard.records.paths import COMPETITIONS, FRONT_PAGE, match_path
 from scoreboard.records.sheet import sheet_of
 
 _AS_PLAYED = re.compile(r"(matches|frames|strokes(-[0-9]+)?)\.csv")
@@ -94,6 +94,8 @@ class LiveRecords:
             if path in extras:
                 return [extras[path]]
             book.more_files = list(extras)
+        if path == FRONT_PAGE or path.startswith(COMPETITIONS):
+            book.competitions = competition_file.load_or_empty(self._data)
         file = find_file(book, path)
         if file and is_for_guest and _AS_PLAYED.fullmatch(path):
             return todays_names.in_spreadsheet(file.pieces(), book.aliases)

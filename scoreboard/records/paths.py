@@ -13,6 +13,7 @@ PLAYERS = "players"
 LISTS = "lists"
 LADDER = "ladder"
 CARDS = "cards"
+COMPETITIONS = "competitions"
 MATCHES_IN_A_GROUP = 250
 """Matches go in folders of this many, because FAT is slow with thousands of names in one."""
 

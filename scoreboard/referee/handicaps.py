@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from scoreboard.model.match_setup import starts_from_roster, uses_roster, with_roster_ratings
 from scoreboard.model.member import Member
+from scoreboard.model.ties import is_played_level
 from scoreboard.model.wording import listed
 from scoreboard.referee.context import Context
 from scoreboard.referee.wording import short_name, side_name
@@ -57,4 +58,6 @@ def _roster_for(ctx: Context, rules: Rules) -> Sequence[Member]:
 def _starts(ctx: Context, rules: Rules) -> tuple[int, int] | None:
     if not uses_roster(rules):
         return None
+    if is_played_level(rules):
+        return 0, 0
     return starts_from_roster(rules.names, _roster_for(ctx, rules), ctx.house.settings)

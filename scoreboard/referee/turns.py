@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from scoreboard.model.storage import ClosedError
+from scoreboard.model.ties import tie_notes
 from scoreboard.model.typed_results import as_played, how_typed
 from scoreboard.model.wording import score_line
 from scoreboard.referee.context import Context
@@ -38,15 +39,17 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
 
 
 def rematch(rules: Rules) -> Rules:
-    """Returns the same settings, less what belonged to that match alone, such as its date and fixture."""
+    """Returns the same settings, less what belonged to that match alone, such as its date and its tie."""
     rules = as_played(rules)
-    notes = tuple(note for note in rules.notes if note[0] != "Date")
+    notes = tuple(note for note in rules.notes if note[0] != "Date" and note not in tie_notes(rules))
     return replace(rules, notes=notes, fixture="", teams=("", ""))
 
 
 def next_of_night(rules: Rules) -> Rules:
     """Returns the settings for another match of the same team night."""
-    return replace(rematch(rules), fixture=rules.fixture, teams=rules.teams, starts=(0, 0))
+    fresh = rematch(rules)
+    notes = fresh.notes + tie_notes(rules)
+    return replace(fresh, notes=notes, fixture=rules.fixture, teams=rules.teams, starts=(0, 0))
 
 
 def next_match(ctx: Context) -> Rules:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from scoreboard.club import competition_file
 from scoreboard.journal.reader import MATCHES, Journal
 from scoreboard.model.wording import count, sentences
 from scoreboard.records.damage import CLUB_FILES, missing_matches
@@ -13,6 +14,7 @@ from scoreboard.stick.copies import KEPT, UNUSABLE, Copy, read_copy
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.layout import is_all_tables, journal_number
 
+_SMALL_FILES = (*CLUB_FILES, config_copy.FILE, competition_file.FILE)
 _CUT_SHORT = "It was cut short"
 
 
@@ -29,12 +31,12 @@ class Backup:
         with Folder.at(path) as folder:
             self._list = ChecksumList(folder)
             for one in self._list:
-                if journal_number(one.usual_path) or one.usual_path in (*CLUB_FILES, config_copy.FILE):
+                if journal_number(one.usual_path) or one.usual_path in _SMALL_FILES:
                     versions.setdefault(one.usual_path, []).append(one)
             self._faults = {same[-1]: fault for same in versions.values() if (fault := _fault(folder, same))}
             self.files: dict[str, Path] = {}
             """The board's small files. The download's own may be beside one that somebody has edited."""
-            for name in (*CLUB_FILES, config_copy.FILE):
+            for name in _SMALL_FILES:
                 choices = [*(one.path for one in versions.get(name, [])[::-1]), name]
                 if found := next(filter(folder.has_file, choices), None):
                     self.files[name] = path / found
@@ -129,7 +131,7 @@ def _is_download(path: Path) -> bool:
     with suppress(PermissionError):
         if any(journal_number(file.name) for file in _match_files(path)):
             return True
-        signs = (*CLUB_FILES, checksums.FILE)
+        signs = (*CLUB_FILES, competition_file.FILE, checksums.FILE)
         return not is_all_tables(path.resolve().name) and any((path / name).is_file() for name in signs)
     return False
 

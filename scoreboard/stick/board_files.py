@@ -12,13 +12,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from scoreboard.club import calibration, house_file, roster
+from scoreboard.club import calibration, competition_file, house_file, roster
 from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.model.house import House
 from scoreboard.model.member import Member
 from scoreboard.records.damage import CLUB_FILES
 from scoreboard.stick import config_copy
+from scoreboard.stick.competitions import restore_competitions
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
 
@@ -80,6 +81,8 @@ def restore_files(files: dict[str, Path], data: Path, keeps_name: bool) -> Itera
 
     With `keeps_name`, the board does not take the name in the download's house settings.
     """
+    if competition_file.FILE in files:
+        yield from restore_competitions(files[competition_file.FILE], data)
     for name, load in CLUB_FILES.items():
         if name not in files:
             continue

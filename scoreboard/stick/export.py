@@ -1,6 +1,7 @@
 """Writes the download: this board's folder on a stick, and `All tables` if other boards' are there too.
 
-It takes no lock on the journals, and writes only the index in the data folder, so play goes on meanwhile.
+It takes no lock on the journals, so play goes on meanwhile. In the data folder it writes only the index,
+and any competitions that the stick brings.
 """
 
 import errno
@@ -10,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.club import house_file, roster
+from scoreboard.club import competition_file, house_file, roster
 from scoreboard.files import progress
 from scoreboard.records import damage
 from scoreboard.records.aliases import aliases_of
@@ -23,6 +24,7 @@ from scoreboard.records.parallel import OnProgress
 from scoreboard.records.paths import FRONT_PAGE
 from scoreboard.stick import all_tables
 from scoreboard.stick.board_files import back_up
+from scoreboard.stick.competitions import put_competitions, take_from_stick
 from scoreboard.stick.destination import rename_after
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
@@ -72,16 +74,23 @@ def export(
         others = [other for other in downloads_on(stick) if other != name]
         own_share = OWN_SHARE if others else 1
         notes = {"board": board, "unused": progress.unused_numbers(data)}
+        not_taken = take_from_stick(data, stick, [name, *others][: all_tables.MOST_BOARDS])
+        competitions = competition_file.load_or_empty(data)
 
         def job(index: Index) -> Exported:
             index.verify()
+            if competitions and others:
+                # The competitions' pages in this board's own folder count the other tables' ties too.
+                all_tables.club_book(index, stick, name, others, lambda share: on_progress(0))
             # Pages carry the number of a folder such as "Snooker (2)", so that namesakes can be told apart.
             title = board + name[len(folder_name(board)) :]
             book = Book(index.db, title, aliases_of(data), seasons=house_file.seasons(data))
+            book.competitions = competitions
             with FolderUpdate(folder, notes) as update:
                 problems = _put_own(
                     index, book, update, seen, config, lambda share: on_progress(own_share * share)
                 )
+            problems += map(Problem, not_taken)
             in_full, warning = [one.in_full for one in problems], problems[-1].in_brief if problems else ""
             done = Exported(
                 name, book.path_of(FRONT_PAGE), book.match_count(), update.changed, in_full, warning
@@ -108,6 +117,7 @@ def _put_own(
     problems = damage.problems_of_board(index)
     problems += [Problem(f"{name} cannot be read") for name in matches.put_kept_copies()]
     back_up(update, index.data, config)
+    put_competitions(update, index.data)
     if roster.FILE not in damage.unreadable_files(index.data):
         book.more_files.append(put_roster(update, roster.load(index.data), seen))
     if problems:
@@ -127,6 +137,7 @@ def _with_all_tables(
 ) -> Exported:
     book, problems = all_tables.club_book(index, stick, own.folder, others, on_progress)
     book.moved = {f"../{own.folder}/{usual}": f"../{own.folder}/{path}" for usual, path in moved.items()}
+    book.competitions = competition_file.load_or_empty(index.data)
     name = all_tables.find_folder(stick)
     stick.make_folder(name)
     with stick.child(name) as folder:

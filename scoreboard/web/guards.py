@@ -15,6 +15,7 @@ from scoreboard.web.site import SITE, is_owner, page, phone_of, redirect
 
 UPLOAD = "/owner/roster/upload"
 
+_LARGE_FORMS = (UPLOAD, "/owner/competitions/new", "/owner/competitions/one")
 _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'"
 
 
@@ -86,7 +87,7 @@ async def _read_body(request: web.Request) -> None:
     """Reads the body within its limits, so that no page waits on a slow client or meets a bad form."""
     if not request.body_exists:
         return
-    is_upload = request.path == UPLOAD
+    is_upload = request.path in _LARGE_FORMS
     most = limits.LARGEST_UPLOAD if is_upload else limits.LARGEST_BODY
     if request.content_length is None:
         raise web.HTTPLengthRequired(text="A request needs a Content-Length")

@@ -15,6 +15,7 @@ from scoreboard.model.match_setup import (
     with_roster_ratings,
 )
 from scoreboard.model.member import Member, find_member, name_key, nearest_member
+from scoreboard.model.ties import EVENT, TIE, is_played_level
 from scoreboard.snooker import Player, Rules, UnreadableError
 from scoreboard.snooker.match_settings import (
     BEST_OF,
@@ -99,13 +100,15 @@ def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
 
     game = GAMES[GAME.read(form.get("Rules", ""), "The game")]
     rules = with_roster_ratings(replace(with_house_rules(game, house), names=names), roster)
-    if uses_roster(rules) and not form.get("StartA") and not form.get("StartB"):
+    last = site.link.present_state()["tags"]
+    if is_night and TIE in last and form.get("Fixture", "") == last.get("Fixture"):
+        rules = replace(rules, notes=tuple((tag, last[tag]) for tag in (EVENT, TIE) if tag in last))
+    if uses_roster(rules) and not (form.get("StartA") or form.get("StartB") or is_played_level(rules)):
         rules = replace(rules, starts=starts_from_roster(names, roster, house) or rules.starts)
     for tag, what in _LAID_OUT_BY_HAND.items():
         if form.get(tag):
             rules = with_setting(rules, MATCH_SETTINGS[tag], form[tag], what)
     # The form came filled in from the last match. What is left over from that gives way to what was chosen.
-    last = site.link.present_state()["tags"]
     rules = _with_length(_with_table_fields(rules, form, last), form, last)
     return _with_night(rules, form, site) if is_night else rules
 

@@ -70,7 +70,7 @@ class Records:
         site, path = request.app[SITE], request.match_info["path"] or FRONT_PAGE
         if kind := _PUBLIC.get(Path(path).suffix):
             title = table_name(site.data, site.settings)
-            if (answer := await self._ask(_draw, site.data, path, title, not is_owner(request))) is None:
+            if (answer := await self.ask(_draw, site.data, path, title, not is_owner(request))) is None:
                 return _not_ready(request)
             is_drawn, file = answer
             if is_drawn:
@@ -84,14 +84,14 @@ class Records:
         site = request.app[SITE]
         config = config_copy(site.settings) if site.config else b""
         if (
-            answer := await self._ask(_make_zip, site.data, table_name(site.data, site.settings), config)
+            answer := await self.ask(_make_zip, site.data, table_name(site.data, site.settings), config)
         ) is None:
             return _not_ready(request)
         folder, file = answer
         name = f"attachment; filename=scoreboard.zip; filename*=UTF-8''{quote(folder, safe='')}.zip"
         return web.Response(body=file, content_type="application/zip", headers={"Content-Disposition": name})
 
-    async def _ask(self, job: Callable[..., Done], *values: object) -> tuple[Done, IO[bytes]] | None:
+    async def ask(self, job: Callable[..., Done], *values: object) -> tuple[Done, IO[bytes]] | None:
         """Returns what the job returned and the file that it wrote, or `None` if it is taking long."""
         key = (job, *values)
         task = self._jobs.pop(key, None) or asyncio.create_task(self._run(job, values))

@@ -21,6 +21,7 @@ from scoreboard.web.site import SITE, form_of, is_owner, names_to_offer, page, p
 TAPS = (200, 10)
 """The most from one phone, and in how many seconds."""
 LONGEST_ID = 64
+_ITEMS = ("end", "offer", "competitions")
 LARGEST_BREAK = 999
 NOT_SAVING = "NOT SAVING: that counted, but the board's card is failing, so a power cut would lose it"
 
@@ -146,6 +147,6 @@ def _read_tap(phone: str, body: bytes) -> Tap:
         raise web.HTTPBadRequest(text="The page is out of date. Load it again")
     if not isinstance(asking, str | None):
         raise web.HTTPBadRequest(text="asking is a question's name, or null")
-    if item is not None and not (key is Key.MENU and (type(item) is int or item in ("end", "offer"))):
-        raise web.HTTPBadRequest(text='An item goes with MENU, and is "end", "offer" or a visit')
+    if item is not None and not (key is Key.MENU and (type(item) is int or item in _ITEMS)):
+        raise web.HTTPBadRequest(text=f"An item goes with MENU, and is {', '.join(_ITEMS)} or a visit")
     return Tap(phone, key, number, seen, asking, None if tap_id is None else str(tap_id), item)

@@ -17,6 +17,7 @@ from aiohttp.http import HttpProcessingError
 import scoreboard
 from scoreboard.config.settings import Settings
 from scoreboard.web import guards, limits, owner, results
+from scoreboard.web.competition_pages import CompetitionPages
 from scoreboard.web.link import Link
 from scoreboard.web.network import address_for_phones
 from scoreboard.web.records import Records
@@ -63,7 +64,8 @@ def _application(site: Site, cache: Path) -> web.Application:
     app = web.Application(middlewares=[guards.guard], client_max_size=limits.LARGEST_UPLOAD)
     app[SITE] = site
     app.on_response_prepare.append(guards.add_headers)
-    for part in (Watching(), SignIn(site.data), Remote(), RosterPages(), Records(cache)):
+    records = Records(cache)
+    for part in (Watching(), SignIn(site.data), Remote(), RosterPages(), CompetitionPages(records), records):
         app.add_routes(part.routes())
     app.add_routes([*owner.routes, *results.routes])
     app.router.add_static("/static/", PACKAGE / "web/static")

@@ -3,7 +3,7 @@ import pytest
 from tests.web.rig import Club
 
 # These need Chromium, so `make browser-test` names them.
-collect_ignore = ["test_in_a_browser.py"]
+collect_ignore = ["test_in_a_browser.py", "test_competitions_in_a_browser.py"]
 
 
 @pytest.fixture
