@@ -36,7 +36,7 @@ class Table:
 
     def play(self, script, gap=SPACE_GAP):
         """Plays the script, starting `gap` seconds after the last input."""
-        self.now = read_script(script).feed(self.board.loop, self.now + gap)
+        self.now = read_script(script, folder=self.data).feed(self.board.loop, self.now + gap)
         return self
 
     def post(self, kind, *fields, gap=SPACE_GAP, **named):

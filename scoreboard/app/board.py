@@ -44,8 +44,9 @@ class Board:
             raise CommandError(str(error)) from None
         pockets = settings.pockets.nodes if settings.pockets.type == "nodes" else ()
         has_side_keys = is_simulated or settings.keys.has_fifth_row or settings.numpad.enabled
+        has_camera = settings.camera.enabled and not is_simulated
         club = ClubFiles(data, calendar)
-        parts = Parts(has_side_keys, pockets, settings.board.game)
+        parts = Parts(has_side_keys, pockets, settings.board.game, has_camera, settings.camera.pots)
         pin = OwnerPin(data, "keys", now)
         self.referee = Referee(self.matches, club, pin, settings.limits, parts, MainMenu(phones), now)
         if self.matches.damage:

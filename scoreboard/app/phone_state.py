@@ -1,13 +1,16 @@
 """What the web process is told of the board, as JSON. It holds no rules, so the keys are worded here."""
 
+from functools import lru_cache
 from typing import Any
 
 from scoreboard.app.board import Board
 from scoreboard.app.phone_words import in_phone_words
 from scoreboard.app.taps import is_private
+from scoreboard.geometry.plan import plan
+from scoreboard.geometry.svg import plan_svg
 from scoreboard.model.inputs import Key
 from scoreboard.model.storage import PastMatch
-from scoreboard.model.view import Question
+from scoreboard.model.view import Question, Sketch
 from scoreboard.referee.nights import score_of
 from scoreboard.screens import words
 from scoreboard.snooker import Ball, Position, Pot, Rules, Side, Word
@@ -23,7 +26,7 @@ def state_of(board: Board) -> dict[str, Any]:
     news = "\n".join(map(in_phone_words, filter(None, [view.news, view.notice])))
     return {
         "position": board.report() | {"names": rules.names},
-        "view": _plain(view._replace(question=question)),
+        "view": _plain(view._replace(question=question, sketch=None)) | {"plan": _plan_of(view.sketch)},
         "words": {
             "focus": words.in_focus(view),
             "break": words.break_points(view),
@@ -39,7 +42,7 @@ def state_of(board: Board) -> dict[str, Any]:
         "is_match_left": board.referee.is_match_left,
         "is_saved": board.loop.is_saved,
         "balls_on": [ball for ball in balls if _is_on(rules, position, ball)],
-        "keys": _keys_in_play(rules, position),
+        "keys": _keys_in_play(rules, position) | ({"NOHIT": view.overrule} if view.overrule else {}),
         "tags": tags_of(rules),
     }
 
@@ -56,6 +59,11 @@ def summary_of(match: PastMatch) -> dict[str, Any]:
         "winners": {str(frame): side.name for frame, side in match.amendment.winners},
         "counts": match.amendment.counts is not False,
     }
+
+
+@lru_cache(1)
+def _plan_of(sketch: Sketch | None) -> str:
+    return plan_svg(plan(*sketch)) if sketch else ""
 
 
 def _asked_on_a_phone(question: Question) -> Question:

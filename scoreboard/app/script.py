@@ -1,11 +1,15 @@
-"""Scripts for the simulator: tags, then keys, choices, drops, corrections and waits on a virtual clock."""
+"""Scripts for the simulator: tags, then keys, drops, layouts and other inputs on a virtual clock."""
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
+from scoreboard.app.script_layouts import ScriptCamera
+from scoreboard.geometry.table import FULL_SIZE, Table
 from scoreboard.loop import Loop
-from scoreboard.model.inputs import Correct, Drop, Key, NewMatch, Press
+from scoreboard.model.inputs import Correct, Drop, Key, NewMatch, Press, Seen
 from scoreboard.snooker import Ball, Correction, IllegalError, Rules, SnookerError, UnreadableError, read_call
 from scoreboard.snooker.sheet import split_sheet
 from scoreboard.snooker.tags import Tag, Warn, check_size, read_tags
@@ -13,6 +17,7 @@ from scoreboard.snooker.tags import Tag, Warn, check_size, read_tags
 SPACE_GAP = 10.0
 COMMA_GAP = 0.5
 
+_TOKEN = re.compile(r"(?i)(?:set|pick)\s*\([^()]*\)|[^\s,]+|,")
 _DROPS: dict[str, Ball | None] = {"unsure": None, **{ball.word: ball for ball in Ball}}
 
 
@@ -27,7 +32,7 @@ class Item(NamedTuple):
     token: str
     at: float
     """Seconds from the start. For a wait, its end."""
-    what: Press | Drop | Correct | Pick | None
+    what: Press | Drop | Correct | Seen | Pick | None
 
 
 class Script(NamedTuple):
@@ -72,28 +77,55 @@ def _words(label: str) -> list[str]:
     return re.findall(r"[^\W_]+", label.casefold())
 
 
-def read_script(text: str | bytes, game: str | None = None, warn: Warn | None = None) -> Script:
-    """Reads all of a script before any of it is played. `game` stands in for a missing Rules tag."""
+def read_script(
+    text: str | bytes,
+    game: str | None = None,
+    warn: Warn | None = None,
+    folder: Path = Path(),
+    table: Table = FULL_SIZE,
+) -> Script:
+    """Reads all of a script before any of it is played.
+
+    `game` stands in for a missing Rules tag. The files that it sees are in `folder`, and show that table.
+    """
     tags, lines = split_sheet(text)
     check_size(tags)
     if tags and game and not any(tag.name.lower() == "rules" for tag in tags):
         tags.append(Tag("Rules", game))
-    return Script(read_tags(tags, warn=warn) if tags else None, list(_items(lines)))
+    return Script(
+        read_tags(tags, warn=warn) if tags else None, list(_items(lines, ScriptCamera(folder, table)))
+    )
 
 
-def _items(lines: list[tuple[int, str]]) -> Iterator[Item]:
+def _items(lines: list[tuple[int, str]], camera: ScriptCamera) -> Iterator[Item]:
     at = gap = 0.0
-    for number, line in lines:
-        for token in re.findall(r"(?i)(?:set|pick)\s*\([^()]*\)|[^\s,]+|,", line):
-            if token == ",":
-                gap = min(gap, COMMA_GAP)
-                continue
-            try:
+    tokens = [(number, token) for number, line in lines for token in _TOKEN.findall(line)]
+    stroke_starts = _stroke_starts([token for _, token in tokens])
+    for index, (number, token) in enumerate(tokens):
+        if token == ",":
+            gap = min(gap, COMMA_GAP)
+            continue
+        what: Press | Drop | Correct | Seen | Pick | None
+        try:
+            if _is_see(token):
+                what, seconds = camera.see(token.partition(":")[2], index not in stroke_starts), 0.0
+            else:
                 what, seconds = _read_item(token)
-            except SnookerError as error:
-                raise error.at(number, token) from None
-            at, gap = at + gap + seconds, SPACE_GAP
-            yield Item(number, token, at, what)
+        except SnookerError as error:
+            raise error.at(number, token) from None
+        at, gap = at + gap + seconds, SPACE_GAP
+        yield Item(number, token, at, what)
+
+
+def _is_see(token: str) -> bool:
+    return token.lower().startswith("see:")
+
+
+def _stroke_starts(tokens: list[str]) -> set[int]:
+    """Finds the first of each run of layouts. It only sets the table, where any other ends a stroke."""
+    told = [(index, token) for index, token in enumerate(tokens) if not re.match("(?i),|wait:", token)]
+    runs = (list(run) for is_see, run in groupby(told, lambda item: _is_see(item[1])) if is_see)
+    return {run[0][0] for run in runs if len(run) > 1}
 
 
 def _read_item(token: str) -> tuple[Press | Drop | Correct | Pick | None, float]:
@@ -115,5 +147,6 @@ def _read_item(token: str) -> tuple[Press | Drop | Correct | Pick | None, float]
     if kind.startswith("set") and isinstance(correction := read_call(token), Correction):
         return Correct(0, correction), 0
     raise UnreadableError(
-        f"This is not a key, a drop, a wait, pick(...) or set(...). The keys are {' '.join(Key.__members__)}"
+        "This is not a key, a drop, a wait, see:FILE, pick(...) or set(...). "
+        f"The keys are {' '.join(Key.__members__)}"
     )

@@ -75,6 +75,14 @@ class Follower:
         """The reading behind the last still layout."""
         return self._rest.look.reading if self._rest else None
 
+    @property
+    def is_in_stroke(self) -> bool:
+        """Whether a ball has plainly left its place since the last still layout."""
+        rest = self._rest
+        return bool(
+            rest and rest.look is not self._looks[-1] and _lacks(self._looks[-1].reading, rest.still.layout)
+        )
+
     def feed(self, picture: Array, small: Array, time: float) -> list[Still | Stroke]:
         self._recent.append((time, picture, small))
         while len(self._recent) > 1 and time - self._recent[1][0] >= _QUIET:

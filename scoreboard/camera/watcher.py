@@ -76,6 +76,10 @@ class Watcher:
     def view(self) -> View | None:
         return self._follower.glance.view if self._follower else None
 
+    @property
+    def is_in_stroke(self) -> bool:
+        return self._follower is not None and self._follower.is_in_stroke
+
     def feed(self, picture: Array, time: float) -> list[Event]:
         """Takes a frame and its time in seconds. It keeps the frame briefly, so do not write over it."""
         if self._follower is None:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scoreboard.app.errors import CommandError
+from scoreboard.app.layout_files import open_layout, require_extra
 from scoreboard.camera.errors import CameraError
 from scoreboard.cli.common import complain
-from scoreboard.geometry.layout import LARGEST_LAYOUT, Layout, read_layout
+from scoreboard.geometry.layout import Layout
 from scoreboard.geometry.moves import moves
 from scoreboard.geometry.picture import draw_plan
 from scoreboard.geometry.plan import plan
@@ -83,19 +84,11 @@ def main(arguments: argparse.Namespace) -> int:
 
 
 def _see(path: Path, table: Table) -> Seen:
-    if path.exists() and not path.is_file():
-        raise CameraError("This is not a file")
-    with path.open("rb") as file:
-        head = file.read(LARGEST_LAYOUT + 1)
-    if path.suffix.lower() == ".json" or head.lstrip().startswith(b"{"):
-        return Seen(read_layout(head, table))
-    try:
-        # A layout needs neither numpy nor OpenCV, which may not be installed.
-        from scoreboard.camera import files, still
-    except ImportError:
-        raise CameraError(
-            "Pictures and clips need the extra: pip install 'snooker-scoreboard[camera]'"
-        ) from None
+    if layout := open_layout(path, table):
+        return Seen(layout)
+    require_extra()
+    from scoreboard.camera import files, still
+
     if files.is_clip(path):
         stroke = files.read_clip(files.clip_frames(path), table)
         return Seen(stroke.before, stroke)

@@ -71,7 +71,8 @@ def main(arguments: argparse.Namespace) -> int:
     try:
         script = None
         if arguments.script:
-            script = read_script(read_typed_file(arguments.script), settings.board.game, complain)
+            text, folder = read_typed_file(arguments.script), arguments.script.parent
+            script = read_script(text, settings.board.game, complain, folder, settings.camera.table)
         board = _simulate(arguments, settings, script)
     except SnookerError as error:
         if not arguments.json:

@@ -50,6 +50,9 @@ _MEANT = {
     ("pockets", "pin"): "pins",
     ("pockets", "device"): "port",
     ("web", "name"): "hostname",
+    ("camera", "device"): "source",
+    ("camera", "url"): "source",
+    ("camera", "table"): "size",
 }
 
 
@@ -86,6 +89,8 @@ def _wired(settings: Settings) -> Settings:
     check_panels(settings.panels)
     settings = without_taken_resets(settings)
     check_wiring(settings)
+    if settings.camera.pots and settings.pockets.type != "none":
+        raise ConfigError("[camera] pots: The pockets already score each pot. Use false")
     return settings
 
 
@@ -194,5 +199,7 @@ def _unknown_table(typed: str, value: object) -> str:
     name = _plain_name(typed)[:24]
     if isinstance(value, dict) or (isinstance(value, list) and value and isinstance(value[0], dict)):
         fix = "Did you mean [numpad.map]?" if name == "map" else suggest(name, RECORDS, "[{}]")
+        # The whole list of tables must fit a small panel.
+        fix = fix.replace("one of ", "")
         return f"[{typed[:24]}]: Unknown table. {fix.replace('[panel]', _heading('panel'))}"
     return f"{typed[:24]}: {_move(name) or 'Unknown key. Keys go under a heading, such as [board]'}"

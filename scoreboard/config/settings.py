@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from scoreboard.config import values
 from scoreboard.config.values import gpio, like_house, one_of, path, seconds, several, truth, whole
+from scoreboard.geometry.table import Table
 from scoreboard.model.inputs import POCKETS
 
 PanelType = Literal["ssd1322", "ssd1306", "ssd1309", "sh1106", "max7219", "hdmi"]
@@ -124,6 +125,20 @@ class Web(NamedTuple):
     """What is kept for paired phones, of the pages that only watch."""
 
 
+class Camera(NamedTuple):
+    enabled: Switch = False
+    source: Annotated[str, values.camera_source] = "/dev/video0"
+    """A USB camera's device, "pi" for a Pi camera, a stream's URL, or a clip's file."""
+    size: Annotated[str, values.table_size] = "3569x1778"
+    """The playing area in millimetres, and perhaps a ball's width."""
+    pots: Switch = False
+    """Each pot that the camera sees counts as a drop."""
+
+    @property
+    def table(self) -> Table:
+        return Table.parse(self.size)
+
+
 class Settings(NamedTuple):
     board: Board = Board()
     keys: Keys = Keys()
@@ -134,3 +149,4 @@ class Settings(NamedTuple):
     pockets: Pockets = Pockets()
     limits: Limits = Limits()
     web: Web = Web()
+    camera: Camera = Camera()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from ipaddress import IPv4Address
 
 from scoreboard.config.errors import ConfigError, suggest
+from scoreboard.geometry.table import GeometryError, Table
 from scoreboard.model.house import HOUSE_SETTINGS
 from scoreboard.model.inputs import Key
 from scoreboard.snooker.rules import LONGEST_NAME
@@ -113,6 +114,24 @@ def serial_port(value: object) -> str:
     if not port or "/" in port:
         return port
     return f"/dev/{port}" if port.startswith("tty") else f"/dev/serial/by-id/{port}"
+
+
+def camera_source(value: object) -> str:
+    """Reads where the pictures come from. No message repeats it, since a stream's URL may hold a password."""
+    source = value.strip() if isinstance(value, str) else ""
+    if source.lower() == "pi":
+        return "pi"
+    if not re.fullmatch(r"(?i)(/|(rtsps?|https?)://)[^\x00-\x1f]{1,500}", source):
+        raise ConfigError('Use "/dev/video0", "pi", an rtsp:// or http:// address, or a clip\'s full path')
+    return source
+
+
+def table_size(value: object) -> str:
+    try:
+        Table.parse(str(value))
+    except GeometryError as error:
+        raise ConfigError(str(error)) from None
+    return str(value).strip()
 
 
 def i2c_address(value: object) -> int:

@@ -92,7 +92,7 @@ class Layout:
             balls += [Placed(ball, _place(ball, place, table)) for place in places]
             if sum(placed.ball is ball for placed in balls) > most:
                 raise GeometryError(f"Too many of the {ball.word}: a table has at most {most}")
-        return cls(tuple(balls), table, sure, exact)
+        return cls(tuple(sorted(balls, key=lambda placed: placed.ball)), table, sure, exact)
 
 
 def read_layout(content: bytes, table: Table = FULL_SIZE) -> Layout:

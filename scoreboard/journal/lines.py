@@ -9,6 +9,7 @@ from typing import Any
 
 from scoreboard.files.checked_lines import UNREADABLE, Fields, Line, read_line
 from scoreboard.journal.positions import position_fields, read_position
+from scoreboard.model.evidence import Evidence
 from scoreboard.model.inputs import POCKETS, Key
 from scoreboard.model.storage import Citation, Entry, Tally
 from scoreboard.snooker import Ball, Player, Position, Side, Word, read_call, write_call
@@ -64,6 +65,8 @@ def entry_fields(entry: Entry) -> Fields:
         fields["verdict"] = entry.verdict
     if entry.is_rated:
         fields["rated"] = True
+    if entry.evidence:
+        fields["seen"] = entry.evidence.to_json()
     if entry.drops:
         fields["drops"] = entry.drops
     if entry.is_claimed:
@@ -99,6 +102,7 @@ def read_entry(line: Line) -> Entry:
         fields.get("claimed", False),
         # Before format 3, the end of a turn that nobody keyed was always part of a larger entry.
         fields.get("inferred", line.kind == "part" and fields["call"] == Word.NO_POT.value),
+        Evidence.from_json(fields["seen"]) if "seen" in fields else None,
         line.number,
         fields["parent"],
         fields["undo"],

@@ -14,8 +14,21 @@ from types import UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
 from scoreboard.club import roster
+from scoreboard.geometry.layout import Layout
+from scoreboard.model.evidence import check_route
 from scoreboard.model.house import house_of
-from scoreboard.model.inputs import Change, Key, Notice, Rename, RosterOffer, SetHouse, SetRoster
+from scoreboard.model.inputs import (
+    CameraState,
+    Change,
+    FromCamera,
+    Key,
+    Notice,
+    Rename,
+    RosterOffer,
+    Seen,
+    SetHouse,
+    SetRoster,
+)
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import printable, read_name
 
@@ -63,7 +76,7 @@ class ListMatches(NamedTuple):
     """Asks for the latest matches, for the owner to amend."""
 
 
-News = Notice | RosterOffer
+News = Notice | RosterOffer | FromCamera
 """Inputs that are answered as soon as they are queued. A `Change` is answered only once it is saved."""
 FromPages = Watch | Tap | StartMatch | ListMatches
 """What `app/phones.py` answers."""
@@ -78,8 +91,12 @@ def write_message(message: Message) -> bytes:
 
 
 def json_line(value: object) -> bytes:
-    text = json.dumps(value, ensure_ascii=False, default=lambda member: member.value)
+    text = json.dumps(value, ensure_ascii=False, default=_as_json)
     return f"{text}\n".encode(errors="replace")
+
+
+def _as_json(value: Layout | Enum) -> object:
+    return value.to_json() if isinstance(value, Layout) else value.value
 
 
 def read_message(line: bytes) -> Message:
@@ -108,6 +125,8 @@ def _read_as(kind: Any, value: Any) -> Any:
         if isinstance(value, list):
             kinds = parts[:1] * len(value) if ... in parts else parts
             return tuple(_read_as(part, item) for part, item in zip(kinds, value, strict=True))
+    elif kind is Layout:
+        return Layout.from_json(value)
     elif issubclass(kind, tuple):
         return kind(*_read_as(_fields_of(kind), value))
     elif issubclass(kind, Enum):
@@ -134,6 +153,11 @@ def _checked(message: Message) -> Message:
             if not message.members:
                 raise ValueError("The roster is empty")
             return message._replace(remarks=_short(message.remarks))
+        case CameraState():
+            return message._replace(trouble=_short(message.trouble))
+        case Seen():
+            for found in message.survey.findings:
+                check_route(found.way.route, message.survey.layout.table)
         case SetHouse():
             return message._replace(house=house_of(message.house._asdict()))
         case Rename():

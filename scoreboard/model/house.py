@@ -46,6 +46,8 @@ class House(NamedTuple):
     name: Annotated[str | None, Setting("Table", Text(), _AS_INSTALLED)] = None
     """The table's name, which the download's folder and pages carry."""
     season: Annotated[str, Setting("Season starts", DayOfYear())] = FIRST_DAY
+    advice: Annotated[bool, Setting("Camera's advice", Choice({False: "Off", True: "On"}))] = False
+    """A board with a camera shows a snookered player the easiest way."""
 
 
 HOUSE_SETTINGS: dict[str, Setting] = {key: get_args(row)[1] for key, row in House.__annotations__.items()}

@@ -8,6 +8,8 @@ from enum import Enum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.survey import Survey
 from scoreboard.model.house import House
 from scoreboard.model.member import Member
 from scoreboard.snooker import Ball, Correction, Player, Rules, Side
@@ -143,6 +145,25 @@ class Drop(NamedTuple):
     source: Source = "pocket"
 
 
+class Seen(NamedTuple):
+    """The balls are at rest in a new layout, which a stroke may have led to."""
+
+    at: float
+    survey: Survey
+    stroke: Stroke | None = None
+
+
+class CameraState(NamedTuple):
+    """How the camera is. It says so every second, so that silence means that it has stopped."""
+
+    at: float
+    is_blind: bool = False
+    trouble: str = ""
+    """Why it cannot see the table, for the screen. It is empty while the camera is starting."""
+    is_in_stroke: bool = False
+    """A ball has left its place since the last layout."""
+
+
 class Fault(NamedTuple):
     """A part has failed, and `text` stays on the screen until the same part posts an empty one."""
 
@@ -238,6 +259,9 @@ class Stop(NamedTuple):
 
 Change = Rename | Amend | SetHouse | SetRoster
 """What the owner or a phone changes beside the score."""
-Input = Press | Shortcut | Drop | Fault | Notice | RosterOffer | NewMatch | Correct | Change | Stop
+FromCamera = Seen | CameraState
+Input = (
+    Press | Shortcut | Drop | FromCamera | Fault | Notice | RosterOffer | NewMatch | Correct | Change | Stop
+)
 Post = Callable[[Input], None]
 """Queues an input. It never blocks or raises, and any thread may call it."""

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import Any, NamedTuple, Protocol
 
+from scoreboard.model.evidence import Evidence
 from scoreboard.model.house import House
 from scoreboard.model.index_queries import Found, IndexQuery, IndexWork
 from scoreboard.model.inputs import Amendment, AmendmentSource, Drop, Roll, Source
@@ -64,6 +65,8 @@ class Entry(NamedTuple):
     """A side key has said whose this is, so no later one can move it."""
     is_inferred: bool = False
     """Nobody keyed it: the board worked out from a later key that a turn had ended, or the reds had gone."""
+    evidence: Evidence | None = None
+    """For a failure to hit, what the camera saw before the stroke."""
     # `Matches.enter` fills in the rest. Given an entry that it has written before, it keeps its times.
     number: int = 0
     parent: int = 0

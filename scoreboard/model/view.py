@@ -3,6 +3,9 @@
 from enum import Enum
 from typing import Literal, NamedTuple
 
+from scoreboard.geometry.aiming import Path
+from scoreboard.geometry.layout import Layout
+from scoreboard.geometry.moves import Move
 from scoreboard.snooker import Ball, Side
 
 
@@ -85,6 +88,14 @@ class Practice(NamedTuple):
     average_today: int
 
 
+class Sketch(NamedTuple):
+    """What a plan of the table shows: the balls, the cue ball's route, and the balls to put back."""
+
+    layout: Layout
+    route: Path = ()
+    moved: tuple[Move, ...] = ()
+
+
 class View(NamedTuple):
     """Pairs are (A, B)."""
 
@@ -165,6 +176,9 @@ class View(NamedTuple):
     """Per cent, from the house settings. `None` leaves each panel as the config has it."""
     qr: tuple[str, ...] = ()
     """A QR code to show with the question: its rows, in which a dark module is "1"."""
+    sketch: Sketch | None = None
+    overrule: str = ""
+    """"A miss" or "No miss", while NOHIT would make that of the camera's ruling."""
 
 
 def message(title: str, text: str) -> View:

@@ -15,6 +15,7 @@ from scoreboard.referee.notices import Refused, Reply
 from scoreboard.referee.pause import Pause
 from scoreboard.referee.practice import PracticeRecord
 from scoreboard.referee.scorer import Ruling, Scorer, played
+from scoreboard.referee.seeing.memory import CameraMemory
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.sightings import Sightings
 from scoreboard.referee.visits import Visits
@@ -62,6 +63,7 @@ class Context(NamedTuple):
     practice: PracticeRecord
     draft: Draft
     sensors: Sensors
+    camera: CameraMemory
     menu: Menu
     owner: Owner
     has_side_keys: bool

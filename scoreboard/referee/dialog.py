@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from scoreboard.model.inputs import Drop, Key, Press, Source
 from scoreboard.model.storage import Entry
-from scoreboard.model.view import Answer, Question
+from scoreboard.model.view import Answer, Question, Sketch
 from scoreboard.referee.scorer import Ruling, Scorer
 from scoreboard.referee.stroke import Sighting, Stroke
 
@@ -44,6 +44,9 @@ class Ask(NamedTuple):
     """A side key leaves it open, since only its own answer can tell what happened."""
     saved: Mapping[str, Any] = MappingProxyType({})
     """What the journal keeps, so that it can be asked again after a power cut."""
+    sketch: Sketch | None = None
+    follows_camera: bool = False
+    """It is worded again whenever the camera reports a layout."""
     qr: tuple[str, ...] = ()
     pattern: Literal["lit", "even", "odd"] | None = None
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
-from scoreboard.model.inputs import Drop, Fault, Input, Notice, Press, Stop
+from scoreboard.model.inputs import Drop, Fault, FromCamera, Input, Notice, Press, Stop
 from scoreboard.model.storage import Club, Entry, Matches, Pin
 from scoreboard.model.view import Question, Sound, View
 from scoreboard.model.wording import score_line, sentences
@@ -29,6 +29,9 @@ from scoreboard.referee.position_questions import open_question
 from scoreboard.referee.practice import PracticeRecord
 from scoreboard.referee.routing import Router
 from scoreboard.referee.scorer import Scorer
+from scoreboard.referee.seeing.memory import CameraMemory
+from scoreboard.referee.seeing.reports import take_report
+from scoreboard.referee.seeing.showing import with_camera
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.sightings import Sightings
 from scoreboard.referee.view_builder import ViewBuilder, frame_seconds
@@ -43,6 +46,8 @@ class Parts(NamedTuple):
     colour_pockets: Sequence[int] = ()
     game: str = ""
     """The game that the config installs it for."""
+    has_camera: bool = False
+    camera_scores_pots: bool = False
 
 
 class Referee:
@@ -71,10 +76,12 @@ class Referee:
             practice=PracticeRecord(matches, club, deadlines),
             draft=Draft(matches),
             sensors=Sensors(club, parts.colour_pockets),
+            camera=CameraMemory(deadlines, parts.has_camera),
             menu=menu,
             owner=self._owner,
             has_side_keys=parts.has_side_keys,
         )
+        self._parts = parts
         self._notices = Notices(deadlines)
         self._views = ViewBuilder(self._ctx)
         self._router = Router(self._ctx, self._notices)
@@ -113,7 +120,7 @@ class Referee:
 
     def view(self) -> View:
         ctx, ask, notice = self._ctx, self._ctx.dialogs.ask, self._notices.text
-        return self._views.view(self.shown, self.question)._replace(
+        view = self._views.view(self.shown, self.question)._replace(
             faults=(*self._notices.faults, *filter(None, [ctx.house.trouble])),
             brightness=ctx.house.settings.brightness,
             qr=ask.qr if ask else (),
@@ -122,6 +129,7 @@ class Referee:
             pattern=ask.pattern if ask else None,
             is_asleep=ctx.pause.is_idle and not notice and not (ask and ask.is_aside),
         )
+        return with_camera(ctx, self.shown, view)
 
     def tick(self, now: float) -> Sound | None:
         """Lets time pass, with no input."""
@@ -140,6 +148,10 @@ class Referee:
             sound = self._notices.announce(event)
         elif isinstance(event, Press):
             sound = self._press(event)
+        elif isinstance(event, FromCamera):
+            drops = take_report(self._ctx, event)
+            sounds = [self._router.route(drop) for drop in drops if self._parts.camera_scores_pots]
+            sound = next(filter(None, reversed(sounds)), None)
         elif not isinstance(event, Stop):
             sound = self._router.route(event)
         if self._ctx.pause.is_offer_taken:
@@ -196,7 +208,8 @@ class Referee:
         # The card is for snooker matches. Billiards and practice open with a prompt of their own.
         if not ctx.has_side_keys or not (ctx.pause.is_idle or (is_unused and ctx.rules.counts_balls)):
             return ()
-        return (SENSED_LESSON, *LESSON[1:]) if ctx.sensors.pockets else LESSON
+        is_sensed = ctx.sensors.pockets or self._parts.camera_scores_pots
+        return (SENSED_LESSON, *LESSON[1:]) if is_sensed else LESSON
 
     def _keep_time(self) -> None:
         ctx = self._ctx

@@ -13,6 +13,7 @@ from scoreboard.referee.fouls.saving import restored_foul
 from scoreboard.referee.keys import Keys
 from scoreboard.referee.notices import Notices
 from scoreboard.referee.position_questions import open_question
+from scoreboard.referee.seeing.overruling import OVERRULE, overrule, overrule_hint
 from scoreboard.referee.sightings import MOST_WAITING
 from scoreboard.referee.stroke import within
 from scoreboard.referee.trips.trips import Trips
@@ -120,6 +121,11 @@ class Router:
         # CLOCK works whatever question is open, and is no part of anyone's trip.
         if press.key is Key.CLOCK and ctx.clocks.exist and not is_answer:
             return self._respond(ctx.clocks.press, restarts_wait=False)
+        if press.key is Key.NOHIT and overrule_hint(ctx):
+            self.trips.forget()
+            return self._respond(lambda: ctx.dialogs.start(overrule(ctx), press.source))
+        if press.key.side is not None:
+            ctx.deadlines.set(OVERRULE, None)
         if press.key is Key.NOHIT and ctx.rules.miss == "off" and not is_in_menu:
             press = press._replace(key=Key.FOUL)
         if press.key is Key.B and ctx.rules.practice:

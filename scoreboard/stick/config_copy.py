@@ -11,10 +11,14 @@ from scoreboard.config.settings import Settings
 FILE = "config.toml"
 
 _PREFACE = "# The board's settings when this was downloaded. Editing this copy changes nothing on the board."
+_NO_STREAM = "rtsp://left-out-of-this-copy"
 
 
 def config_copy(settings: Settings) -> bytes:
     tables = [_PREFACE]
+    if "://" in settings.camera.source:
+        # A stream's password may be in any part of its URL.
+        settings = settings._replace(camera=settings.camera._replace(source=_NO_STREAM))
     for name, value in settings._asdict().items():
         heading, records = ("[[panel]]", value) if name == "panels" else (f"[{name}]", [value])
         for record in records:

@@ -16,14 +16,17 @@ from tests.table import tags
 CASES = [
     pytest.param(case, id=f"{path.stem}: {case['name']}")
     for path in sorted(Path(__file__).parent.glob("*.toml"))
-    if path.stem not in ("rosters", "layouts")
+    if path.stem != "rosters"
     for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]
+    if "balls" not in case
 ]
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(case, tmp_path, capsys):
     file = tmp_path / "case.txt"
+    for name, layout in case.get("layouts", {}).items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(layout))
     runs = case.get("sheet", case.get("keys"))
     command = ["replay"] if "sheet" in case else ["sim", "--data", str(tmp_path / "data"), "--script"]
     for number, text in enumerate(runs if isinstance(runs, list) else [runs]):

@@ -99,7 +99,7 @@ TWENTY = f"[keys]\nwiring = 'direct'\npins = {[*Keys().pins, 7, 8, 9, 10]}\n"
 MISTAKES = {
     "[bord]": "[bord]: Unknown table. Did you mean [board]?",
     "[[panels]]": "[panels]: Unknown table. Did you mean [[panel]]?",
-    "[xyz]": "Use one of [board], [keys], [numpad], [buzzer], [[panel]], [pockets], [limits]",
+    "[xyz]": "Use [board], [keys], [numpad], [buzzer], [[panel]], [pockets], [limits]",
     "game = 'american'": "game: Move it under [board]",
     "colour = 1": "colour: Unknown key. Keys go under a heading",
     "[keys]\nbrightness = 3": "[keys] brightness: Move it under [[panel]]",

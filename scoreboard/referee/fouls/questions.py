@@ -1,12 +1,13 @@
 """A foul's questions, from FOUL or NOHIT to its entry."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
+from scoreboard.model.evidence import Evidence
 from scoreboard.model.inputs import Key, Press
 from scoreboard.model.storage import Entry
-from scoreboard.model.view import Answer, Question
+from scoreboard.model.view import Answer, Question, Sketch
 from scoreboard.model.wording import listed, sentences
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import (
@@ -21,6 +22,8 @@ from scoreboard.referee.dialog import (
 from scoreboard.referee.fouls.saving import saved_foul
 from scoreboard.referee.fouls.verdicts import needs_way, rated, rating, replaced_route, ruled
 from scoreboard.referee.scorer import Ruling
+from scoreboard.referee.seeing.judging import Judgement, evidence_for, judge
+from scoreboard.referee.seeing.overruling import OVERRULE
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.referee.wording import reds
 from scoreboard.snooker import Ball, Foul, miss
@@ -93,16 +96,20 @@ class FoulQuestions:
         with suppress(TimedOut):
             value = value or (yield from self._ask_value(press.key))
             if is_rated and needs_way(ctx, self.stroke.base, self._foul(value)):
-                route = Route((yield from self._choose(lambda: way_question(ctx, self.stroke.base), value)))
+                route = yield from self._ask_way(value)
             elif may_be_miss and not is_rated and self._is_excepted(value):
                 verdict = yield from self._ask_deliberate(value)
         if may_be_miss and not is_rated and verdict is None:
             # In a called match NOHIT is the call of a miss, unless the score rules one out.
             verdict = miss.SNOOKERS_NEEDED if self._is_excepted(value) else miss.CALLED
         base, foul = self.stroke.base, self._foul(value)
+        evidence = evidence_for(ctx, base) if may_be_miss else None
+        if is_rated and route is None and needs_way(ctx, base, foul) and (settled := self._settled()):
+            route, evidence = settled.sure_way, settled._replace(is_ruling=True)
+            ctx.deadlines.set(OVERRULE, ctx.limits.claim)
         route = route or replaced_route(base)
         entry = rated(ctx, base, foul, route) if is_rated else ruled(ctx, base, foul, route, verdict)
-        yield Ruling(base, [entry], self.stroke)
+        yield Ruling(base, [entry._replace(evidence=evidence)], self.stroke)
         if self._remark:
             ctx.reply.add(self._remark)
 
@@ -130,13 +137,31 @@ class FoulQuestions:
         base = self.stroke.base
         return score_exception(self.ctx.rules, base.position, self._foul(value), replaced_route(base))
 
-    def _choose(self, worded: Callable[[], Question], value: int) -> Dialog[int]:
+    def _offer(self, question: Question, value: int, **manner: Any) -> Dialog[Press | None]:
+        question = question._replace(text=sentences(self.lost(), question.text), keys="UNDO cancels")
+        manner |= {"timeout": self.ctx.limits.value, "saved": saved_foul(self.stroke, Key.NOHIT, value)}
+        return self.ask_once(question, keys_of(question.answers), **manner)
+
+    def _settled(self) -> Evidence | None:
+        """Returns what the camera saw, if that leaves nothing to ask."""
+        ctx, base = self.ctx, self.stroke.base
+        seen = judge(ctx, base)
+        return seen.evidence if seen and not seen.doubt and seen.evidence.settles(rating(ctx, base)) else None
+
+    def _ask_way(self, value: int) -> Dialog[Route | None]:
+        """Asks the way, unless the camera knows it.
+
+        Once the question is open it stays, even if the camera then settles it, since a finger may be on its
+        way to an answer.
+        """
+        if self._settled():
+            return None
         press = None
         while press is None:
-            question = worded()._replace(text=self.lost(), keys="UNDO cancels")
-            manner = {"timeout": self.ctx.limits.value, "saved": saved_foul(self.stroke, Key.NOHIT, value)}
-            press = yield from self.ask_once(question, keys_of(question.answers), **manner)
-        return int(press.key.value)
+            seen = judge(self.ctx, self.stroke.base)
+            question = way_question(self.ctx, self.stroke.base, seen)
+            press = yield from self._offer(question, value, sketch=sketch_of(seen), follows_camera=True)
+        return Route(press.key.value)
 
     def _ask_deliberate(self, value: int) -> Dialog[Verdict]:
         """Points out that the score rules out a called miss, unless it was deliberate."""
@@ -146,14 +171,28 @@ class FoulQuestions:
             title = "After a full-ball miss, the next is a miss at any score"
             label, verdict = "Miss: full ball, or deliberate", miss.CALLED
         question = Question("deliberate", title, numbered(["Foul only", label]))
-        answer = yield from self._choose(lambda: question, value)
-        return miss.SNOOKERS_NEEDED if answer == 1 else verdict
+        press = None
+        while press is None:
+            press = yield from self._offer(question, value)
+        return miss.SNOOKERS_NEEDED if press.key is Key.RED else verdict
 
 
-def way_question(ctx: Context, base: Entry) -> Question:
+def way_question(ctx: Context, base: Entry, seen: Judgement | None) -> Question:
     """Asks how hard it was to hit a ball on, in the stroke that was played from that entry."""
     title = f"{ctx.name(base.position.striker)}'s easiest way to a ball on?"
-    return Question("path", title, _route_answers(rating(ctx, base)), keys="UNDO cancels")
+    answers, text = _route_answers(rating(ctx, base)), ""
+    if seen:
+        way = seen.evidence.way
+        own = next(answer for answer in answers if int(answer.key[0]) <= way <= int(answer.key[-1]))
+        answers = (own, *(answer for answer in answers if answer is not own))
+        is_close = not seen.evidence.settles(rating(ctx, base))
+        remark = seen.doubt or ("but it is close" if is_close else "")
+        text = ", ".join(filter(None, [f"Camera: {way.words}", remark]))
+    return Question("path", title, answers, text, "UNDO cancels")
+
+
+def sketch_of(seen: Judgement | None) -> Sketch | None:
+    return seen and Sketch(seen.evidence.layout, seen.evidence.route)
 
 
 def value_answers(least: int) -> tuple[Answer, ...]:

@@ -45,7 +45,10 @@ def rated(ctx: Context, base: Entry, foul: Foul, route: Route | None) -> Entry:
 
 def ruled_again(ctx: Context, base: Entry, foul: Foul, old: Entry) -> Entry:
     """Enters a foul that is changed or moved. The board gives its verdict afresh, and keeps the players'."""
+    evidence = old.evidence
     if old.is_rated:
-        return rated(ctx, base, foul, old.route)
+        # The camera's way was only close enough for the rating of the player that it was first held against.
+        is_unsettled = evidence and evidence.is_ruling and not evidence.settles(rating(ctx, base))
+        return rated(ctx, base, foul, None if is_unsettled else old.route)._replace(evidence=evidence)
     [entry] = played(ctx.rules, base, [foul])
-    return entry._replace(route=old.route, verdict=old.verdict)
+    return entry._replace(route=old.route, verdict=old.verdict, evidence=evidence)
