@@ -85,19 +85,20 @@ def read_entry(line: Line) -> Entry:
     if line.kind == "header":
         return Entry(None, position, date=fields["date"])
     last_frame, began_at, (break_a, break_b), (fouls_a, fouls_b) = fields["tally"]
+    source, verdict = fields["from"], fields.get("verdict", "")
     # Adding 0 refuses text, which `int` would take.
     check_figures(break_a, break_b, fouls_a, fouls_b, int(began_at + 0), int(fields["t"] + 0))
     check_figures(fields["parent"], fields["undo"], last_frame, below=line.number)
-    if not all(isinstance(text, str) for text in (fields["from"], fields.get("verdict", ""))):
+    if not (isinstance(source, str) and isinstance(verdict, str)):
         raise TypeError("A source and a verdict are text")
     return Entry(
         _read_call(fields["call"]),
         position,
         _PLAYERS[fields["by"]] if "by" in fields else None,
         Route(fields["path"]) if "path" in fields else None,
-        fields.get("verdict", ""),
+        verdict,
         fields.get("rated", False),
-        fields["from"],
+        source,
         read_citations(fields) if "drops" in fields else (),
         fields.get("claimed", False),
         # Before format 3, the end of a turn that nobody keyed was always part of a larger entry.

@@ -108,13 +108,16 @@ def position_fields(position: Position) -> dict[str, Any]:
 
 def read_position(stored: dict[str, Any]) -> Position:
     """Passes over fields that this version does not know. Raises one of `UNREADABLE`."""
-    values = DEFAULTS.copy()
+    # The position is filled in as pickle would do it, because a frozen dataclass is slow to initialise.
+    position = object.__new__(Position)
+    values = vars(position)
+    values |= DEFAULTS
     for name, value in stored.items():
         if field := FIELDS.get(name):
             values[field.attribute] = field.read(value) if field.read else value
     if len(values) < len(FIELDS):
         raise KeyError("The position lacks a field that every line has")
-    return Position(**values)
+    return position
 
 
 def positions_agree(first: Position, second: Position, journal_format: int) -> bool:

@@ -246,16 +246,20 @@ class Journal:
         return read_date({"date": entry.date})
 
     def _entry_in(self, raw: bytes, number: int) -> Entry | None:
-        line = read_line(raw)
-        if line and line.number == number:
-            with suppress(*UNREADABLE):
-                entry = read_entry(line)
-                if {entry.player, entry.position.striker, entry.position.offender} <= self._seats:
-                    return self._with_earlier_points(entry) if self.format == 1 else entry
-        self._sizes[number] = 0
-        self.lost.append(Loss(number, 1, is_unreadable=True))
-        self._add_damage(number + 1)
-        return None
+        """Returns the entry in these bytes. If it cannot be read, it notes the loss and returns `None`."""
+        try:
+            line = read_line(raw)
+            if line is None or line.number != number:
+                raise ValueError("The line has changed since it was loaded")
+            entry = read_entry(line)
+            if not {entry.player, entry.position.striker, entry.position.offender} <= self._seats:
+                raise ValueError("The line names a player who is not in the match")
+            return self._with_earlier_points(entry) if self.format == 1 else entry
+        except UNREADABLE:
+            self._sizes[number] = 0
+            self.lost.append(Loss(number, 1, is_unreadable=True))
+            self._add_damage(number + 1)
+            return None
 
     def _with_earlier_points(self, entry: Entry) -> Entry:
         """Format 1 did not store the earlier frames' points, so they are added up from those frames."""

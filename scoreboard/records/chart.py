@@ -5,7 +5,6 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from scoreboard.records.match import Frame
-from scoreboard.snooker import Side
 
 MOST_LINES = 5
 
@@ -22,21 +21,22 @@ class Chart(NamedTuple):
 
 
 def chart(frame: Frame, opening: tuple[int, int]) -> Chart:
-    scores = [opening, *(event.entry.position.scores for event in frame.events)]
-    lowest, highest = min(0, *map(min, scores)), max(1, *map(max, scores))
+    scores = [opening] + [event.entry.position.scores for event in frame.events]
+    a, b = zip(*scores, strict=True)
+    lowest, highest = min(0, *a, *b), max(1, *a, *b)
     round_numbers = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
     step = next(step for step in round_numbers if highest - lowest <= step * MOST_LINES)
     bottom, top = floor(lowest / step) * step, ceil(highest / step) * step
     height = top - bottom
     grid = [(points, f"{100 * (top - points) / height:.1f}%") for points in range(bottom, top + 1, step)]
-    return Chart(len(scores) - 1, height, grid, [_path(scores, side, top) for side in Side], scores[-1])
+    return Chart(len(scores) - 1, height, grid, [_path(a, top), _path(b, top)], scores[-1])
 
 
-def _path(scores: list[tuple[int, int]], side: Side, top: int) -> str:
-    last = scores[0][side]
+def _path(scores: tuple[int, ...], top: int) -> str:
+    last = scores[0]
     moves = [f"M0 {top - last}"]
-    for x, pair in enumerate(scores):
-        if pair[side] != last:
-            last = pair[side]
+    for x, score in enumerate(scores):
+        if score != last:
+            last = score
             moves.append(f"H{x - 1}L{x} {top - last}")
     return f"{''.join(moves)}H{len(scores) - 1}"

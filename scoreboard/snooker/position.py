@@ -18,7 +18,7 @@ class Lie(NamedTuple):
     at_break: bool
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Position:
     """The state of a match between two calls. Only `start` and `play` make one."""
 
