@@ -10,7 +10,8 @@ environment there are a tenth as many matches, and the figures are only a guide.
 - A download goes to the temporary folder, with every sync, and needs 3 GB free there. A first download
   starts with no index, and so builds it.
 - The baseline is the released version, from `git archive`. It and this one take turns at a first download of
-  1,000 matches. The detail gives CPU times too, which include the workers'.
+  1,000 matches, which the release plays, since it cannot read a later format. The detail gives CPU times too,
+  which include the workers'.
 - The 1,000 are downloaded before and after the 10,000, and those times are averaged.
 - The upgrade is a copy of the program with a comment added to every module.
 - The six tables have 500 matches each, and no match in common. Five are on the stick already. The sixth
@@ -39,7 +40,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.journal.reader import MATCHES, journal_path
+from scoreboard.journal.reader import MATCHES, journal_numbers, journal_path
 from scoreboard.journal.store import MatchStore
 from scoreboard.model.storage import Entry
 from scoreboard.records import index
@@ -67,6 +68,12 @@ from scoreboard.cli import main
 assert main(sys.argv[1:]) == 0
 own = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 print(sum(os.times()[:4]), max(own, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))
+"""
+PLAY = """
+import pathlib, sys
+from tests.bench.records import play
+for seed in range(int(sys.argv[2])):
+    play(pathlib.Path(sys.argv[1]), seed)
 """
 
 
@@ -120,13 +127,21 @@ def first_export(data, stick=None, program=CHECKOUT):
     fresh = Path(tempfile.mkdtemp(dir=data.parent))
     with suppress(FileNotFoundError):
         (data / index.FOLDER).rename(fresh / "old cache")
-    return run("export", "--data", data, "--to", stick or fresh / "stick", program=program)
+    stick = stick or fresh / "stick"
+    cost = run("export", "--data", data, "--to", stick, program=program)
+    # A program that could not read the journals would look very fast.
+    assert len(rows_of(stick / "Snooker/matches.csv")) == len(journal_numbers(data))
+    return cost
 
 
-def against_the_release(root, few):
+def against_the_release(root):
     (released := root / "released").mkdir()
-    archive = subprocess.check_output(["git", "archive", RELEASED, "scoreboard"], cwd=CHECKOUT)
+    archive = subprocess.check_output(["git", "archive", RELEASED, "scoreboard", "tests"], cwd=CHECKOUT)
     subprocess.run(["tar", "x"], input=archive, cwd=released, check=True)
+    subprocess.run(
+        [sys.executable, "-c", PLAY, released / "played", str(DIFFERENT)], cwd=released, check=True
+    )
+    few = fill(released / "data", sorted((released / "played" / MATCHES).glob("*.journal")), FEW)
     for program in (released, CHECKOUT):
         compileall.compile_dir(program / "scoreboard", quiet=1)
     turns = [[first_export(few, program=one) for one in (released, CHECKOUT)] for _ in range(TURNS)]
@@ -285,7 +300,7 @@ def measure():
         journals = [play(root / "played", seed) for seed in range(DIFFERENT)]
         none, few, many = (fill(root / str(count), journals, count) for count in (0, FEW, MANY))
         yield start_up(root, none, many)
-        yield against_the_release(root, few)
+        yield against_the_release(root)
         yield from growth(root, many, few)
         yield after_an_upgrade(root, few)
         yield six_tables(root, journals)
