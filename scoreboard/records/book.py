@@ -8,7 +8,7 @@ import json
 import sqlite3
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -43,6 +43,7 @@ _NAMES = """
     SELECT played_as FROM names
     WHERE EXISTS (SELECT 1 FROM seat CROSS JOIN played USING (id) WHERE seat.name = played_as)
 """
+_quoted = lru_cache(quote)
 
 
 class File(NamedTuple):
@@ -173,9 +174,10 @@ class Book:
 
     def match_link(self, board: str, number: int) -> str:
         """Returns the address of a match's page, from the book's folder."""
-        path = f"../{board}/{match_path(number, '.html')}" if board else match_path(number, ".html")
-        # Most of a long list's rows need no quoting, which would double their cost.
-        return quote(self.path_of(path)) if board or self.moved else path
+        folder, path = f"../{board}/" if board else "", match_path(number, ".html")
+        moved = self.moved.get(folder + path)
+        # A usual path needs no quoting, so a long list quotes each board's folder only once.
+        return quote(moved) if moved else _quoted(folder) + path
 
 
 @cache

@@ -123,6 +123,14 @@ def _isolate(text: str) -> str:
     return f"\u2068{text}\u2069"
 
 
+@lru_cache(maxsize=1024)
+def _linked(name: str, shown: str, root: str) -> Markup:
+    """Draws a player's name as a link to his page. A player with no name has no page."""
+    text = Markup('<a href="%s%s">%s</a>') % (root, player_page(name), shown or name) if name else shown
+    # A name in <bdi> cannot reorder its neighbours, even if it reads from right to left.
+    return Markup("<bdi>%s</bdi>") % text
+
+
 @lru_cache(maxsize=256)
 def _phrase(phrase: tuple[str, ...]) -> Markup:
     pieces = (
@@ -152,6 +160,7 @@ _environment.filters.update(
     game=_game,
     isolate=_isolate,
     ladder_page=ladder_page,
+    linked=_linked,
     marks=_marks,
     number=_number,
     partners=_partners,

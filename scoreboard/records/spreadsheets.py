@@ -3,28 +3,37 @@
 import zlib
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
+from scoreboard.files import csv_format
 from scoreboard.records import tables
 from scoreboard.records.book import IN_ORDER, Book, File
 
 MOST_ROWS = 1_000_000
 """Excel and LibreOffice stop at 1,048,576."""
+ROWS_IN_A_PIECE = 500
 
 
 def spreadsheets(book: Book) -> Iterator[File]:
     for table in ("matches", "frames"):
-        yield File(f"{table}.csv", partial(_rows, book, table))
+        yield File(f"{table}.csv", partial(_spreadsheet, book, table))
 
 
-def _rows(book: Book, table: str) -> Iterator[bytes]:
-    """A board's own rows go by number. Those of `All tables` go in order of play, and name their board."""
+def _spreadsheet(book: Book, table: str) -> Iterator[bytes]:
     yield tables.header(table, "board") if book.boards else tables.header(table)
+    rows = _rows(book, table)
+    while piece := csv_format.lines(islice(rows, ROWS_IN_A_PIECE)):
+        yield piece
+
+
+def _rows(book: Book, table: str) -> Iterator[csv_format.Row]:
+    """A board's own rows go by number. Those of `All tables` go in order of play, and name their board."""
     for match_id, summary in book.matches(f"ORDER BY {IN_ORDER if book.boards else 'number'}"):
         board = [summary.board] if book.boards else []
         if table == "matches":
             yield tables.match_row(summary, *board)
         else:
-            yield tables.frame_rows(summary, book.frames(match_id), *board)
+            yield from tables.frame_rows(summary, book.frames(match_id), *board)
 
 
 def stroke_files(book: Book) -> Iterator[File]:

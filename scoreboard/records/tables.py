@@ -56,29 +56,26 @@ def header(table: str, *more: str) -> bytes:
     return csv_format.header([*COLUMNS[table].split(), *more])
 
 
-def match_row(summary: Summary, *more: str) -> bytes:
+def match_row(summary: Summary, *more: str) -> Row:
     """`more` are the cells of any columns that `header` was given."""
     sides = [text_cell(side) for side in summary.sides]
     winner = None if summary.winner is None else sides[summary.winner]
-    row = (
+    return (
         *(summary.number, _date(summary), summary.game, summary.best_of, *sides),
         *(*summary.won, winner, summary.status, *summary.high_breaks, summary.seconds),
         *("yes" if summary.counts else "no", *summary.starts),
         *map(text_cell, (summary.fixture, summary.event, summary.venue, *more)),
     )
-    return csv_format.lines([row])
 
 
-def frame_rows(summary: Summary, frames: Iterable[FrameResult], *more: str) -> bytes:
+def frame_rows(summary: Summary, frames: Iterable[FrameResult], *more: str) -> Iterator[Row]:
     sides = [text_cell(side) for side in summary.sides]
     date, end = _date(summary), [text_cell(cell) for cell in more]
-    rows = []
     for frame in frames:
         winner = None if frame.winner is None else sides[frame.winner]
         start = (summary.number, frame.frame, date, *sides)
         figures = (frame.high_break_a, frame.high_break_b, frame.fouls_a, frame.fouls_b, frame.seconds)
-        rows.append((*start, *frame.scores, winner, *figures, *end))
-    return csv_format.lines(rows)
+        yield (*start, *frame.scores, winner, *figures, *end)
 
 
 def _date(summary: Summary) -> str:

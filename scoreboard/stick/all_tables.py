@@ -149,9 +149,10 @@ class _OtherBoard:
         self.problems += [
             f"Match {number} is missing" for number in sorted(pages - set(map(journal_number, names)))
         ]
-        for name in filter(journal_number, names):
-            if found := self._folder.status(path := f"{group}/{name}"):
-                yield JournalFile(self._name, path, journal_number(name), found.st_size, found.st_mtime_ns)
+        with self._folder.child(group) as folder:
+            for name in names:
+                if (number := journal_number(name)) and (found := folder.status(name)):
+                    yield JournalFile(self._name, f"{group}/{name}", number, found.st_size, found.st_mtime_ns)
 
     def _read_journal(self, source: JournalFile) -> Rows:
         if source.size > LARGEST_JOURNAL:
