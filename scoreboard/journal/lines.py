@@ -98,7 +98,7 @@ def read_entry(line: Line) -> Entry:
         Route(fields["path"]) if "path" in fields else None,
         verdict,
         fields.get("rated", False),
-        source,
+        fields["from"],
         read_citations(fields) if "drops" in fields else (),
         fields.get("claimed", False),
         # Before format 3, the end of a turn that nobody keyed was always part of a larger entry.
