@@ -14,24 +14,37 @@ from itertools import islice
 from math import inf
 from pathlib import Path
 from random import SystemRandom
-from typing import Any
+from typing import Any, TypeVar
 
 from scoreboard.app import paired_phones, taps
 from scoreboard.app.board import Board
 from scoreboard.app.phone_state import state_of, summary_of
 from scoreboard.app.spoken_calls import Caller
-from scoreboard.link.messages import HEARTBEAT, FromPages, ListMatches, Reply, StartMatch, Tap, Watch
+from scoreboard.link.messages import (
+    HEARTBEAT,
+    AskWhatIsNext,
+    FromPages,
+    ListMatches,
+    Reply,
+    StartMatch,
+    Tap,
+    Watch,
+)
 from scoreboard.loop import call_on_loop
 from scoreboard.model.inputs import NewMatch
 from scoreboard.model.request import PostRequest, Submit
 from scoreboard.model.storage import Invitation
 from scoreboard.model.view import View
-from scoreboard.snooker.tags import Tag, read_tags
+from scoreboard.referee import nights
+from scoreboard.referee.turns import next_of_night
+from scoreboard.snooker.tags import Tag, read_tags, tags_of
 
 PANELS_FIRST = 0.01
 """The state waits this long after a change, so that the phones take no processor time from the panels."""
 CODE_SECONDS = 300
 MATCHES_LISTED = 20
+
+Read = TypeVar("Read")
 
 
 class PhoneDesk:
@@ -105,11 +118,27 @@ class PhoneDesk:
                 )
             case StartMatch():
                 rules = read_tags(Tag(name, value) for name, value in message.tags)
-                return self._enter(board, message, lambda submit, at: submit(NewMatch(at, rules)).refusal)
+                return self._enter(
+                    board, message, lambda submit, at: submit(NewMatch(at, rules, message.result)).refusal
+                )
+            case AskWhatIsNext():
+                return self._what_is_next(board)
             case ListMatches():
                 # Each match is read in a turn of its own, so that a key never waits for them all.
                 matches = map(summary_of, islice(board.matches.past(), MATCHES_LISTED))
                 return {"matches": list(iter(lambda: self._read(lambda: next(matches, {})), {}))}
+
+    def _what_is_next(self, board: Board) -> Reply:
+        referee = board.referee
+        on_board, match, now = self._read(lambda: (board.matches.rules, referee.next_match, referee.date))
+        # Each match is read in a turn of its own, so that a key never waits for them all.
+        recent = nights.recent(board.matches, now)
+        played = list(iter(lambda: self._read(lambda: next(recent, None)), None))
+        return {
+            "match": tags_of(match),
+            "nights": [tags_of(next_of_night(one)) for one in nights.to_carry_on(on_board, played, now)],
+            "played": [(one.fixture, one.teams) for one in played],
+        }
 
     def _enter(self, board: Board, message: Tap | StartMatch, act: Callable[[Submit, float], str]) -> Reply:
         """Acts unless the message is a repeat, and replies with any refusal and the state that followed."""
@@ -120,10 +149,10 @@ class PhoneDesk:
 
         return call_on_loop(self._post, enter)
 
-    def _read(self, read: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    def _read(self, read: Callable[[], Read]) -> Read:
         """Reads on the loop's thread. An error there ends this connection, and leaves the board playing."""
 
-        def attempt(submit: Submit, at: float) -> dict[str, Any] | Exception:
+        def attempt(submit: Submit, at: float) -> Read | Exception:
             try:
                 return read()
             except Exception as error:

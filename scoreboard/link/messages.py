@@ -29,6 +29,7 @@ from scoreboard.model.inputs import (
     SetHouse,
     SetRoster,
 )
+from scoreboard.model.typed_results import TypedResult
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import printable, read_name
 
@@ -70,6 +71,11 @@ class StartMatch(NamedTuple):
     phone: str
     id: str
     tags: tuple[tuple[str, str], ...]
+    result: TypedResult | None = None
+
+
+class AskWhatIsNext(NamedTuple):
+    """Asks for the settings that the menu would offer: for a new match, and for each night that can go on."""
 
 
 class ListMatches(NamedTuple):
@@ -78,7 +84,7 @@ class ListMatches(NamedTuple):
 
 News = Notice | RosterOffer | FromCamera
 """Inputs that are answered as soon as they are queued. A `Change` is answered only once it is saved."""
-FromPages = Watch | Tap | StartMatch | ListMatches
+FromPages = Watch | Tap | StartMatch | AskWhatIsNext | ListMatches
 """What `app/phones.py` answers."""
 Message = News | Change | FromPages
 Reply = dict[str, Any]

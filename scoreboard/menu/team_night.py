@@ -2,15 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 
 from scoreboard.menu import club, new_match
 from scoreboard.menu.choose_players import choose_player, seated
 from scoreboard.menu.pages import OtherKey, one_of, page, pick
 from scoreboard.model.inputs import Key
-from scoreboard.model.match_setup import fixture_name
 from scoreboard.model.member import Member, alphabetical
-from scoreboard.model.typed_results import TYPED_IN, WALKOVER, as_typed
+from scoreboard.model.night_names import new_name, which_of_the_day
+from scoreboard.model.typed_results import TypedResult, as_typed
 from scoreboard.referee import nights
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Cancelled, Dialog, numbered
@@ -19,7 +18,7 @@ from scoreboard.referee.numbers import ask_number
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.turns import next_match, next_of_night
 from scoreboard.referee.wording import side_name
-from scoreboard.snooker import Call, Concede, Correction, Player, Rules, Side
+from scoreboard.snooker import Player, Rules, Side
 from scoreboard.snooker.match_settings import START
 from scoreboard.snooker.rules import DEFAULT_RATING
 
@@ -33,34 +32,54 @@ _OTHER_MATCHES = (
 
 
 def start(ctx: Context) -> Dialog[None]:
-    last = _last_night(ctx)
-    if last:
-        home, away = last.teams
-        if (yield from pick(ctx, "Team night", [f"Carry on: {home} v {away}", "A new night"])) == 0:
-            yield from next_pairing(ctx, last)
-            return
+    if (yield from _carry_on(ctx, _recent_nights(ctx))):
+        return
     spellings = {member.team.casefold(): member.team for member in reversed(roster_of(ctx)) if member.team}
     teams = sorted(spellings.values(), key=alphabetical)
     home = yield from _team(ctx, "Home", teams)
     away = yield from _team(ctx, "Away", [team for team in teams if team != home])
     rules = yield from new_match.edit_format(ctx, f"{home} v {away}", next_match(ctx))
-    yield from begin(ctx, rules, (home, away))
+    yield from _new_night(ctx, rules, (home, away))
 
 
 def begin(ctx: Context, rules: Rules, teams: tuple[str, str]) -> Dialog[None]:
-    """Starts a night between these teams, with these settings for each of its matches."""
+    """Starts a night with these settings for each match. If the teams are playing tonight, it asks first."""
+    now, wanted = ctx.club.date(ctx.deadlines.now), set(map(str.casefold, teams))
+    theirs = [
+        night
+        for night in _recent_nights(ctx)
+        if set(map(str.casefold, night.teams)) == wanted and (now is None or nights.is_tonights(night, now))
+    ]
+    # The night may have been begun by Team night, which does not know its competition.
+    in_event = [replace(night, notes=tuple(dict(night.notes + rules.notes).items())) for night in theirs]
+    if not (yield from _carry_on(ctx, in_event)):
+        yield from _new_night(ctx, rules, teams)
+
+
+def _recent_nights(ctx: Context) -> list[Rules]:
+    now = ctx.club.date(ctx.deadlines.now)
+    return nights.to_carry_on(ctx.rules, nights.recent(ctx.matches, now), now)
+
+
+def _carry_on(ctx: Context, offered: list[Rules]) -> Dialog[bool]:
+    """Goes on with whichever of these nights is chosen. Returns `False` if a new one is wanted."""
+    labels = [f"Carry on: {_title(night)}" for night in offered]
+    index = (yield from pick(ctx, "Team night", [*labels, "A new night"])) if offered else 0
+    if index < len(offered):
+        yield from next_pairing(ctx, offered[index])
+    return index < len(offered)
+
+
+def _title(night: Rules) -> str:
+    return ", ".join(filter(None, [" v ".join(night.teams), which_of_the_day(night.fixture, night.teams)]))
+
+
+def _new_night(ctx: Context, rules: Rules, teams: tuple[str, str]) -> Dialog[None]:
     if ctx.club.date(ctx.deadlines.now) is None:
         yield from _offer_date(ctx)
-    fixture = fixture_name(teams, ctx.club.date(ctx.deadlines.now))
-    yield from next_pairing(ctx, replace(rules, fixture=fixture, teams=teams))
-
-
-def _last_night(ctx: Context) -> Rules | None:
-    """Finds the latest match of a team night, unless too many other games have followed it."""
-    if ctx.rules.fixture:
-        return ctx.rules
-    recent = islice(ctx.matches.past(), nights.LONGEST_GAP + 1)
-    return next((match.rules for match in recent if match.rules.fixture), None)
+    now = ctx.club.date(ctx.deadlines.now)
+    earlier = ((match.fixture, match.teams) for match in nights.recent(ctx.matches, now))
+    yield from next_pairing(ctx, replace(rules, fixture=new_name(teams, now, earlier), teams=teams))
 
 
 def _offer_date(ctx: Context) -> Dialog[None]:
@@ -136,15 +155,13 @@ def _type_in(ctx: Context, rules: Rules) -> Dialog[None]:
     labels = [*(f"{name} won" for name in names), *(f"Walkover to {name}" for name in names)]
     choice = yield from pick(ctx, "The result", labels)
     is_walkover, winner = choice >= len(Side), Side(choice % len(Side))
-    calls: list[Call] = [Concede(winner.other)]
-    if not is_walkover:
-        calls.insert(0, (yield from _typed_scores(ctx, names, winner, any(rules.starts))))
-    starts = (0, 0) if is_walkover else rules.starts
-    ctx.scorer.begin(as_typed(replace(rules, starts=starts), WALKOVER if is_walkover else TYPED_IN))
-    yield Ruling(ctx.head, played(ctx.rules, ctx.head, calls))
+    scores = None if is_walkover else (yield from _typed_scores(ctx, names, winner, any(rules.starts)))
+    result = TypedResult(winner, scores)
+    ctx.scorer.begin(as_typed(rules, result))
+    yield Ruling(ctx.head, played(ctx.rules, ctx.head, result.calls))
 
 
-def _typed_scores(ctx: Context, names: list[str], winner: Side, has_starts: bool) -> Dialog[Correction]:
+def _typed_scores(ctx: Context, names: list[str], winner: Side, has_starts: bool) -> Dialog[tuple[int, int]]:
     scores = [0, 0]
     while True:
         for side in Side:
@@ -153,4 +170,4 @@ def _typed_scores(ctx: Context, names: list[str], winner: Side, has_starts: bool
         # A player may give up while he is ahead, but a slip of the hand is more likely.
         title = f"{names[winner]} won with fewer points?"
         if scores[winner] >= scores[winner.other] or (yield from pick(ctx, title, ["Change", "Keep them"])):
-            return Correction(scores[Side.A], scores[Side.B])
+            return scores[Side.A], scores[Side.B]

@@ -12,6 +12,7 @@ from scoreboard.geometry.strokes import Stroke
 from scoreboard.geometry.survey import Survey
 from scoreboard.model.house import House
 from scoreboard.model.member import Member
+from scoreboard.model.typed_results import TypedResult
 from scoreboard.snooker import Ball, Correction, Player, Rules, Side
 
 
@@ -196,6 +197,8 @@ class NewMatch(NamedTuple):
 
     at: float
     rules: Rules
+    result: TypedResult | None = None
+    """How it ended, for a team night's match that was not played on this board."""
 
 
 class Correct(NamedTuple):

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
-from random import randrange
 
 from scoreboard.model.house import House
 from scoreboard.model.member import Member, by_name, name_key
@@ -76,8 +74,3 @@ def with_game(rules: Rules, name: str, house: House) -> Rules:
         kept += ["best_of", "play_all", "aggregate", "shot_clock", "frame_clock"]
         kept += ["reds"] if game.reds == old.reds else []
     return replace(with_house_rules(game, house), **{field: getattr(rules, field) for field in kept})
-
-
-def fixture_name(teams: tuple[str, str], date: datetime | None) -> str:
-    """Names a team night. Boards that know the date choose the same name, and so share its card."""
-    return f"{teams[0]} v {teams[1]}, {date.date() if date else f'night {randrange(1000, 10_000)}'}"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scoreboard.files import csv_format
 from scoreboard.files.csv_format import text_cell
+from scoreboard.model.night_names import night_keys, which_of_the_day
 from scoreboard.model.scores import FrameScore, NightScore, night_score, sides_of_teams
 from scoreboard.records.book import IN_ORDER, Book, File
 from scoreboard.records.pages import render
@@ -35,6 +36,10 @@ class Fixture(NamedTuple):
     def shown_teams(self) -> tuple[str, str]:
         return self.teams[0] or "Home", self.teams[1] or "Away"
 
+    @property
+    def which_of_the_day(self) -> str:
+        return which_of_the_day(self.name, self.teams)
+
 
 def night_names(book: Book) -> list[str]:
     """Returns the nights' names, oldest first."""
@@ -60,10 +65,16 @@ def fixture_lists(book: Book) -> Iterator[File]:
 def _nights(book: Book) -> dict[str, list[int]]:
     """Returns the ids of each night's matches. A match that does not count is in no night."""
     nights: dict[str, list[int]] = {}
-    first_spellings: dict[str, str] = {}
-    query = f"SELECT fixture, id FROM result WHERE fixture != '' AND is_counted ORDER BY {IN_ORDER}"
-    for name, match_id in book.db.execute(query):
-        nights.setdefault(first_spellings.setdefault(name.casefold(), name), []).append(match_id)
+    matches = list(
+        book.rows(
+            "SELECT id, board, fixture, team_a, team_b FROM result"
+            f" WHERE fixture != '' AND is_counted ORDER BY {IN_ORDER}"
+        )
+    )
+    keys = night_keys((one.board, one.fixture, (one.team_a, one.team_b)) for one in matches)
+    first_names: dict[str, str] = {}
+    for match in matches:
+        nights.setdefault(first_names.setdefault(keys[match.fixture], match.fixture), []).append(match.id)
     return nights
 
 

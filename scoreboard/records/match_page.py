@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from scoreboard.model.typed_results import as_played
 from scoreboard.model.wording import count, listed
 from scoreboard.records import todays_names
 from scoreboard.records.aliases import Aliases
@@ -87,7 +88,7 @@ def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
         notes=[
             *_limits(rules),
             *filter(None, [rules.fixture]),
-            *(text for tag, text in rules.notes if tag != "Date"),
+            *(text for tag, text in (as_played(rules) if summary.typed else rules).notes if tag != "Date"),
         ],
         changes=list(changes(match)),
         is_solo=not summary.counts and match.amendment.counts is not False,

@@ -40,6 +40,7 @@ def make(ctx: Context, change: Change) -> None:
 def _set_house(ctx: Context, house: House) -> None:
     """Saves the settings. A new game or miss rule applies to a game that nobody has begun, or the next."""
     old, is_walk_up = ctx.house.settings, ctx.rules == ctx.house.walk_up(ctx.rules)
+    is_casual = ctx.house.is_casual(ctx.rules)
     ctx.house.change(house)
     if (old.game, old.miss, old.miss_limit) == (house.game, house.miss, house.miss_limit):
         return
@@ -47,8 +48,9 @@ def _set_house(ctx: Context, house: House) -> None:
         if ctx.matches.has_match and ctx.house.walk_up(ctx.rules) != ctx.rules:
             ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
     else:
-        rules = next_match(ctx)
-        ctx.draft.keep(ctx.house.applied_to(ctx.house.with_game(rules, house.game or rules.game)))
+        ctx.draft.keep(ctx.house.with_all_settled(next_match(ctx)))
+        if is_casual:
+            ctx.house.changed_in = ctx.matches.match_id
 
 
 def _rename(ctx: Context, rename: Rename) -> None:

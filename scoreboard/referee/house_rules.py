@@ -15,6 +15,8 @@ class HouseRules:
         self._club = club
         self._installed_game = installed_game
         self.settings, self.trouble = House(), ""
+        self.changed_in: str | None = None
+        """The id of the casual match that was on the board when the game or the miss rule last changed."""
         try:
             self.settings = club.house()
         except ValueError as error:
@@ -37,6 +39,15 @@ class HouseRules:
             return self.applied_to(GAMES[game])
         kept = ("miss", "miss_limit", "colour_after_last_red")
         return self.applied_to(replace(GAMES[game], **{field: getattr(last, field) for field in kept}))
+
+    def is_casual(self, rules: Rules) -> bool:
+        """Says whether a match is the game that strangers would get, whoever is playing it."""
+        usual, fields = self.walk_up(rules), ("game", "best_of", "play_all", "fixture", "practice")
+        return all(getattr(rules, field) == getattr(usual, field) for field in fields)
+
+    def with_all_settled(self, rules: Rules) -> Rules:
+        """Gives a match the house's game and miss rule, where it has settled them."""
+        return self.applied_to(self.with_game(rules, self.settings.game or rules.game))
 
     def applied_to(self, rules: Rules) -> Rules:
         return with_house_rules(rules, self.settings)

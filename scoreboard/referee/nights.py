@@ -1,14 +1,40 @@
-"""Finds the matches of a team night, which share a fixture, and keeps its score for the screen."""
+"""Finds the matches of the latest team nights, and keeps a night's score for the screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 
 from scoreboard.model.inputs import Amendment
+from scoreboard.model.night_names import day_of, identity
 from scoreboard.model.scores import FrameScore, MatchScore, frame_ends, match_score, night_score
 from scoreboard.model.storage import Entry, Matches, PastMatch
 from scoreboard.model.view import Night
+from scoreboard.snooker import Rules
 
 LONGEST_GAP = 10
 """The search for a night's matches ends after this many others in a row."""
+
+
+def recent(matches: Matches, now: datetime | None) -> Iterator[Rules]:
+    """Yields the settings of the last few matches and of all today's, latest first."""
+    for age, match in enumerate(matches.past()):
+        is_todays = now and (match.last.date or "") >= day_of(now).isoformat()
+        if age > LONGEST_GAP and not is_todays:
+            return
+        yield match.rules
+
+
+def to_carry_on(on_board: Rules, played: Iterable[Rules], now: datetime | None) -> list[Rules]:
+    """Returns the latest settings of the last night, and of any other of today's."""
+    nights: dict[str, Rules] = {}
+    for rules in (on_board, *played):
+        if rules.fixture and (not nights or is_tonights(rules, now)):
+            nights.setdefault(rules.fixture, rules)
+    return list(nights.values())
+
+
+def is_tonights(rules: Rules, now: datetime | None) -> bool:
+    night = identity(rules.fixture, rules.teams)
+    return bool(night and now and night.day == day_of(now).isoformat())
 
 
 def matches_of(matches: Matches, fixture: str) -> Iterator[PastMatch]:

@@ -8,6 +8,7 @@ The referee reads no clock: time arrives with each input, and `deadline` says wh
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
@@ -34,9 +35,11 @@ from scoreboard.referee.seeing.reports import take_report
 from scoreboard.referee.seeing.showing import with_camera
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.sightings import Sightings
+from scoreboard.referee.turns import next_match
 from scoreboard.referee.view_builder import ViewBuilder, frame_seconds
 from scoreboard.referee.visits import Visits
 from scoreboard.referee.wording import LESSON, SENSED_LESSON
+from scoreboard.snooker import Rules
 
 
 class Parts(NamedTuple):
@@ -117,6 +120,15 @@ class Referee:
     def is_match_left(self) -> bool:
         """Whether the match on the board is finished or idle, so that new names would start another."""
         return self._ctx.pause.is_match_left
+
+    @property
+    def next_match(self) -> Rules:
+        """What the menu offers for a new match."""
+        return next_match(self._ctx)
+
+    @property
+    def date(self) -> datetime | None:
+        return self._ctx.club.date(self._ctx.deadlines.now)
 
     def view(self) -> View:
         ctx, ask, notice = self._ctx, self._ctx.dialogs.ask, self._notices.text

@@ -17,6 +17,7 @@ from scoreboard.referee.seeing.overruling import OVERRULE, overrule, overrule_hi
 from scoreboard.referee.sightings import MOST_WAITING
 from scoreboard.referee.stroke import within
 from scoreboard.referee.trips.trips import Trips
+from scoreboard.referee.turns import begin_match
 
 
 class Router:
@@ -190,7 +191,7 @@ class Router:
         ctx = self._ctx
         ctx.pause.stay_awake()
         if isinstance(event, NewMatch):
-            ctx.scorer.begin(event.rules)
+            begin_match(ctx, event.rules, event.result)
         else:
             if not ctx.matches.has_match:
                 ctx.scorer.begin(ctx.rules)

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from scoreboard.model.storage import ClosedError
 from scoreboard.model.ties import tie_notes
-from scoreboard.model.typed_results import as_played, how_typed
+from scoreboard.model.typed_results import TypedResult, as_played, as_typed, how_typed
 from scoreboard.model.wording import score_line
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
 from scoreboard.referee.handicaps import changes_from_roster, with_todays_roster
 from scoreboard.referee.notices import Refused
+from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text
 from scoreboard.snooker import Rules, Side, Word
@@ -29,6 +30,9 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
         raise Refused(f"{ctx.name(position.striker)} is already on")
     if position.match_over and ctx.rules.fixture:
         yield from ctx.menu.next_pairing(ctx)
+    elif position.frame_over and (renewed := renewed_game(ctx)):
+        ctx.scorer.begin(renewed)
+        ctx.reply.add("A new game, by the house's new settings")
     elif position.match_over:
         rules = with_todays_roster(ctx, rematch(ctx.rules))
         news = changes_from_roster(ctx.rules, rules)
@@ -54,8 +58,30 @@ def next_of_night(rules: Rules) -> Rules:
 
 def next_match(ctx: Context) -> Rules:
     """Returns what the menu offers for a new match."""
-    rules = ctx.house.walk_up(ctx.rules) if ctx.rules.practice else rematch(ctx.rules)
-    return ctx.draft.rules or with_todays_roster(ctx, rules)
+    if ctx.draft.rules:
+        return ctx.draft.rules
+    rules = with_todays_roster(
+        ctx, ctx.house.walk_up(ctx.rules) if ctx.rules.practice else rematch(ctx.rules)
+    )
+    game = ctx.house.settings.game
+    # Whoever has set a match up, and comes back before it starts, wants to change that match.
+    return ctx.house.with_game(rules, game) if game and ctx.head.call is not None else rules
+
+
+def renewed_game(ctx: Context) -> Rules | None:
+    """Returns the match that takes over after this casual frame, if the house's game has changed."""
+    if ctx.house.changed_in != ctx.matches.match_id:
+        return None
+    rules = rematch(ctx.rules)
+    renewed = ctx.house.with_all_settled(rules)
+    return None if renewed == rules else renewed
+
+
+def begin_match(ctx: Context, rules: Rules, result: TypedResult | None) -> None:
+    """Begins a match from a script or a phone. With a result, it is over at once."""
+    ctx.scorer.begin(as_typed(rules, result) if result else rules)
+    if result:
+        ctx.scorer.enter(Ruling(ctx.head, played(ctx.rules, ctx.head, result.calls)), "phone")
 
 
 def undo(ctx: Context) -> None:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from scoreboard.club import house_file
+from scoreboard.link.messages import Reply
 from scoreboard.model.match_setup import (
     THREE_NAMES,
-    fixture_name,
     members_named,
     starts_from_roster,
     uses_roster,
@@ -15,7 +15,7 @@ from scoreboard.model.match_setup import (
     with_roster_ratings,
 )
 from scoreboard.model.member import Member, find_member, name_key, nearest_member
-from scoreboard.model.ties import EVENT, TIE, is_played_level
+from scoreboard.model.ties import is_played_level
 from scoreboard.snooker import Player, Rules, UnreadableError
 from scoreboard.snooker.match_settings import (
     BEST_OF,
@@ -26,11 +26,10 @@ from scoreboard.snooker.match_settings import (
     labelled_settings,
 )
 from scoreboard.snooker.rules import GAMES, ROUTINES
-from scoreboard.snooker.tags import tags_of, with_setting
-from scoreboard.snooker.text import printable, read_name
+from scoreboard.snooker.tags import Tag, read_tags, tags_of, with_setting
+from scoreboard.snooker.text import read_name
+from scoreboard.web.night_form import night_carried_on, with_night
 from scoreboard.web.site import Site
-
-LONGEST_FIXTURE = 120
 
 _FORMATS = {"BestOf": BEST_OF, "PlayAll": PLAY_ALL}
 _LAID_OUT_BY_HAND = {
@@ -41,11 +40,12 @@ _LAID_OUT_BY_HAND = {
 }
 
 
-def first_values(last: dict[str, str], is_night: bool, carries_on: bool) -> dict[str, str]:
-    """Fills in the form as it first appears, from the tags of the match on the board."""
+def first_values(offered: Reply, is_night: bool, carries_on: bool) -> dict[str, str]:
+    """Fills in the form as it first appears, from the board's reply to `AskWhatIsNext`."""
+    is_next_pairing = is_night and carries_on and bool(offered["nights"])
+    last = offered["nights"][0] if is_next_pairing else offered["match"]
     form = {"Rules": last["Rules"], "format": "PlayAll" if is_night else "open", "frames": "1"}
-    form |= {name: last[name] for name in ("Target", "Practice") if name in last}
-    is_next_pairing = is_night and carries_on and "Fixture" in last
+    form |= {"Target": last["Target"]} if "Target" in last else {}
     if is_next_pairing or not is_night:
         for name in _FORMATS:
             if last.get(name, "0") != "0":
@@ -86,7 +86,7 @@ def settle_names(form: dict[str, str], roster: Sequence[Member], on_board: Colle
         raise UnreadableError(". ".join([*problems, "For a guest, send the form again as it is"]))
 
 
-def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
+def rules_of(form: dict[str, str], site: Site, is_night: bool, offered: Reply) -> Rules:
     """Reads the form, or raises `UnreadableError`. An empty field is left to the roster, house or game."""
     roster, house = site.roster(), house_file.load_or_defaults(site.data)
     seats = list(Player)[: 4 if form.get("A2") or form.get("B2") else 2]
@@ -100,17 +100,20 @@ def rules_of(form: dict[str, str], site: Site, is_night: bool) -> Rules:
 
     game = GAMES[GAME.read(form.get("Rules", ""), "The game")]
     rules = with_roster_ratings(replace(with_house_rules(game, house), names=names), roster)
-    last = site.link.present_state()["tags"]
-    if is_night and TIE in last and form.get("Fixture", "") == last.get("Fixture"):
-        rules = replace(rules, notes=tuple((tag, last[tag]) for tag in (EVENT, TIE) if tag in last))
-    if uses_roster(rules) and not (form.get("StartA") or form.get("StartB") or is_played_level(rules)):
+    if is_night and form.get("format", "") not in ("", *_FORMATS):
+        raise UnreadableError("A team night's matches cannot be open-ended. Choose Best of or Play all")
+    if night := is_night and night_carried_on(form, offered):
+        rules = replace(rules, notes=read_tags(Tag(*tag) for tag in night.items()).notes)
+    # A start that is typed then takes the place of that side's alone.
+    if uses_roster(rules) and not is_played_level(rules):
         rules = replace(rules, starts=starts_from_roster(names, roster, house) or rules.starts)
     for tag, what in _LAID_OUT_BY_HAND.items():
         if form.get(tag):
             rules = with_setting(rules, MATCH_SETTINGS[tag], form[tag], what)
     # The form came filled in from the last match. What is left over from that gives way to what was chosen.
+    last = night or offered["match"]
     rules = _with_length(_with_table_fields(rules, form, last), form, last)
-    return _with_night(rules, form, site) if is_night else rules
+    return with_night(rules, form, site, offered) if is_night else rules
 
 
 def with_routine(rules: Rules, form: dict[str, str]) -> Rules:
@@ -152,16 +155,3 @@ def _with_length(rules: Rules, form: dict[str, str], last: dict[str, str]) -> Ru
     if tag == "BestOf" and rules.aggregate:
         raise UnreadableError("On aggregate every frame is played. Choose Play all")
     return with_setting(rules, MATCH_SETTINGS[tag], str(frames))
-
-
-def _with_night(rules: Rules, form: dict[str, str], site: Site) -> Rules:
-    spellings = {member.team.casefold(): member.team for member in site.roster()}
-    typed = read_name(form.get("TeamA") or "Home"), read_name(form.get("TeamB") or "Away")
-    home, away = (spellings.get(team.casefold(), team) for team in typed)
-    if home.casefold() == away.casefold():
-        raise UnreadableError("A team cannot play itself")
-    # A match that never ended would never lead to the next pairing.
-    if not rules.best_of and not rules.play_all:
-        rules = replace(rules, play_all=1)
-    fixture = printable(form.get("Fixture", "")[:LONGEST_FIXTURE]) or fixture_name((home, away), site.date())
-    return replace(rules, fixture=fixture, teams=(home, away))

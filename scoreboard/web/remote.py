@@ -7,14 +7,14 @@ import secrets
 
 from aiohttp import web
 
-from scoreboard.link.messages import StartMatch, Tap
+from scoreboard.link.messages import AskWhatIsNext, StartMatch, Tap
 from scoreboard.model.inputs import Key, Rename
 from scoreboard.model.member import alphabetical
 from scoreboard.snooker import Player, Side, UnreadableError
 from scoreboard.snooker.match_settings import GAME, labelled_settings
 from scoreboard.snooker.rules import ROUTINES
 from scoreboard.snooker.tags import tags_of
-from scoreboard.web import match_form
+from scoreboard.web import match_form, night_form
 from scoreboard.web.limits import Rate
 from scoreboard.web.site import SITE, form_of, is_owner, names_to_offer, page, phone_id, redirect
 
@@ -89,14 +89,17 @@ class Remote:
     ) -> web.Response:
         site, is_night = request.app[SITE], request.match_info["kind"] == "night"
         state, members = site.link.present_state(), await names_to_offer(request)
-        position = state["position"]
+        position, offered = state["position"], await site.link.ask(AskWhatIsNext())
+        form = typed or match_form.first_values(offered, is_night, "new" not in request.query)
+        form.setdefault("Practice", state["tags"].get("Practice", ""))
         return page(
             request,
             "practice.html" if request.match_info["kind"] == "practice" else "match.html",
-            form=typed or match_form.first_values(state["tags"], is_night, "new" not in request.query),
+            form=form,
             form_id=secrets.token_urlsafe(9),
             is_night=is_night,
-            night=state["view"]["night"],
+            night=state["view"]["night"] if form.get("Fixture") == state["tags"].get("Fixture") else None,
+            results=night_form.RESULTS.items(),
             is_in_play=position["last"] is not None and position["winner"] is None,
             game=GAME,
             routines=ROUTINES,
@@ -108,8 +111,10 @@ class Remote:
 
     async def _start_match(self, request: web.Request) -> web.Response:
         site, phone, form = request.app[SITE], self._counted_phone(request), await form_of(request)
+        is_night, offered = request.match_info["kind"] == "night", await site.link.ask(AskWhatIsNext())
         try:
-            rules = match_form.rules_of(form, site, request.match_info["kind"] == "night")
+            rules = match_form.rules_of(form, site, is_night, offered)
+            result = night_form.result_of(form) if is_night else None
             if request.match_info["kind"] == "practice":
                 rules = match_form.with_routine(rules, form)
         except UnreadableError as error:
@@ -117,7 +122,7 @@ class Remote:
         tags = tuple(tags_of(rules).items())
         # A form that is sent twice starts one match. If it was changed in between, it is another form.
         form_id = hashlib.sha256(json.dumps({"id": secrets.token_hex()} | form).encode()).hexdigest()
-        refusal, _ = await site.link.enter(StartMatch(phone, form_id, tags))
+        refusal, _ = await site.link.enter(StartMatch(phone, form_id, tags, result))
         return await self._match_form(request, form, refusal) if refusal else redirect("/remote")
 
     def _counted_phone(self, request: web.Request) -> str:

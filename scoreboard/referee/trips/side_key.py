@@ -14,6 +14,7 @@ from scoreboard.referee.scorer import Ruling, inferred, passes_to, played
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.referee.trips import claims
 from scoreboard.referee.trips.trip import Claim, Run, Trip
+from scoreboard.referee.turns import renewed_game
 from scoreboard.snooker import Ball, Call, Concede, First, Foul, Player, Side, Won, Word
 
 
@@ -215,6 +216,9 @@ def bring_to_table(key: SideKey) -> None:
     if position.match_over:
         news = "A casual game. UNDO goes back to the night" if ctx.rules.fixture else "New game"
         ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
+    elif position.frame_over and (renewed := renewed_game(ctx)):
+        news = "New game"
+        ctx.scorer.begin(renewed)
     elif position.frame_over:
         news = f"Frame {position.frame + 1}"
         _call(key, Word.NEXT_FRAME)
