@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from scoreboard.club import competition_file
 from scoreboard.model.competition import LEAGUE, Competition, Format, OnOffer, Result
 from scoreboard.model.member import name_key
+from scoreboard.model.night_names import night_keys
 from scoreboard.model.scores import sides_of_teams
 from scoreboard.model.standings import Standing, standing_of
 from scoreboard.model.typed_results import WALKOVER
@@ -33,7 +34,7 @@ _MATCHES = """
         ) AS place
         FROM journal WHERE identity IN (
             SELECT identity FROM match JOIN journal USING (id)
-            WHERE event != '' OR fixture IN (SELECT fixture FROM match WHERE event != '' AND fixture != '')
+            WHERE event != '' OR fixture != ''
         )
     )
     SELECT match.*, board_name,
@@ -55,12 +56,15 @@ class Worked(NamedTuple):
 
 def matches_by_event(book: Book) -> dict[str, list[Any]]:
     """Returns each event's matches in the order of play, by the `name_key` of its name."""
-    matches = list(book.rows(_MATCHES))
+    rows = list(book.rows(_MATCHES))
+    keys = night_keys((one.board, one.fixture, (one.team_a, one.team_b)) for one in rows)
+    # From here on, all the matches of one night have the same `fixture`.
+    matches = [one._replace(fixture=keys[one.fixture]) for one in rows]
     # A second table may join a league's night by Team night, which does not know the event.
-    of_night = {one.fixture.casefold(): one.event for one in reversed(matches) if one.fixture and one.event}
+    of_night = {one.fixture: one.event for one in reversed(matches) if one.fixture and one.event}
     by_event: dict[str, list[Any]] = {}
     for match in matches:
-        event = match.event or of_night.get(match.fixture.casefold(), "")
+        event = match.event or of_night.get(match.fixture, "")
         by_event.setdefault(name_key(event), []).append(match)
     return by_event
 
@@ -103,7 +107,7 @@ def _nights(matches: list[Any]) -> Iterator[Result]:
     nights: dict[object, Result] = {}
     for match in matches:
         one = _result(match, match.team_a or "Home", match.team_b or "Away")
-        key = match.fixture.casefold() or match.id
+        key = match.fixture or match.id
         if night := nights.get(key):
             home, away = sides_of_teams((night.home, night.away), (one.home, one.away))
             frames = night.frames[0] + one.frames[home], night.frames[1] + one.frames[away]
