@@ -1,5 +1,6 @@
 // Sends taps one at a time, in order. Each has an id, so that it can be sent again and still count once.
 
+import "./awake.js";
 import "./speech.js";
 import { guard, isGuarded } from "./new_buttons.js";
 import { hold, score, watch } from "./stream.js";
