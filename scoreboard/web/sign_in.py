@@ -17,6 +17,7 @@ from scoreboard.app.owner_pin import GUESSES, GUESSES_IN_ALL, OwnerPin, TooManyG
 from scoreboard.model.storage import PinError
 from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.snooker.text import printable
+from scoreboard.web import local_name
 from scoreboard.web.limits import Rate
 from scoreboard.web.site import COOKIE, SITE, form_of, id_of, page, phone_of, redirect
 
@@ -71,7 +72,7 @@ class SignIn:
         if phone_of(request):
             return redirect("/remote")
         if (invitation := _invitation(request)) and _is_same(secret, invitation["link"]):
-            return await _pair(request, "/remote")
+            return local_name.detour(request) or await _pair(request, "/remote")
         return page(request, "pair.html", problem=_NO_CODE, status=403)
 
     async def _pin_form(self, request: web.Request, problem: str = "", status: int = 0) -> web.Response:
