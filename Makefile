@@ -3,13 +3,16 @@ BIN := $(abspath .venv/bin)
 
 WEB ?= 8080
 
-.PHONY: sim web test browser-test lint bench appliance-test chip-test flash hardware pictures
+.PHONY: sim web bundle test browser-test lint bench appliance-test chip-test flash hardware pictures
 
 sim: .venv/.base
 	$(BIN)/scoreboard sim $(ARGS)
 
 web: .venv/.web
 	$(BIN)/scoreboard sim --web $(WEB) $(ARGS)
+
+bundle: .venv/.base
+	$(BIN)/scoreboard bundle dist/scoreboard.bundle $(ARGS)
 
 # evdev needs a C compiler. Without it the numpad's tests are skipped.
 test: .venv/.test .venv/.web .venv/.camera

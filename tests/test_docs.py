@@ -53,7 +53,7 @@ def test_the_menu_is_as_listed(open_table):
 
 def test_the_public_surface_is_as_listed():
     listed = dict(re.findall(r"^\| `([a-z]+)` \| (`--.*?`) \|", page("commands.md"), re.MULTILINE))
-    assert listed.keys() == COMMANDS.keys() - {"stick"}
+    assert listed.keys() == COMMANDS.keys() - {"stick", "upkeep"}
     for name, flags in listed.items():
         parser = argparse.ArgumentParser(add_help=False)
         importlib.import_module(f"scoreboard.cli.{name}").add_arguments(parser)

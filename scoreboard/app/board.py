@@ -11,6 +11,7 @@ from scoreboard.club.store import ClubFiles
 from scoreboard.config.settings import Settings
 from scoreboard.files.disk import BusyError
 from scoreboard.journal.store import MatchStore
+from scoreboard.link.upkeep import ask_root
 from scoreboard.loop import Display, Loop, Speaker
 from scoreboard.menu.main import MainMenu
 from scoreboard.model.inputs import Notice
@@ -48,7 +49,9 @@ class Board:
         club = ClubFiles(data, calendar)
         parts = Parts(has_side_keys, pockets, settings.board.game, has_camera, settings.camera.pots)
         pin = OwnerPin(data, "keys", now)
-        self.referee = Referee(self.matches, club, pin, settings.limits, parts, MainMenu(phones), now)
+        self.referee = Referee(
+            self.matches, club, pin, settings.limits, parts, MainMenu(phones, ask_root), now
+        )
         if self.matches.damage:
             self.referee.step(Notice(now, self.matches.damage, is_bad=True))
         self.loop = Loop(self.referee, self.matches.sync, displays, speakers, now)

@@ -41,12 +41,24 @@ def set_owner_pin(data: Path, pin: str) -> None:
         write_file(data, PIN_FILE, {"salt": salt, "hash": hashed, "digits": hashed})
 
 
+def random_pin() -> str:
+    return f"{SystemRandom().randrange(10**NEW_DIGITS):0{NEW_DIGITS}}"
+
+
+def copy_pin(data: Path, other: Path) -> None:
+    """Gives another folder the same PIN, unless it has one."""
+    if not pin_salt(other):
+        with disk.as_owner_of(data):
+            stored = read_file(data, PIN_FILE)
+        write_file(other, PIN_FILE, stored)
+
+
 def ensure_pin(data: Path) -> str | None:
     """Makes a PIN of digits and returns it, unless the board is known to have one. Root may call it."""
     stored = read_file(data, PIN_FILE)
     if "digits" in stored:
         return None
-    pin = f"{SystemRandom().randrange(10**NEW_DIGITS):0{NEW_DIGITS}}"
+    pin = random_pin()
     if "salt" not in stored:
         set_owner_pin(data, pin)
         return pin

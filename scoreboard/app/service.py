@@ -13,6 +13,7 @@ from math import inf
 from pathlib import Path
 from queue import Empty
 
+from scoreboard.app import welcome
 from scoreboard.app.board import Board
 from scoreboard.app.errors import CommandError, SettingsError
 from scoreboard.app.live_board import open_live_board
@@ -24,6 +25,7 @@ from scoreboard.devices.hardware import open_displays, open_hardware
 from scoreboard.devices.pins import has_lost_edges, open_pins
 from scoreboard.devices.pockets import open_pockets
 from scoreboard.devices.systemd import Systemd
+from scoreboard.files import disk
 from scoreboard.loop import GARBAGE, Inbox
 from scoreboard.model.inputs import Fault, Stop
 from scoreboard.model.view import message
@@ -40,6 +42,7 @@ WARNING_TIME = 3.0
 """Seconds for which the screen says that the keys have failed, before the process ends."""
 
 KEYS_FAILED = "Keys failed: restarting"
+FORGETFUL = "Matches are lost at switch-off"
 ADVICE = "`scoreboard doctor` checks each part. To play with no hardware, run `scoreboard sim`."
 
 
@@ -103,12 +106,19 @@ class Service:
         elif now >= self._gives_up_at:
             self.stop()
 
+    def _wait_for_owner(self) -> None:
+        self._systemd.ready(PLAYING)
+        self._heartbeat()
+
     def _start(self, held: ExitStack) -> Board:
         """Opens the board with all the parts that its config names. `held` closes them."""
         settings, post = self._settings(), self._inbox.put
         data = self._data or Path(settings.board.data)
         pins = open_pins(held, settings.panels)
         displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present, pins)
+        welcome.show(data, displays, self._inbox, self._wait_for_owner)
+        if self._systemd.is_present and self._data is None and disk.is_in_memory(data):
+            post(Fault(time.monotonic(), "data", FORGETFUL))
         board = open_live_board(held, settings, data, post, displays, buzzers, has_pages=settings.web.enabled)
         held.callback(open_pockets(settings.pockets, post, pins.factory, board.matches.marks).close)
         # A collection takes as long as a key press. So it passes over all that has been loaded, and is left

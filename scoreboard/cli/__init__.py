@@ -30,8 +30,11 @@ COMMANDS = {
     "look": "read the table from pictures, clips or layouts, and find the way to a ball",
     "doctor": "check each part, and say how to fix what fails",
     "web": "serve the pages for phones, beside a running board",
+    "prepare": "make a freshly flashed card install the board by itself",
+    "bundle": "write this version as one file, with which a board upgrades",
     "install": "install the board as a service",
     "stick": "download to a USB stick (udev runs this)",
+    "upkeep": "install, upgrade or restore a board that has no shell (systemd runs this)",
 }
 
 

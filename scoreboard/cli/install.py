@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scoreboard.app import paired_phones
 from scoreboard.app.errors import CommandError
-from scoreboard.app.owner_pin import ensure_pin
+from scoreboard.app.owner_pin import copy_pin, ensure_pin
 from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
 from scoreboard.system.install.steps import install, uninstall
@@ -46,15 +46,17 @@ def main(arguments: argparse.Namespace) -> int:
         else:
             settings = install(machine, arguments.config, arguments.wheels, pages, arguments.hotspot)
             if not machine.is_dry:
-                _give_pin(machine.at(Path(settings.board.data)))
+                _give_pin(machine.at(Path(settings.board.data)), machine.at(paths.UPKEEP))
     except InstallError as error:
         raise CommandError(str(error)) from None
     return 0
 
 
-def _give_pin(data: Path) -> None:
+def _give_pin(data: Path, roots_own: Path) -> None:
+    """Sees that there is a PIN. Root keeps a copy that the board cannot change, by which it allows upkeep."""
     had_pin = bool(paired_phones.pin_salt(data))
     if pin := ensure_pin(data):
         print(f"The owner's PIN is {pin}. Write it down. To change it: sudo scoreboard web --set-pin")
         if had_pin:
             print("The PIN that you had before works too, if it is all digits.")
+    copy_pin(data, roots_own)

@@ -2,13 +2,17 @@
 
 import argparse
 import getpass
+import os
 import sys
+from pathlib import Path
 
+from scoreboard.app import welcome
 from scoreboard.app.errors import CommandError
 from scoreboard.app.owner_pin import set_owner_pin
-from scoreboard.app.setup import find_config
+from scoreboard.app.setup import find_config, read_settings
 from scoreboard.cli.common import existing_data_of, settings_of
 from scoreboard.cli.flags import add_data
+from scoreboard.system.paths import UPKEEP
 from scoreboard.web.network import listen
 
 
@@ -24,9 +28,12 @@ def main(arguments: argparse.Namespace) -> int:
     data = existing_data_of(arguments, settings)
     if arguments.set_pin:
         try:
-            set_owner_pin(data, _ask_pin())
+            set_owner_pin(data, pin := _ask_pin())
         except ValueError as error:
             raise CommandError(str(error)) from None
+        welcome.forget(data)
+        if os.access(UPKEEP, os.W_OK) and data.resolve() == Path(read_settings(None).board.data).resolve():
+            set_owner_pin(UPKEEP, pin)
         print("The PIN is set")
         return 0
     if not settings.web.enabled:

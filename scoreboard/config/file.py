@@ -28,9 +28,9 @@ _CAUSES = (
 """What a refused line may look like, with the likely fix. The first that fits is given."""
 
 
-def read_tables(path: Path) -> dict[str, Any]:
+def read_tables(path: Path, encoding: str | None = None) -> dict[str, Any]:
     """Parses the file, or raises `ConfigError` with the line and the likely cause."""
-    lines = _read_lines(path)
+    lines = _read_lines(path, encoding)
     try:
         return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
@@ -64,13 +64,13 @@ def readable_tables(path: Path) -> list[tuple[str, object]]:
     return tables
 
 
-def _read_lines(path: Path) -> list[str]:
+def _read_lines(path: Path, encoding: str | None = None) -> list[str]:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_CONFIG + 1)
         if len(data) > LARGEST_CONFIG:
             raise ConfigError("Too large for a config file. Keep it under 100 kB")
-        lines = decode(data).rstrip().split("\n")
+        lines = decode(data.decode(encoding, "replace") if encoding else data).rstrip().split("\n")
     except FileNotFoundError:
         raise ConfigError("No such file. Check the name") from None
     except OSError as error:

@@ -56,11 +56,11 @@ _MEANT = {
 }
 
 
-def load(path: Path) -> Settings:
-    """Reads the settings from a file, and raises `ConfigError` at the first mistake."""
+def load(path: Path, encoding: str | None = None) -> Settings:
+    """Reads the settings, in any encoding unless one is given. The first mistake raises `ConfigError`."""
     try:
         mistakes: list[str] = []
-        settings = _read_settings(read_tables(path).items(), mistakes)
+        settings = _read_settings(read_tables(path, encoding).items(), mistakes)
         if mistakes:
             raise ConfigError(mistakes[0])
         return _wired(settings)

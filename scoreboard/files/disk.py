@@ -74,6 +74,17 @@ def make_folder(path: Path) -> None:
     sync(path.parent)
 
 
+def is_in_memory(folder: Path) -> bool:
+    """Says whether a folder is on tmpfs, or under an overlay, which is how a root is made read-only."""
+    try:
+        device, mounts = folder.stat().st_dev, Path("/proc/self/mountinfo").read_bytes().splitlines()
+    except OSError:
+        return False
+    number = f"{os.major(device)}:{os.minor(device)}".encode()
+    kinds = {line.partition(b" - ")[2].split()[0] for line in mounts if line.split()[2] == number}
+    return not kinds.isdisjoint((b"overlay", b"tmpfs"))
+
+
 def names_in(folder: Path) -> list[str]:
     try:
         return os.listdir(folder)

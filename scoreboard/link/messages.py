@@ -28,6 +28,7 @@ from scoreboard.model.inputs import (
     Seen,
     SetHouse,
     SetRoster,
+    UpkeepOffer,
 )
 from scoreboard.model.typed_results import TypedResult
 from scoreboard.snooker import UnreadableError
@@ -82,7 +83,7 @@ class ListMatches(NamedTuple):
     """Asks for the latest matches, for the owner to amend."""
 
 
-News = Notice | RosterOffer | FromCamera
+News = Notice | RosterOffer | UpkeepOffer | FromCamera
 """Inputs that are answered as soon as they are queued. A `Change` is answered only once it is saved."""
 FromPages = Watch | Tap | StartMatch | AskWhatIsNext | ListMatches
 """What `app/phones.py` answers."""
@@ -164,6 +165,8 @@ def _checked(message: Message) -> Message:
         case Seen():
             for found in message.survey.findings:
                 check_route(found.way.route, message.survey.layout.table)
+        case UpkeepOffer():
+            return message._replace(title=_short(message.title), text=_short(message.text))
         case SetHouse():
             return message._replace(house=house_of(message.house._asdict()))
         case Rename():

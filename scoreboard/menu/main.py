@@ -17,11 +17,12 @@ from scoreboard.menu import (
     rulings,
     selftest,
     team_night,
+    upkeep,
     visits,
 )
 from scoreboard.menu.choose_players import change_players
 from scoreboard.menu.pages import Item, at_once, pick, run_item
-from scoreboard.model.inputs import Key, Press, RosterOffer, Shortcut
+from scoreboard.model.inputs import Key, Offer, Press, RosterOffer, Shortcut
 from scoreboard.model.storage import ClosedError, Phones
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
@@ -51,8 +52,9 @@ class MenuItem(NamedTuple):
 class MainMenu:
     """The referee's `Menu`. `phones` is `None` on a board with no web pages."""
 
-    def __init__(self, phones: Phones | None) -> None:
+    def __init__(self, phones: Phones | None, ask_root: upkeep.AskRoot) -> None:
         self._phones = phones
+        self._ask_root = ask_root
 
     def open(self, ctx: Context) -> Dialog[None]:
         offered: list[Item[None]] = [
@@ -107,8 +109,10 @@ class MainMenu:
                 return _in_open_match(partial(visits.repair_visit, visit=visit))(ctx)
         raise Refused("That visit has changed. Look, and tap again")
 
-    def confirm_roster(self, ctx: Context, offer: RosterOffer) -> Dialog[None]:
-        return club.confirm_roster(ctx, offer)
+    def confirm(self, ctx: Context, offer: Offer) -> Dialog[None]:
+        if isinstance(offer, RosterOffer):
+            return club.confirm_roster(ctx, offer)
+        return upkeep.confirm(ctx, offer, self._ask_root)
 
     def next_pairing(self, ctx: Context) -> Dialog[None]:
         return team_night.next_pairing(ctx, ctx.rules)

@@ -192,6 +192,22 @@ class RosterOffer(NamedTuple):
     """What the confirmation says about the file, such as which of its columns were used."""
 
 
+UpkeepJob = Literal["upgrade", "settings", "restore"]
+
+
+class UpkeepOffer(NamedTuple):
+    """A file from a stick, with which root will do a job once the owner has given his PIN on the keys."""
+
+    at: float
+    job: UpkeepJob
+    checksum: str
+    title: str
+    text: str
+
+
+Offer = RosterOffer | UpkeepOffer
+
+
 class NewMatch(NamedTuple):
     """A script's tags, or a phone's form."""
 
@@ -263,8 +279,6 @@ class Stop(NamedTuple):
 Change = Rename | Amend | SetHouse | SetRoster
 """What the owner or a phone changes beside the score."""
 FromCamera = Seen | CameraState
-Input = (
-    Press | Shortcut | Drop | FromCamera | Fault | Notice | RosterOffer | NewMatch | Correct | Change | Stop
-)
+Input = Press | Shortcut | Drop | FromCamera | Fault | Notice | Offer | NewMatch | Correct | Change | Stop
 Post = Callable[[Input], None]
 """Queues an input. It never blocks or raises, and any thread may call it."""

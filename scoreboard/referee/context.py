@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from scoreboard.config.settings import Limits
-from scoreboard.model.inputs import RosterOffer, Shortcut
+from scoreboard.model.inputs import Offer, Shortcut
 from scoreboard.model.storage import Club, Entry, Matches
 from scoreboard.referee.clocks import Clocks
 from scoreboard.referee.deadlines import Deadlines
@@ -30,7 +30,7 @@ class Menu(Protocol):
 
     def open_item(self, ctx: "Context", shortcut: Shortcut) -> Dialog[None]: ...
 
-    def confirm_roster(self, ctx: "Context", offer: RosterOffer) -> Dialog[None]: ...
+    def confirm(self, ctx: "Context", offer: Offer) -> Dialog[None]: ...
 
     def next_pairing(self, ctx: "Context") -> Dialog[None]: ...
 
@@ -44,6 +44,8 @@ class Owner(Protocol):
     def has_pin(self) -> bool: ...
 
     def ask_pin(self, purpose: str) -> Dialog[None]: ...
+
+    def take_pin(self, purpose: str) -> Dialog[str]: ...
 
 
 class Context(NamedTuple):

@@ -1,6 +1,6 @@
 """Sends a key to the open question, to the menu, or to its meaning in play."""
 
-from scoreboard.model.inputs import Key, Press, RosterOffer
+from scoreboard.model.inputs import Key, Offer, Press, UpkeepOffer
 from scoreboard.referee import numbers, pots, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
@@ -16,14 +16,24 @@ _AFTER_A_FOUL = (Key.AGAIN, Key.REPLACE, Key.REDOFF, Key.FREE)
 
 class Keys:
     def __init__(self, ctx: Context) -> None:
-        self.roster: RosterOffer | None = None
-        """A new roster that waits for MENU."""
+        self._offers: dict[str, Offer] = {}
+        """What waits for MENU: the latest roster, and each file for upkeep by its checksum."""
         self._ctx = ctx
         self._menu: Dialog[None] | None = None
 
     @property
     def is_menu_open(self) -> bool:
         return self._menu in self._ctx.dialogs
+
+    @property
+    def reminder(self) -> str:
+        """Says that an offer is waiting, if one is."""
+        if not self._offers:
+            return ""
+        return f"{'New roster' if 'roster' in self._offers else 'For the owner'}: press MENU"
+
+    def keep_offer(self, offer: Offer) -> None:
+        self._offers[offer.checksum if isinstance(offer, UpkeepOffer) else "roster"] = offer
 
     def close_number(self, press: Press) -> None:
         """Ends a break's number at any key that is no part of it. That key then has its usual meaning."""
@@ -62,9 +72,9 @@ class Keys:
 
     def _run_menu(self, item: Dialog[None] | None) -> Dialog[None]:
         ctx, dialogs = self._ctx, self._ctx.dialogs
-        if self.roster and not item:
-            offer, self.roster = self.roster, None
-            yield from ctx.menu.confirm_roster(ctx, offer)
+        if self._offers and not item:
+            while self._offers:
+                yield from ctx.menu.confirm(ctx, self._offers.pop(next(iter(self._offers))))
             return
         covered, head, rules = dialogs.top, ctx.head, ctx.rules
         try:

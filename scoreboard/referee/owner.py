@@ -66,6 +66,10 @@ class OwnerAtKeys:
         """Returns once the owner is known to be at the keys. `purpose` follows "To" on the page."""
         if (self._has_right and self._deadlines.now <= self._last_key_at + STILL) or not self.has_pin:
             return
+        yield from self.take_pin(purpose)
+
+    def take_pin(self, purpose: str) -> Dialog[str]:
+        """Asks for the PIN even if it has just been given, and returns it, for a job that root checks too."""
         place = self.place
         while True:
             digits = yield from self._digits(purpose, place)
@@ -75,7 +79,7 @@ class OwnerAtKeys:
                 self._reply.refuse(str(error))
             else:
                 self._has_right = True
-                return
+                return digits
 
     def _digits(self, purpose: str, place: str) -> Dialog[str]:
         typed = ""

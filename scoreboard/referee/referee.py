@@ -136,7 +136,7 @@ class Referee:
             faults=(*self._notices.faults, *filter(None, [ctx.house.trouble])),
             brightness=ctx.house.settings.brightness,
             qr=ask.qr if ask else (),
-            notice=sentences(notice, "New roster: press MENU" if self._router.keys.roster else ""),
+            notice=sentences(notice, self._router.keys.reminder),
             lesson=self._lesson,
             pattern=ask.pattern if ask else None,
             is_asleep=ctx.pause.is_idle and not notice and not (ask and ask.is_aside),

@@ -2,7 +2,19 @@
 
 from collections.abc import Callable
 
-from scoreboard.model.inputs import Change, Correct, Drop, Fault, Key, NewMatch, Press, RosterOffer, Shortcut
+from scoreboard.model.inputs import (
+    Change,
+    Correct,
+    Drop,
+    Fault,
+    Key,
+    NewMatch,
+    Offer,
+    Press,
+    RosterOffer,
+    Shortcut,
+    UpkeepOffer,
+)
 from scoreboard.model.storage import ClosedError
 from scoreboard.model.view import Sound
 from scoreboard.referee import changes, drops, numbers, pots
@@ -29,9 +41,7 @@ class Router:
         self._last_press: Press | None = None
         self._respond(self._ask_again)
 
-    def route(
-        self, event: Press | Shortcut | Drop | RosterOffer | NewMatch | Correct | Change
-    ) -> Sound | None:
+    def route(self, event: Press | Shortcut | Drop | Offer | NewMatch | Correct | Change) -> Sound | None:
         match event:
             case Press():
                 return None if self._is_bounce(event) else self._press(event)
@@ -39,7 +49,7 @@ class Router:
                 return self._respond(lambda: self._open_item(event))
             case Drop():
                 return self._drop(event)
-            case RosterOffer():
+            case RosterOffer() | UpkeepOffer():
                 return self._offer(event)
             case NewMatch() | Correct():
                 self._follow_script(event)
@@ -141,10 +151,10 @@ class Router:
         self.trips.forget()
         self.keys.open_menu(ctx.menu.open_item(ctx, shortcut))
 
-    def _offer(self, offer: RosterOffer) -> Sound | None:
-        """Asks about a new roster. In mid-frame it waits for MENU, or the next red would answer it."""
+    def _offer(self, offer: Offer) -> Sound | None:
+        """Asks about what is offered. In mid-frame it waits for MENU, or the next red would answer it."""
         ctx = self._ctx
-        self.keys.roster = offer
+        self.keys.keep_offer(offer)
         if open_question(ctx) or not (ctx.pause.is_idle or ctx.position.at_break or ctx.position.frame_over):
             return None
         return self._respond(self.keys.open_menu)

@@ -32,6 +32,7 @@ from scoreboard.stick.layout import downloads_on, folder_name
 from scoreboard.stick.match_files import MatchFiles
 from scoreboard.stick.roster_edits import Seen, put_roster
 
+REPORT = "doctor.txt"
 OWN_SHARE = 0.7
 """How much of the work is taken to be this board's folder, when there are others."""
 
@@ -59,10 +60,11 @@ def export(
     on_progress: OnProgress = lambda share: None,
     seen: Seen | None = None,
     config: bytes = b"",
+    report: bytes = b"",
 ) -> Exported:
     """Downloads into the folder that `find_destination` named.
 
-    `seen` comes from `roster_edits.propose`, and `config` from `config_copy`.
+    `seen` comes from `roster_edits.propose`, `config` from `config_copy`, and `report` from the doctor.
     """
     stick.make_folder(name)
     with stick.child(name) as folder:
@@ -87,6 +89,8 @@ def export(
             book = Book(index.db, title, aliases_of(data), seasons=house_file.seasons(data))
             book.competitions = competitions
             with FolderUpdate(folder, notes) as update:
+                if report:
+                    update.put(REPORT, report)
                 problems = _put_own(
                     index, book, update, seen, config, lambda share: on_progress(own_share * share)
                 )

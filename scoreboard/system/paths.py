@@ -16,6 +16,12 @@ CONFIG = Path("/etc/scoreboard/config.toml")
 PROGRAM = Path("/opt/scoreboard")
 CURRENT = PROGRAM / "current"
 """A link to the virtual environment in use."""
+PROVEN = PROGRAM / "proven"
+"""A link to the last one that was seen to start. It differs from `CURRENT` only in mid-upgrade."""
+UPKEEP = Path("/var/lib/scoreboard-upkeep")
+"""Root's own notes and its copy of the PIN's hash. The board's user cannot write here."""
+OUTCOME = UPKEEP / "outcome.txt"
+"""What the last job of upkeep had to say."""
 COMMAND = Path("/usr/local/bin/scoreboard")
 UNITS = Path("/etc/systemd/system")
 UDEV_RULES = Path("/etc/udev/rules.d/70-scoreboard.rules")
@@ -23,4 +29,5 @@ UDEV_RULES = Path("/etc/udev/rules.d/70-scoreboard.rules")
 GPIO_CHIPS = (Path("/dev/gpiochip0"), Path("/dev/gpiochip4"))
 """Where gpiozero looks for the header. The second is for a Pi 5, and the udev rules see that it exists."""
 PI_MODEL = Path("/proc/device-tree/model")
-BOOT_CONFIG = Path("/boot/firmware/config.txt")
+BOOT = Path("/boot/firmware")
+BOOT_CONFIG = BOOT / "config.txt"

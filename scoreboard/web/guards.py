@@ -9,7 +9,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from scoreboard.config.settings import Web
-from scoreboard.web import limits, phone_use, rights
+from scoreboard.web import hotspot, limits, phone_use, rights, upkeep
 from scoreboard.web.link import LOST, BoardLostError
 from scoreboard.web.site import SITE, is_owner, page, phone_of, redirect
 
@@ -21,6 +21,8 @@ _POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'"
 
 @web.middleware
 async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if answer := hotspot.answer_to_check(request):
+        return answer
     try:
         _check_names(request)
     except web.HTTPError as error:
@@ -85,7 +87,8 @@ def _check_rights(request: web.Request) -> web.Response | None:
 
 async def _read_body(request: web.Request) -> None:
     """Reads the body within its limits, so that no page waits on a slow client or meets a bad form."""
-    if not request.body_exists:
+    # The page for upkeep reads its own body, which is too large to hold.
+    if not request.body_exists or (request.method, request.path) == ("POST", upkeep.PATH):
         return
     is_upload = request.path in _LARGE_FORMS
     most = limits.LARGEST_UPLOAD if is_upload else limits.LARGEST_BODY

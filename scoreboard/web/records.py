@@ -20,6 +20,7 @@ from urllib.parse import quote
 from aiohttp import web
 
 from scoreboard.club.house_file import table_name
+from scoreboard.link.upkeep import doctors_report
 from scoreboard.records.live import LiveRecords
 from scoreboard.records.parallel import run_in_background
 from scoreboard.records.paths import FRONT_PAGE
@@ -165,7 +166,7 @@ def _make_zip(folder: Path, data: Path, board: str, config: bytes) -> str:
         name = find_destination(stick, board, data)
         for other in set(stick.names()) - {name, _SCRATCH}:
             shutil.rmtree(folder / other, ignore_errors=True)
-        name = export(data, stick, name, board, config=config).folder
+        name = export(data, stick, name, board, config=config, report=doctors_report()).folder
     with zipfile.ZipFile(folder / _ANSWER, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted((folder / name).rglob("*")):
             archive.write(path, path.relative_to(folder))

@@ -49,6 +49,7 @@ RULES = {
     "/owner/house": Who.OWNER,
     "/owner/phones": Who.OWNER,
     "/owner/results": Who.OWNER,
+    "/owner/upkeep": Who.OWNER,
     "/owner/roster": Who.OWNER,
     "/owner/roster/before": Who.OWNER,
     "/owner/roster/confirm": Who.OWNER,

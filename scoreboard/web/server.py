@@ -18,6 +18,7 @@ import scoreboard
 from scoreboard.config.settings import Settings
 from scoreboard.web import guards, limits, owner, results
 from scoreboard.web.competition_pages import CompetitionPages
+from scoreboard.web.hotspot import listen_for_checks
 from scoreboard.web.link import Link
 from scoreboard.web.network import address_for_phones
 from scoreboard.web.records import Records
@@ -25,6 +26,7 @@ from scoreboard.web.remote import Remote
 from scoreboard.web.roster_pages import RosterPages
 from scoreboard.web.sign_in import SignIn
 from scoreboard.web.site import SITE, Site
+from scoreboard.web.upkeep import Upkeep
 from scoreboard.web.watching import Watching
 
 PACKAGE = Path(scoreboard.__file__).parent
@@ -65,7 +67,8 @@ def _application(site: Site, cache: Path) -> web.Application:
     app[SITE] = site
     app.on_response_prepare.append(guards.add_headers)
     records = Records(cache)
-    for part in (Watching(), SignIn(site.data), Remote(), RosterPages(), CompetitionPages(records), records):
+    for_owner = (RosterPages(), CompetitionPages(records), Upkeep(site.data))
+    for part in (Watching(), SignIn(site.data), Remote(), *for_owner, records):
         app.add_routes(part.routes())
     app.add_routes([*owner.routes, *results.routes])
     app.router.add_static("/static/", PACKAGE / "web/static")
@@ -88,11 +91,15 @@ async def _serving(listener: socket.socket, app: web.Application) -> AsyncIterat
     await runner.setup()
     handlers = runner.server
     assert handlers
-    server = await asyncio.get_running_loop().create_server(lambda: limits.Admission(handlers), sock=listener)
+    servers = [
+        await asyncio.get_running_loop().create_server(lambda: limits.Admission(handlers), sock=one)
+        for one in filter(None, [listener, listen_for_checks(listener.getsockname()[1])])
+    ]
     try:
         yield
     finally:
-        server.close()
+        for server in servers:
+            server.close()
         await runner.cleanup()
 
 

@@ -35,7 +35,6 @@ class Pi:
             "systemctl show --property=StatusText": "Playing\n",
             "systemctl is-enabled": "enabled",
             "vcgencmd get_throttled": "throttled=0x0\n",
-            "findmnt --noheadings": "ext4\n",
         }
         self.machine = Machine(True, root, self._run)
         for path in (*service.FILES, paths.COMMAND, "/dev/spidev0.0", "/run/systemd/timesync/synchronized"):

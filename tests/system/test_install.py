@@ -18,6 +18,7 @@ from scoreboard.system.install.steps import install, uninstall
 
 BOOT_CONFIG = "#dtparam=spi=on\ndtoverlay=vc4-kms-v3d\n\n[cm5]\ndtoverlay=dwc2\n"
 QUESTIONS = ("dpkg-query", "dpkg --print", "getent", "stat", "systemctl show")
+LOOKS = tuple(program.PIN_LIBRARIES.values())
 DATA = Path("/var/lib/scoreboard")
 I2C_PANEL = '[[panel]]\ntype = "ssd1309"\nbus = "i2c"\n'
 LOCKED = "E: Could not get lock /var/lib/apt/lists/lock. It is held by process 812 (apt-get)\n"
@@ -31,7 +32,7 @@ class Pi:
         self.folder, self.root = folder, folder / "root"
         self.commands, self.packages = [], {"python3-venv"}
         self.accounts = {("group", name) for name in paths.DEVICE_GROUPS}
-        self.failing = None
+        self.failing, self.hollow = None, set()
         self.architecture, self.locked_tries = "arm64", 0
         self.bad_version = self.running = None
         self.at = self.machine().at
@@ -94,6 +95,9 @@ class Pi:
                 self.accounts.add(("group" if command == "groupadd" else "passwd", name))
             case [_, "-m", "venv", *_, home]:
                 Path(home).mkdir(parents=True)
+            case [_, "-I", "-B", "-c", script] if script in LOOKS:
+                working = self.packages - self.hollow
+                return (0 if script in map(program.PIN_LIBRARIES.get, working) else 1), ""
             case [python, "-I", "-B", "-c", web.IMPORTS]:
                 return (0 if (Path(python).parents[1] / "web").exists() else 1), ""
             case [python, "-I", _, "install", *_, source] if source in web.PACKAGES:
@@ -165,7 +169,7 @@ def test_a_dry_run_only_asks(board, capsys):
     before = board.files()
     board.install(is_dry=True)
     assert board.files() == before
-    assert all(command.startswith(QUESTIONS) for command in board.commands)
+    assert all(command.startswith(QUESTIONS) or command.endswith(LOOKS) for command in board.commands)
     said = capsys.readouterr().out
     assert f"would write {paths.BOOT_CONFIG}" in said
     assert "would run useradd" in said
@@ -176,7 +180,7 @@ def test_a_dry_upgrade_and_a_dry_uninstall_change_nothing(installed):
     installed.install(version="2", is_dry=True)
     uninstall(installed.machine(is_dry=True))
     assert installed.files() == before
-    assert all(command.startswith(QUESTIONS) for command in installed.commands)
+    assert all(command.startswith(QUESTIONS) or command.endswith(LOOKS) for command in installed.commands)
 
 
 def test_an_upgrade_keeps_the_config_and_the_matches(installed, capsys):
@@ -274,11 +278,12 @@ def test_only_the_buses_in_use_are_on(board, config, lines):
 
 def test_offline_and_off_a_pi(board, capsys):
     board.at(paths.PI_MODEL).unlink()
+    board.at(paths.BOOT_CONFIG).unlink()
+    board.packages |= {"python3-lgpio", "python3-evdev"}
     board.accounts -= {("group", "gpio"), ("group", "spi"), ("group", "i2c")}
     board.install(f"[numpad]\nenabled = true\n{I2C_PANEL}", "1")
     assert "Skipping lgpio, spidev, SPI, I2C" in capsys.readouterr().out
-    assert board.at(paths.BOOT_CONFIG).read_text() == BOOT_CONFIG
-    assert [command.split("recommends ")[-1] for command in board.ran("apt-get")] == ["python3-evdev"]
+    assert not board.at(pi.WATCHDOG).exists() and not board.ran("apt-get")
     assert board.ran("--no-index")
     assert board.ran("--groups=video,input,dialout ")
     assert board.running == "1"
@@ -305,7 +310,7 @@ def test_a_refusal_comes_before_any_change(board, config, files, message):
     with pytest.raises(InstallError, match=message):
         board.install(config)
     assert board.files() == before
-    assert all(command.startswith(QUESTIONS) for command in board.commands)
+    assert all(command.startswith(QUESTIONS) or command.endswith(LOOKS) for command in board.commands)
 
 
 def test_a_32_bit_system_is_refused_before_anything_changes(board):
@@ -314,7 +319,7 @@ def test_a_32_bit_system_is_refused_before_anything_changes(board):
     with pytest.raises(InstallError, match=r"32-bit.*Lite \(64-bit\)"):
         board.install()
     assert board.files() == before
-    assert all(command.startswith(QUESTIONS) for command in board.commands)
+    assert all(command.startswith(QUESTIONS) or command.endswith(LOOKS) for command in board.commands)
 
 
 def test_a_board_that_already_runs_on_32_bits_can_be_upgraded(installed):
@@ -361,12 +366,39 @@ install(Machine(True, Path("{board.root}"), lambda _: (1, "")), None, Path("{whe
 
 def test_without_wheels_the_library_that_reads_the_config_comes_from_apt(board, monkeypatch):
     monkeypatch.setattr(program.importlib.util, "find_spec", lambda _: None)
-    with pytest.raises(InstallError, match=f"sudo apt install {program.DECODER}"):
-        board.install(is_dry=True)
     with pytest.raises(InstallError, match="no charset_normalizer wheel"):
         board.install(version="1")
     board.install()
     assert program.DECODER in board.packages
+
+
+def test_a_dry_run_needs_no_library_at_all(board):
+    script = f"""
+from pathlib import Path
+from scoreboard.cli.install import Machine, install
+install(Machine(True, Path("{board.root}"), lambda _: (1, "")), None, None)
+"""
+    bare = [sys.executable, "-S", "-c", script]
+    done = subprocess.run(bare, cwd=program.RUNNING_FROM, capture_output=True, text=True)
+    assert "dtparam=spi=on" in done.stdout and "That was a dry run" in done.stdout, done.stderr
+
+
+def test_in_a_chroot_the_systems_files_say_that_it_is_a_pi(board):
+    board.at(paths.PI_MODEL).unlink()
+    shutil.rmtree(board.at(Path("/run/systemd")))
+    board.install(version="1")
+    assert "python3-lgpio" in board.packages
+    assert "\ndtparam=spi=on" in board.at(paths.BOOT_CONFIG).read_text()
+
+
+@pytest.mark.parametrize("package", program.PIN_LIBRARIES)
+def test_a_library_that_the_config_needs_must_work(board, package):
+    board.hollow = {package}
+    with pytest.raises(InstallError, match=f"{package}, and this system has none that works"):
+        board.install(version="1")
+    assert not board.at(paths.CURRENT).is_symlink()
+    board.install(f'[keys]\nwiring = "none"\n[buzzer]\ntype = "none"\n{MONITOR}', "1")
+    assert board.running == "1"
 
 
 def test_a_folder_of_wheels_must_hold_ours(board, tmp_path):

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from scoreboard.config.edit import with_pages
 from scoreboard.config.load import DEFAULT_CONFIG, load
 from scoreboard.system import paths
-from scoreboard.system.install import hotspot, service, web
+from scoreboard.system.install import hotspot, identity, service, web
 from scoreboard.system.install.machine import InstallError
 from scoreboard.system.install.steps import uninstall
 from tests.system.test_install import Pi
@@ -58,7 +59,7 @@ def test_only_that_one_setting_changes(tmp_path, config):
     path = tmp_path / "config.toml"
     path.write_bytes(config)
     before = load(path)
-    path.write_bytes(web.with_pages(config, True))
+    path.write_bytes(with_pages(config, True))
     assert load(path) == before._replace(web=before.web._replace(enabled=True))
 
 
@@ -74,7 +75,11 @@ def test_a_hotspot_has_a_password_of_its_own_that_only_root_can_read(board, caps
     profile.read(board.at(hotspot.PROFILE))
     password = profile["wifi-security"]["psk"]
     assert board.ran("do_wifi_country GB") and password in capsys.readouterr().out
-    assert bytes(map(int, profile["wifi"]["ssid"].split(";")[:-1])) == b"Table; 1"
+    assert (
+        bytes(map(int, profile["wifi"]["ssid"].split(";")[:-1]))
+        == f"Table; 1 {identity.short_id(board.machine())}".encode()
+    )
+    assert "/connectivitycheck.gstatic.com/" in board.at(hotspot.NAMES).read_text()
     assert board.at(hotspot.PROFILE).stat().st_mode & 0o077 == 0
     board.install(pages=True, country="GB")
     assert password in board.at(hotspot.PROFILE).read_text()

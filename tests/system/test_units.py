@@ -10,7 +10,7 @@ from scoreboard.config.load import DEFAULT_CONFIG, load
 from scoreboard.system import paths
 from scoreboard.system.install import service, web
 
-UNITS = sorted(service.SHIPPED.glob("*.service"))
+UNITS = sorted([*service.SHIPPED.glob("*.service"), *service.SHIPPED.glob("*.socket")])
 
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
 

@@ -13,7 +13,7 @@ from scoreboard.system.doctor.findings import Finding, Report, about
 from scoreboard.system.install.machine import Machine
 
 
-def examine(machine: Machine, config: Path | None, data: Path | None) -> Report:
+def examine(machine: Machine, config: Path | None, data: Path | None, tries_parts: bool = True) -> Report:
     """Runs every check. With no `config` the defaults apply, and with no `data` the config's folder."""
     settings, finding = _read_config(config)
     yield "Config", finding
@@ -41,7 +41,10 @@ def examine(machine: Machine, config: Path | None, data: Path | None) -> Report:
         # A guess at the wiring could drive a pin that is wired to something else.
         yield "Parts", Finding("note", "not tried until the config is right")
         return
-    yield from _examine_parts(machine, settings, data, state)
+    if tries_parts:
+        yield from _examine_parts(machine, settings, data, state)
+    else:
+        yield from parts.look_at_parts(machine, settings)
     if settings.pockets.type == "nodes":
         yield from about("Calibration", parts.check_calibration(settings.pockets, data))
     if settings.numpad.enabled:

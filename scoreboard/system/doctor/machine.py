@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.club.calendar import Calendar
+from scoreboard.files import disk
 from scoreboard.system import paths
 from scoreboard.system.doctor.findings import Finding
 from scoreboard.system.install import service
@@ -85,7 +86,7 @@ def check_data(machine: Machine, data: Path, user: User) -> Iterator[Finding]:
     elif free < LEAST_FREE:
         fix = "Run `sudo apt clean` and `sudo journalctl --vacuum-size=20M`, or move to a larger card."
         yield Finding("FAIL", f"{data} has only {free // MEGABYTE} MB free", fix)
-    elif is_installed(machine) and _file_system(machine, nearest) in ("overlay", "tmpfs"):
+    elif is_installed(machine) and disk.is_in_memory(nearest):
         fix = 'Give the matches a partition of their own: see "A read-only root" in docs/installing.md.'
         yield Finding("FAIL", f"{data} is kept in memory, and is lost at every boot", fix)
     else:
@@ -97,10 +98,6 @@ def _contents(data: Path) -> Iterator[Path]:
     # Not everything: where the folder is a whole partition, lost+found is root's.
     inside = chain(data.glob("*.*"), data.glob("matches"), data.glob("matches/**/*"))
     return (path for path in chain([data], inside) if path.exists())
-
-
-def _file_system(machine: Machine, folder: Path) -> str:
-    return (machine.ask("findmnt", "--noheadings", "--output=FSTYPE", "--target", folder) or "").strip()
 
 
 def check_clock(machine: Machine, data: Path) -> Iterator[Finding]:

@@ -1,15 +1,23 @@
 """A Wi-Fi network of the board's own, for a club that has none."""
 
+import os
 import re
 import secrets
 import uuid
 from pathlib import Path
 
+from scoreboard.system.install import identity, service
 from scoreboard.system.install.machine import InstallError, Machine
 
 NETWORK_MANAGER = Path("/usr/bin/nmcli")
 PROFILE = Path("/etc/NetworkManager/system-connections/scoreboard.nmconnection")
 ADDRESS = "10.42.0.1"
+NAMES = Path("/etc/NetworkManager/dnsmasq-shared.d/scoreboard.conf")
+CHECKED_NAMES = (
+    *("connectivitycheck.gstatic.com", "connectivitycheck.android.com", "clients3.google.com"),
+    *("www.google.com", "play.googleapis.com"),
+)
+"""The names at which Android looks for the internet. The pages answer for them."""
 LONGEST_NAME = 32
 """Bytes in a network's name."""
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -19,7 +27,9 @@ _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 def check(machine: Machine, country: str) -> None:
     if not re.fullmatch("[A-Z]{2}", country):
         raise InstallError("--hotspot takes your country's two letters, such as GB or US.")
-    if not machine.at(NETWORK_MANAGER).exists() or not machine.at(Path("/sys/class/net/wlan0")).exists():
+    # In a chroot the radios that can be seen are another computer's.
+    has_radio = machine.at(Path("/sys/class/net/wlan0")).exists() or not service.has_systemd(machine)
+    if not machine.at(NETWORK_MANAGER).exists() or not has_radio:
         raise InstallError("A hotspot needs NetworkManager and a Wi-Fi radio called wlan0.")
 
 
@@ -58,11 +68,25 @@ method=disabled
 """.encode()
 
 
+def name_and_password(machine: Machine) -> tuple[str, str] | None:
+    """Reads them back from the hotspot's profile, if there is one."""
+    found = re.search(rb"(?ms)^ssid=([\d;]*)$.*^psk=(\S+)$", machine.read(PROFILE) or b"")
+    return (bytes(map(int, found[1].split(b";")[:-1])).decode(), found[2].decode()) if found else None
+
+
+def answer_checks(machine: Machine) -> None:
+    """Sends a phone's check for the internet to the board. With no answer, Android prefers mobile data."""
+    has_hotspot = os.path.exists(machine.at(PROFILE))
+    machine.put(NAMES, f"address=/{'/'.join(CHECKED_NAMES)}/{ADDRESS}\n".encode() if has_hotspot else None)
+
+
 def set_up(machine: Machine, country: str, table: str, port: int) -> None:
     """Sets up the hotspot for the next boot, as starting it at once would cut off an install over Wi-Fi."""
-    network = table.encode()[:LONGEST_NAME].decode(errors="ignore")
-    known = None if machine.is_dry else re.search(rb"(?m)^psk=(.+)$", machine.read(PROFILE) or b"")
-    password = known[1].decode() if known else "".join(secrets.choice(_LETTERS) for _ in range(12))
+    # Boards with the same name must not have the same network, or a phone would wander between them.
+    ending = f" {identity.short_id(machine)}"
+    network = table.encode()[: LONGEST_NAME - len(ending)].decode(errors="ignore") + ending
+    known = None if machine.is_dry else name_and_password(machine)
+    password = known[1] if known else "".join(secrets.choice(_LETTERS) for _ in range(12))
     # The radio stays blocked until it is told its country.
     if machine.is_pi:
         machine.run("raspi-config", "nonint", "do_wifi_country", country)

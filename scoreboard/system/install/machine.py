@@ -14,6 +14,8 @@ Runner = Callable[[list[str]], tuple[int, str]]
 """Runs a command, and gives its status and all that it printed."""
 
 LINES_OF_A_FAILURE = 15
+PI_OS_MARK = Path("/etc/rpi-issue")
+COMPLAINT = "scoreboard: "
 
 
 class InstallError(Exception):
@@ -49,6 +51,9 @@ class Machine:
 
     @property
     def is_pi(self) -> bool:
+        """Goes by the system's own files first, since in a chroot the hardware is another computer's."""
+        if any(self.at(path).exists() for path in (paths.BOOT_CONFIG, PI_OS_MARK)):
+            return True
         return (self.read(paths.PI_MODEL) or b"").startswith(b"Raspberry Pi")
 
     def at(self, path: Path) -> Path:
@@ -79,6 +84,18 @@ class Machine:
                 last = output.splitlines()[-LINES_OF_A_FAILURE:]
                 raise InstallError("\n  ".join([f"This failed: {shlex.join(command)}", *last]))
 
+    def run_ours(self, *words: str | Path) -> str:
+        """Runs a command of the scoreboard's, and gives what it printed.
+
+        A failure is worded by its complaint alone, because the rest of what it printed may hold a password.
+        """
+        status, output = self._runner([str(word) for word in words])
+        if status:
+            lines = output.splitlines()
+            complaint = [line.removeprefix(COMPLAINT) for line in lines if line.startswith(COMPLAINT)]
+            raise InstallError("\n".join(complaint or lines[-1:]))
+        return output
+
     def put(self, path: Path, content: bytes | None, is_secret: bool = False) -> bool:
         """Writes a file, or for None removes it. Gives whether that was a change."""
         # A dry run may not be root, and then cannot read a secret.
@@ -107,6 +124,10 @@ class Machine:
     def make_folder(self, path: Path) -> None:
         if not self.at(path).is_dir() and self._may(f"create {path}"):
             disk.make_folder(self.at(path))
+
+    def copy_folder(self, source: Path, path: Path) -> None:
+        if self._may(f"copy {source} to {path}"):
+            shutil.copytree(source, self.at(path))
 
     def remove(self, path: Path) -> None:
         found = self.at(path)

@@ -7,8 +7,9 @@ import sys
 import time
 from pathlib import Path
 
+from scoreboard.config.pins import bus_of, claims
 from scoreboard.config.settings import Settings
-from scoreboard.system import paths
+from scoreboard.system import bundle, paths
 from scoreboard.system.install.machine import InstallError, Machine
 
 PYTHON = Path("/usr/bin/python3")
@@ -17,8 +18,19 @@ PIP_WHEELS = Path("/usr/share/python-wheels")
 RUNNING_FROM = Path(__file__).resolve().parents[3]
 IMPORTS = (
     "import charset_normalizer, gpiozero, jinja2, luma.led_matrix.device, luma.oled.device, "
-    "PIL.ImageFont, serial, scoreboard.app.service"
+    "PIL.ImageFont, serial, scoreboard.app.service, scoreboard.cli.upkeep"
 )
+
+PIN_LIBRARIES = {
+    # Importing lgpio makes a FIFO in the working folder. PyPI has an empty module of the same name.
+    "python3-lgpio": (
+        "import contextlib, tempfile\n"
+        "with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):\n"
+        "    from lgpio import gpiochip_open"
+    ),
+    "python3-spidev": "from spidev import SpiDev",
+}
+"""Each package, with a script that fails unless its library works."""
 
 DECODER = "python3-charset-normalizer"
 APT_PATIENCE = 300
@@ -27,23 +39,22 @@ APT_LOCKS = ("/lists/lock", "/archives/lock")
 """apt waits for dpkg's lock when it is told to, but never for these. It names them in every language."""
 
 
-def provide_decoder(machine: Machine, wheels: Path | None) -> None:
-    """Provides the one library that reading the config takes, if the system's bare Python lacks it."""
+def provide_decoder(machine: Machine, wheels: Path | None) -> bool:
+    """Provides the one library that reading the config takes, and says whether it could. A dry run cannot."""
     if importlib.util.find_spec("charset_normalizer"):
-        return
+        return True
     if wheels:
         if (wheel := max(wheels.glob("charset_normalizer-*.whl"), default=None)) is None:
             raise InstallError(
                 f"--wheels: {wheels} has no charset_normalizer wheel. Gather the wheels again."
             )
         sys.path.append(str(wheel))
-    elif machine.is_dry:
-        raise InstallError(f"A dry run cannot read the config until you run: sudo apt install {DECODER}")
-    else:
-        machine.say(f"Packages: installing {DECODER}, to read the config")
-        _apt(machine, "update")
-        _apt(machine, "install", "--no-install-recommends", DECODER)
-        importlib.invalidate_caches()
+        return True
+    machine.say(f"Packages: installing {DECODER}, to read the config")
+    _apt(machine, "update")
+    _apt(machine, "install", "--no-install-recommends", DECODER)
+    importlib.invalidate_caches()
+    return not machine.is_dry
 
 
 def find_source(machine: Machine, wheels: Path | None) -> Path | None:
@@ -73,14 +84,38 @@ def install_packages(machine: Machine, settings: Settings, is_offline: bool) -> 
     if any(panel.type == "hdmi" for panel in settings.panels) or not is_offline:
         wanted.append("kbd")
     if machine.is_pi:
-        wanted += ["python3-lgpio", "python3-spidev"]
+        wanted += [name for name in PIN_LIBRARIES if not _works(machine, PYTHON, name)]
     status = ("dpkg-query", "--show", "--showformat=${db:Status-Status}")
     missing = [name for name in wanted if machine.ask(*status, name) != "installed"]
     machine.say(f"Packages: installing {', '.join(missing)}" if missing else "Packages: all present")
-    if missing:
-        if not is_offline:
-            _apt(machine, "update")
+    if not missing:
+        return
+    try:
+        _apt(machine, "update")
         _apt(machine, "install", "--no-install-recommends", *missing)
+    except InstallError as error:
+        need = (
+            f"The board needs {', '.join(missing)}, from the internet. Give the Pi a network, and try again"
+        )
+        raise InstallError(f"{need}\n{error}") from None
+
+
+def check_pin_libraries(machine: Machine, home: Path, settings: Settings) -> None:
+    """Refuses an environment that could not work the keys, the buzzer or a panel that the config names."""
+    is_needed = {
+        "python3-lgpio": any(not claim.is_bus for claim in claims(settings)),
+        "python3-spidev": any((bus := bus_of(panel)) and bus[0] == "spi" for panel in settings.panels),
+    }
+    for name in PIN_LIBRARIES:
+        if is_needed[name] and not machine.is_dry and not _works(machine, home / "bin/python", name):
+            raise InstallError(
+                f"The config needs the library of {name}, and this system has none that works. "
+                "Raspberry Pi OS has it."
+            )
+
+
+def _works(machine: Machine, python: Path, package: str) -> bool:
+    return machine.ask(machine.at(python), "-I", "-B", "-c", PIN_LIBRARIES[package]) is not None
 
 
 def _apt(machine: Machine, *words: str) -> None:
@@ -109,9 +144,11 @@ def build(machine: Machine, source: Path, wheels: Path | None) -> Path:
     try:
         machine.remove(home)
         machine.run(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", machine.at(home))
+        if wheels and (wheels / bundle.LABEL).exists():
+            # Later settings may need more of the bundle's libraries, on a board with no network.
+            machine.copy_folder(wheels, home / bundle.WHEELS)
         pip_install(machine, home, wheels, source)
         machine.run(python, "-I", "-c", IMPORTS)
-        machine.run("sync")
     except BaseException:
         machine.remove(home)
         raise
@@ -121,6 +158,8 @@ def build(machine: Machine, source: Path, wheels: Path | None) -> Path:
 def pip_install(machine: Machine, environment: Path, wheels: Path | None, *packages: str | Path) -> None:
     # pip runs straight from Debian's wheel of it. Installing a copy first would double the time.
     pip = max(machine.at(PIP_WHEELS).glob("pip-*.whl"), default=PIP_WHEELS / "pip.whl") / "pip"
+    if wheels is None and machine.at(environment / bundle.WHEELS).is_dir():
+        wheels = machine.at(environment / bundle.WHEELS)
     offline = ("--no-index", "--find-links", str(wheels.resolve())) if wheels else ()
     python = machine.at(environment / "bin/python")
     machine.run(python, "-I", pip, "install", "--no-cache-dir", "--prefer-binary", *offline, *packages)
@@ -134,9 +173,12 @@ def remove_others(machine: Machine, *kept: Path | None) -> None:
 
 def _fingerprint(machine: Machine, source: Path) -> str:
     """Names an environment by a hash of the program and of Python's version."""
-    files = [source] if source.is_file() else [source / "pyproject.toml", *source.glob("scoreboard/**/*")]
+    if source.is_file():
+        folder, files = source.parent, [source, source.with_name(bundle.LABEL)]
+    else:
+        folder, files = source, [source / "pyproject.toml", *source.glob("scoreboard/**/*")]
     digest = hashlib.sha256(machine.at(PYTHON).resolve().name.encode())
     for file in sorted(files):
         if file.is_file() and "__pycache__" not in file.parts:
-            digest.update(f"{file.relative_to(source)}\0".encode() + file.read_bytes())
+            digest.update(f"{file.relative_to(folder)}\0".encode() + file.read_bytes())
     return f"venv-{digest.hexdigest()[:12]}"

@@ -9,7 +9,14 @@ from scoreboard.system.install.machine import InstallError, Machine
 SHIPPED = Path(__file__).parents[1] / "units"
 CONSOLE_JOB = "scoreboard-console.service"
 DROP_IN = paths.UNITS / f"{paths.SERVICE}.d/data.conf"
-FILES = (*(paths.UNITS / name for name in (paths.SERVICE, paths.STICK_JOB, CONSOLE_JOB)), paths.UDEV_RULES)
+BOOT_JOB = "scoreboard-boot.service"
+SOCKETS = ("scoreboard-upkeep.socket", "scoreboard-doctor.socket")
+LOG_SETTINGS = Path("/etc/systemd/journald.conf.d/90-scoreboard.conf")
+_UNITS = (
+    *(paths.SERVICE, paths.STICK_JOB, CONSOLE_JOB, BOOT_JOB, *SOCKETS),
+    *(socket.replace(".socket", "@.service") for socket in SOCKETS),
+)
+FILES = (*(paths.UNITS / name for name in _UNITS), paths.UDEV_RULES, LOG_SETTINGS)
 
 SETTLING_TIME = 3.0
 """How long the board must stay up, in seconds, to count as started."""
@@ -28,22 +35,56 @@ def change_over(machine: Machine, home: Path, data: Path, needs_reboot: bool) ->
     old_files = {path: machine.read(path) for path in files}
     old_home = machine.target_of(paths.CURRENT)
     was_running = _main_process(machine) is not None
+    # The link must not reach the card before all that it leads to.
+    machine.run("sync")
     _put_in_place(machine, home, dict(files))
     machine.run("systemctl", "enable", paths.SERVICE)
     if needs_reboot or not has_systemd(machine):
+        _start_upkeep(machine, machine.target_of(paths.PROVEN) or home)
         return False
     if _restart(machine):
+        _start_upkeep(machine, home)
         return True
+    reason = status(machine)
     log = machine.ask("journalctl", f"--unit={paths.SERVICE}", "--lines=12", "--output=cat", "--no-pager")
     if was_running and old_home and old_home != home:
         _put_in_place(machine, old_home, old_files)
         machine.remove(home)
         outcome = "is running again" if _restart(machine) else "is back, but does not start either"
-        raise InstallError(f"{log or ''}The new version did not start. The old one {outcome}.")
-    raise InstallError(f"{log or ''}The board is installed, but did not start. Run: sudo scoreboard doctor")
+        raise InstallError(f"The new version did not start. The old one {outcome}.\n{reason}\n{log or ''}")
+    raise InstallError(
+        f"The board did not start. {reason}\n{log or ''}To check each part: sudo scoreboard doctor"
+    )
+
+
+def has_own_units(machine: Machine) -> bool:
+    """Says whether the units are this version's. A power cut in mid-upgrade can leave some of another's."""
+    return all(machine.read(path) == (SHIPPED / path.name).read_bytes() for path in FILES)
+
+
+def is_playing(machine: Machine) -> bool:
+    return _main_process(machine) is not None
+
+
+def status(machine: Machine) -> str:
+    """Gives the board's own words for why it is not playing, if it has any."""
+    text = machine.ask("systemctl", "show", "--property=StatusText", "--value", paths.SERVICE) or ""
+    return text.strip().removeprefix(paths.PLAYING)
+
+
+def _start_upkeep(machine: Machine, proven: Path) -> None:
+    machine.run("systemctl", "enable", BOOT_JOB, *SOCKETS)
+    # What was enabled must outlast a power cut, since the next boot takes this link to mean that all is done.
+    machine.run("sync")
+    machine.link(paths.PROVEN, proven)
+    if has_systemd(machine):
+        machine.run("systemctl", "start", *SOCKETS)
 
 
 def remove(machine: Machine) -> None:
+    if machine.read(paths.UNITS / BOOT_JOB) is not None:
+        now = ["--now"] if has_systemd(machine) else []
+        machine.run("systemctl", "disable", *now, BOOT_JOB, *SOCKETS)
     if machine.read(paths.UNITS / paths.SERVICE) is not None:
         if has_systemd(machine):
             machine.run("systemctl", "stop", paths.SERVICE, CONSOLE_JOB, paths.STICK_JOB.replace("@", "@*"))

@@ -28,18 +28,20 @@ def install(
     if country is not None:
         hotspot.check(machine, country)
     source = program.find_source(machine, wheels)
-    program.provide_decoder(machine, wheels)
-    settings = _settings_in_force(machine, config)
+    # Until it has the library that tells encodings apart, a dry run takes the config for UTF-8.
+    encoding = None if program.provide_decoder(machine, wheels) else "utf-8-sig"
+    settings = _settings_in_force(machine, config, encoding)
     data = Path(settings.board.data)
     _check_data(machine, data)
 
     if not machine.is_pi:
         machine.say("Not a Raspberry Pi. Skipping lgpio, spidev, SPI, I2C and the hardware watchdog")
-    program.install_packages(machine, settings, is_offline=wheels is not None)
+    program.install_packages(machine, settings, is_offline=wheels is not None or source is None)
     old_home = machine.target_of(paths.CURRENT)
     home = program.build(machine, source, wheels) if source else old_home
     if home is None:
         raise InstallError(f"{paths.CURRENT} is missing. Run hardware/install.sh again.")
+    program.check_pin_libraries(machine, home, settings)
     has_pages = settings.web.enabled if pages is None else pages
     if has_pages:
         web.add_packages(machine, home, wheels)
@@ -57,8 +59,9 @@ def install(
         machine.remove(hotspot.PROFILE)
     if country is not None:
         hotspot.set_up(machine, country, settings.board.name, settings.web.port)
+    hotspot.answer_checks(machine)
     # Until it is restarted, the old version still reads its own files.
-    program.remove_others(machine, home, None if is_running else old_home)
+    program.remove_others(machine, home, None if is_running else old_home, machine.target_of(paths.PROVEN))
 
     if machine.is_dry:
         machine.say("That was a dry run: nothing has changed.")
@@ -74,9 +77,11 @@ def uninstall(machine: Machine) -> None:
     machine.say("Removing the service, the udev rules, the bus settings and the program")
     web.remove(machine)
     machine.remove(hotspot.PROFILE)
+    machine.remove(hotspot.NAMES)
     service.remove(machine)
     pi.undo(machine)
     machine.remove(paths.PROGRAM)
+    machine.remove(paths.UPKEEP)
     if machine.is_dry:
         machine.say("That was a dry run: nothing has changed.")
     else:
@@ -105,19 +110,19 @@ def _check_root_is_writable(machine: Machine) -> None:
     if b"overlayroot=tmpfs" in (machine.read(Path("/proc/cmdline")) or b""):
         raise InstallError(
             "The root is read-only, so the next boot would forget this. "
-            "Take overlayroot out of /boot/firmware/cmdline.txt, reboot, and try again."
+            "Take overlayroot out of cmdline.txt on the boot partition, reboot, and try again."
         )
 
 
-def _settings_in_force(machine: Machine, config: Path | None) -> Settings:
+def _settings_in_force(machine: Machine, config: Path | None, encoding: str | None) -> Settings:
     try:
-        given = load(config or DEFAULT_CONFIG)
+        given = load(config or DEFAULT_CONFIG, encoding)
     except ConfigError as error:
         raise InstallError(str(error)) from None
     if machine.read(paths.CONFIG) is None:
         return given
     try:
-        return load(machine.at(paths.CONFIG))
+        return load(machine.at(paths.CONFIG), encoding)
     except ConfigError as error:
         raise InstallError(f"{error}\n{_how_to_replace(config)}" if config else str(error)) from None
 

@@ -1,10 +1,9 @@
 """The pages for phones. The config says whether they are on, so an upgrade keeps the owner's choice."""
 
-import re
 from pathlib import Path
 
+from scoreboard.config.edit import with_pages
 from scoreboard.config.load import ConfigError, load
-from scoreboard.snooker.text import decode
 from scoreboard.system import paths
 from scoreboard.system.install import program, service
 from scoreboard.system.install.machine import InstallError, Machine
@@ -15,20 +14,6 @@ IMPORTS = "import segno, scoreboard.web.server"
 UNIT = paths.UNITS / paths.WEB_SERVICE
 DROP_IN = paths.UNITS / f"{paths.WEB_SERVICE}.d/data.conf"
 CACHE = Path("/var/cache/scoreboard-web")
-
-_HEADING = re.compile(r"(?im)^[ \t]*\[[ \t]*web[ \t]*\].*\n")
-_ENABLED = re.compile(r"(?im)^([ \t]*enabled[ \t]*=[ \t]*)[^\s#]+")
-
-
-def with_pages(config: bytes, is_on: bool) -> bytes:
-    """Sets `enabled` under `[web]` in a config, and leaves every other line as it was."""
-    text, value = decode(config).rstrip("\n") + "\n", "true" if is_on else "false"
-    if not (heading := _HEADING.search(text)):
-        return f"{text}\n[web]\nenabled = {value}\n".encode()
-    before, after = text[: heading.end()], text[heading.end() :]
-    section, *rest = re.split(r"(?m)^(?=[ \t]*\[)", after, maxsplit=1)
-    section, found = _ENABLED.subn(rf"\g<1>{value}", section)
-    return "".join([before, "" if found else f"enabled = {value}\n", section, *rest]).encode()
 
 
 def add_packages(machine: Machine, environment: Path, wheels: Path | None) -> None:

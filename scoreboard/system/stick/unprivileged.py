@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.link.client import send
+from scoreboard.link.upkeep import doctors_report
 from scoreboard.model.inputs import Notice, RosterOffer
 from scoreboard.stick.destination import find_destination
 from scoreboard.stick.export import export
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.layout import folder_name
 from scoreboard.stick.roster_edits import propose
+from scoreboard.system.stick.offers import offer_all
 
 log = logging.getLogger(__name__)
 
@@ -27,13 +29,13 @@ class Downloaded(NamedTuple):
     failure: str = ""
     """Why the download is not complete."""
     warning: str = ""
-    """What is wrong with a roster or a journal, though the download is complete."""
+    """What is wrong with a journal or a file on the stick, though the download is complete."""
     place: str = ""
     """Where the download went, if its folder could not take the board's name."""
 
 
 def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downloaded:
-    """Also offers the board any edited roster, even from a stick that cannot be written."""
+    """Downloads, and offers the board what the stick brings, even if the stick cannot be written."""
     told = time.monotonic()
 
     def progress(share: float) -> None:
@@ -47,13 +49,14 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downlo
             name = find_destination(stick, board, data)
             proposal = propose(stick, name, data)
             try:
-                exported = export(data, stick, name, board, progress, proposal.seen, config)
+                exported = export(data, stick, name, board, progress, proposal.seen, config, doctors_report())
             finally:
                 if proposal.members:
                     send(data, RosterOffer(time.monotonic(), proposal.members, proposal.remarks))
+                problem = offer_all(point, data, board, config)
     except OSError as error:
         log.exception("The download failed")
         return Downloaded(_FAILURES.get(error.errno or 0, FAILED))
     # Only this tells the secretary which of two folders with the same name is this table's.
     place = "" if exported.folder == folder_name(board) else f"The folder is {exported.folder}"
-    return Downloaded(warning=proposal.problem or exported.warning, place=place)
+    return Downloaded(warning=problem or proposal.problem or exported.warning, place=place)

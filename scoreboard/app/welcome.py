@@ -1,0 +1,60 @@
+"""Shows a new PIN on the board's own screens before play starts, until somebody has pressed NEXT.
+
+The board is not open meanwhile, so no phone can see the words. They are kept until the last page has been
+passed, so a board that is switched off first shows the same PIN again.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty
+
+from scoreboard.app.paired_phones import FOLDER, read_file, write_file
+from scoreboard.files import disk
+from scoreboard.loop import Display, Inbox
+from scoreboard.model.inputs import Fault, Key, Press, Stop
+from scoreboard.model.view import Question, View
+
+FILE = "welcome.json"
+BEAT = 0.5
+BOUNCE = 0.5
+"""Seconds within which a second NEXT is taken for a slip, which would pass a page unread."""
+
+
+def save(data: Path, pages: Sequence[tuple[str, str]]) -> None:
+    """Stores each page's title and text. Root may call it."""
+    with disk.as_owner_of(data):
+        write_file(data, FILE, {"pages": pages})
+
+
+def forget(data: Path) -> None:
+    with suppress(OSError), disk.as_owner_of(data):
+        (data / FOLDER / FILE).unlink()
+        disk.sync(data / FOLDER)
+
+
+def view_of(title: str, text: str) -> View:
+    return View(question=Question("message", title, text=f"{text}\nThen press NEXT"))
+
+
+def show(data: Path, displays: Sequence[Display], inbox: Inbox, on_beat: Callable[[], None]) -> None:
+    """Returns when every page has been passed, or the board is stopped. `on_beat` is called meanwhile."""
+    stored = read_file(data, FILE).get("pages")
+    if not isinstance(stored, list):
+        return
+    pages, turned_at = list(stored), -BOUNCE
+    for_the_board: list[Fault | Stop] = []
+    while pages and not any(isinstance(event, Stop) for event in for_the_board):
+        for display in displays:
+            display.show(view_of(*pages[0]))
+        on_beat()
+        with suppress(Empty):
+            event = inbox.get(timeout=BEAT)
+            if isinstance(event, Fault | Stop):
+                for_the_board.append(event)
+            elif isinstance(event, Press) and event.key is Key.NEXT and event.at >= turned_at + BOUNCE:
+                pages, turned_at = pages[1:], event.at
+    if not pages:
+        forget(data)
+    for event in for_the_board:
+        inbox.put(event)

@@ -1,0 +1,10 @@
+"""Names the board's files on the card's boot partition, which any computer can read and write."""
+
+BUNDLE = "scoreboard.bundle"
+"""The next boot installs it, and then deletes it."""
+CONFIG = "config.toml"
+HOTSPOT = "scoreboard-hotspot.txt"
+"""It holds the country of a hotspot that is to be set up with the bundle."""
+NEW_PIN = "scoreboard-new-pin"
+"""A file whose name starts with this asks for a new PIN, whatever ending an editor has given it."""
+REPORT = "scoreboard-report.txt"
