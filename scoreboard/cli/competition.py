@@ -19,7 +19,7 @@ from scoreboard.model.competition import BOXES, KIND, LEAGUE, Competition, Forma
 from scoreboard.model.standings import Tie, round_names
 from scoreboard.records.competitions import Worked, read_standings
 from scoreboard.snooker import UnreadableError
-from scoreboard.snooker.text import read_name
+from scoreboard.snooker.text import printable
 
 Read = TypeVar("Read")
 
@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     lengths = parser.add_mutually_exclusive_group()
     lengths.add_argument("--best-of", metavar="N", help="the frames in a match (default: 1)")
     lengths.add_argument("--play-all", metavar="N", help="play exactly this many frames in a match")
+    add("--target", metavar="N", help="the score that wins a game of billiards")
     add("--handicaps", action=argparse.BooleanOptionalAction, help="give the roster's starts (default: no)")
     add("--points", nargs=3, metavar=("WIN", "DRAW", "AGGREGATE"), help="default: a point for each frame")
     add("--meetings", metavar="N", help="how often two teams meet, so that a league can end with a champion")
@@ -55,7 +56,7 @@ def main(arguments: argparse.Namespace) -> int:
     try:
         if arguments.name is None:
             return _list(arguments, data)
-        name = read_name(arguments.name)
+        name = printable(arguments.name)
         if arguments.delete:
             edits.delete(data, name)
             complain(f"{name} is deleted. Its matches stay in the records")
@@ -93,7 +94,7 @@ def _change(arguments: argparse.Namespace, data: Path, name: str, house_game: st
         new = _with_entrants(arguments, data, old or Competition(name, kind, (), Format(house_game)), kind)
     else:
         new = edits.existing(competition_file.load(data), name)
-    typed = {key: vars(arguments)[key] for key in ("game", "best_of", "play_all", "meetings")}
+    typed = {key: vars(arguments)[key] for key in ("game", "best_of", "play_all", "meetings", "target")}
     typed |= zip(("for_win", "for_draw", "for_aggregate"), arguments.points or (), strict=False)
     typed["handicaps"] = {True: "yes", False: "no"}.get(arguments.handicaps)
     boxes = BOXES.read(arguments.boxes, "The number of boxes") if arguments.boxes else new.boxes

@@ -25,9 +25,9 @@ from scoreboard.model.competition import (
 from scoreboard.model.member import by_name, name_key, reference, split_reference
 from scoreboard.model.wording import count
 from scoreboard.snooker import UnreadableError
-from scoreboard.snooker.match_settings import BEST_OF, GAME, PLAY_ALL
-from scoreboard.snooker.rules import GAMES
-from scoreboard.snooker.text import read_name
+from scoreboard.snooker.match_settings import BEST_OF, GAME, PLAY_ALL, TARGET
+from scoreboard.snooker.rules import GAMES, LONGEST_NAME
+from scoreboard.snooker.text import printable, read_name
 
 _FIGURES = {
     "best_of": (BEST_OF._replace(least=1), "The number of frames"),
@@ -36,11 +36,12 @@ _FIGURES = {
     "for_draw": (POINTS, "The points for a draw"),
     "for_aggregate": (POINTS, "The points for the aggregate"),
     "meetings": (MEETINGS, "The number of meetings"),
+    "target": (TARGET, "The target"),
 }
 
 
 def find(competitions: Sequence[Competition], name: str) -> Competition | None:
-    key = name_key(read_name(name))
+    key = name_key(printable(name))
     return next((one for one in competitions if name_key(one.name) == key), None)
 
 
@@ -63,9 +64,13 @@ def changed_format(format: Format, typed: Mapping[str, str]) -> Format:
         format = format._replace(handicaps=typed["handicaps"] == "yes")
     if format.best_of and format.best_of % 2 == 0:
         raise ValueError(f"A best of {format.best_of} could be drawn. Choose an odd number, or play them all")
-    if own_length := GAMES[format.game].best_of:
-        return format._replace(best_of=own_length, play_all=0)
-    return format
+    game = GAMES[format.game]
+    if not game.is_snooker and not format.target:
+        raise ValueError("Billiards needs a target, such as 150")
+    if not game.is_snooker and format.handicaps:
+        raise ValueError("The roster's handicaps are for snooker, so billiards is played without them")
+    format = format._replace(target=0) if game.is_snooker else format
+    return format._replace(best_of=game.best_of, play_all=0) if game.best_of else format
 
 
 def drawn(data: Path, kind: str, names: Sequence[str], is_in_order: bool) -> tuple[str, ...]:
@@ -124,6 +129,8 @@ def set_up(data: Path, competition: Competition, imported: Sequence[Result] | No
 
     def change(competitions: Sequence[Competition]) -> dict[str, Value]:
         old = find(competitions, competition.name)
+        if old is None and len(competition.name) > LONGEST_NAME:
+            raise ValueError(f"A competition's name has at most {LONGEST_NAME} characters")
         if old is None and len(competitions) >= MOST_COMPETITIONS:
             raise ValueError(f"A board keeps at most {MOST_COMPETITIONS} competitions: delete an old one")
         parts: dict[str, Value] = {} if imported is None else {IMPORTED: tuple(imported)}

@@ -34,7 +34,7 @@ from scoreboard.model.competition import (
     Result,
 )
 from scoreboard.model.member import name_key, reference, split_reference
-from scoreboard.snooker.match_settings import BEST_OF, GAME, PLAY_ALL
+from scoreboard.snooker.match_settings import BEST_OF, GAME, PLAY_ALL, TARGET
 from scoreboard.snooker.rules import LONGEST_NAME
 from scoreboard.snooker.text import printable
 from scoreboard.snooker.values import Number
@@ -48,6 +48,8 @@ DELETED = "deleted"
 """Any other part is the id of one given result."""
 
 _LOCK = ".competitions.lock"
+_LONGEST_TEXT = 10 * LONGEST_NAME
+"""A competition's name can grow, when a member whom it names is forgotten."""
 _STAMP = Number(0, 2**53)
 _FORMAT_KINDS = {
     "best_of": BEST_OF,
@@ -56,6 +58,7 @@ _FORMAT_KINDS = {
     "for_draw": POINTS,
     "for_aggregate": POINTS,
     "meetings": MEETINGS,
+    "target": TARGET,
 }
 
 Value = Competition | tuple[Result, ...]
@@ -231,8 +234,8 @@ def _read_entrant(stored: dict[str, Any]) -> str:
 
 
 def _text(text: Any) -> str:
-    # Folding the case of a name can make it three times as long, and can part a letter from its accent.
-    if not 0 < len(text) <= 3 * LONGEST_NAME or printable(text) != normalize("NFC", text):
+    # Folding a name's case can part a letter from its accent.
+    if not 0 < len(text) <= _LONGEST_TEXT or printable(text) != normalize("NFC", text):
         raise ValueError("This is not a name")
     return str(text)
 

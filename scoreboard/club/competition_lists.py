@@ -25,6 +25,7 @@ _RESULT_HEADINGS = {
     "away_frames": "awayframes?(won)?|framesaway|awayscore",
 }
 _AGGREGATE_HEADINGS = {"home_aggregate": "homeagg(regate)?", "away_aggregate": "awayagg(regate)?"}
+_TOTAL = r"(?i)(grand )?totals?\b:?"
 _SEPARATED_SCORE = "[,;| ] *[0-9]+ *[,;| ] *[0-9]+$"
 
 
@@ -48,7 +49,8 @@ def read_teams(data: bytes) -> tuple[list[str], list[str]]:
     teams: dict[str, str] = {}
     notes = []
     for row in rows:
-        if team := _name_in(row, column):
+        team = _name_in(row, column)
+        if re.search(r"\w", team) and not re.fullmatch(_TOTAL, team):
             teams.setdefault(team.casefold(), team)
         else:
             notes.append(f"Skipped line {row.line}, which has no team: {short(row.text, 60)}")
@@ -97,7 +99,7 @@ def read_results(data: bytes, entrant: Callable[[str], str]) -> tuple[list[Resul
             raise UnreadableError("Separate the cells as the header does", row.line)
         if not (cells["home_frames"] + cells["away_frames"]).strip("-"):
             notes.append(f"Skipped line {row.line}, which has no score: {short(row.text, 60)}")
-        elif not cells["away"] and re.match(r"(?i)(grand )?totals?\b", row.text):
+        elif not cells["away"] and re.match(_TOTAL, row.text):
             notes.append(f"Skipped line {row.line}, as a total")
         elif len(results) == MOST_RESULTS:
             raise UnreadableError(f"A competition takes at most {MOST_RESULTS:,} results", row.line)
@@ -106,7 +108,7 @@ def read_results(data: bytes, entrant: Callable[[str], str]) -> tuple[list[Resul
                 results.append(result_of(cells, entrant))
             except UnreadableError as error:
                 raise UnreadableError(error.reason, row.line) from None
-    return results, notes
+    return results, notes if results else [*notes, "The file has no results"]
 
 
 def result_of(cells: dict[str, str], entrant: Callable[[str], str]) -> Result:

@@ -37,6 +37,8 @@ class Format(NamedTuple):
     for_aggregate: int = 0
     meetings: int = 0
     """How often each two teams of a league meet. While this is 0, the league has no end and no champion."""
+    target: int = 0
+    """The score that wins a game of billiards. In any other game it is 0."""
 
     @property
     def frames_to_win(self) -> int:
@@ -106,6 +108,7 @@ def in_words(competition: Competition) -> str:
     """Describes a competition, such as "Knockout of 23 · International, best of 3, with handicaps"."""
     format = competition.format
     frames = f"best of {format.best_of}" if format.best_of > 1 else count(format.frames_to_win, "frame")
+    frames = f"{format.target} up" if format.target else frames
     frames += " a pairing" if competition.kind == LEAGUE else ""
     boxes = f" in {competition.boxes} boxes" if competition.boxes > 1 else ""
     handicaps = "with handicaps" if format.handicaps else "no handicaps"

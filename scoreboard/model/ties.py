@@ -20,7 +20,7 @@ def tie_rules(competition: Competition, house: House) -> Rules:
     format = competition.format
     notes = ((EVENT, competition.name), (TIE, HANDICAP if format.handicaps else LEVEL))
     rules = with_house_rules(GAMES[format.game], house)
-    return replace(rules, best_of=format.best_of, play_all=format.play_all, notes=notes)
+    return replace(rules, best_of=format.best_of, play_all=format.play_all, target=format.target, notes=notes)
 
 
 def is_played_level(rules: Rules) -> bool:

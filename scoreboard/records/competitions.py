@@ -41,7 +41,7 @@ _MATCHES = """
         (SELECT total(score_a) FROM frame WHERE frame.id = match.id AND is_finished) AS aggregate_a,
         (SELECT total(score_b) FROM frame WHERE frame.id = match.id AND is_finished) AS aggregate_b
     FROM copy JOIN match USING (id) LEFT JOIN covered USING (board)
-    WHERE place = 1 AND counts ORDER BY date IS NULL, date, number, identity
+    WHERE place = 1 AND counts AND practice = '' ORDER BY date IS NULL, date, number, identity
 """
 
 

@@ -44,6 +44,12 @@ def test_a_tie_brings_its_names_starts_and_format(board):
     assert (rules.game, rules.best_of, dict(rules.notes)["Event"]) == ("six-red", 3, "Cup")
 
 
+def test_a_tie_of_billiards_ends_at_its_target(board):
+    board.make("Cup", "knockout", ["Ada", "Ben"], "--game", "billiards", "--target", 5)
+    choose(board, "Cup", "Ada v Ben").play("GREEN GREEN").has(scores=[5, 0])
+    assert board.json("Cup")["champion"] == "Ada"
+
+
 def test_the_game_after_a_tie_is_a_friendly(board):
     board.make("Group", "round-robin", ["Ada", "Ben", "Cy"])
     table = choose(board, "Group", "Ada v Ben").has(scores=[0, 0]).play(A_WINS)

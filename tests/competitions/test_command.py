@@ -155,6 +155,7 @@ def test_bad_entrants_and_settings_change_nothing(board):
     assert "from 2 to 256" in board.refusal("Cup", "--knockout", board.file("name\nAda"))
     many = board.file("\n".join(["name", *(f"P{number}" for number in range(257))]))
     assert "from 2 to 256" in board.refusal("Cup", "--knockout", many)
+    assert "needs a target" in board.refusal("Cup", "--game", "billiards")
     assert "odd number" in board.refusal("Cup", "--best-of", 4)
     assert "Zed is not entered" in board.refusal("Cup", "--best-of", 3, "--walkover", "Ada", "Zed")
     assert "no competition called Plate" in board.refusal("Plate", "--json")
@@ -198,7 +199,7 @@ def test_format_1_opens_whole(board):
     assert [one.name for one in competition_file.load(board.data)] == ["Division 4", "Boxes", "Club Handicap"]
     assert ties(board.json("Club Handicap"))[1] == [("Ada", "Cy", None)]
     assert rows(board.json("Division 4")) == [("Ivy", 1, 1, 0, 0, 2), ("Crown", 1, 0, 0, 1, 1)]
-    assert competition_file.load(board.data)[2].format == ("six-red", 3, 0, True, 0, 0, 0, 0)
+    assert competition_file.load(board.data)[2].format == ("six-red", 3, 0, True, 0, 0, 0, 0, 0)
 
 
 def test_a_changed_letter_is_noticed_and_the_stick_mends_it(board, capsys):
