@@ -46,7 +46,7 @@ class Board:
         pockets = settings.pockets.nodes if settings.pockets.type == "nodes" else ()
         has_side_keys = is_simulated or settings.keys.has_fifth_row or settings.numpad.enabled
         has_camera = settings.camera.enabled and not is_simulated
-        club = ClubFiles(data, calendar)
+        self.club = club = ClubFiles(data, calendar)
         parts = Parts(has_side_keys, pockets, settings.board.game, has_camera, settings.camera.pots)
         pin = OwnerPin(data, "keys", now)
         self.referee = Referee(
@@ -63,6 +63,10 @@ class Board:
         position = describe(self.matches.rules, entry.position)
         clocks = {"frame_clock": view.frame_clock, "shot_clock": view.shot_clock}
         return position | {"last": last, "asking": question and question.name} | clocks
+
+    def status(self) -> dict[str, Any]:
+        """Answers `AskStatus`. Any thread may call it."""
+        return {"is_saved": self.loop.is_saved, "stick_answer": self.club.stick_answer}
 
     def close(self) -> None:
         self.matches.close()

@@ -10,7 +10,16 @@ from pathlib import Path
 from scoreboard.devices.worker import Worker
 from scoreboard.link.address import path_to_listen_at
 from scoreboard.link.client import PATIENCE
-from scoreboard.link.messages import LONGEST_LINE, FromPages, Message, News, Reply, json_line, read_message
+from scoreboard.link.messages import (
+    LONGEST_LINE,
+    AskStatus,
+    FromPages,
+    Message,
+    News,
+    Reply,
+    json_line,
+    read_message,
+)
 from scoreboard.loop import call_on_loop
 from scoreboard.model.inputs import Change
 from scoreboard.model.request import PostRequest
@@ -26,10 +35,15 @@ class LinkServer:
     """
 
     def __init__(
-        self, data: Path, post: PostRequest, answer_pages: Callable[[FromPages], Reply] | None = None
+        self,
+        data: Path,
+        post: PostRequest,
+        answer_pages: Callable[[FromPages], Reply] | None = None,
+        status: Callable[[], Reply] = dict,
     ) -> None:
         self._data = data
         self._post = post
+        self._status = status
         self._answer_pages = answer_pages
         self._connections: set[socket.socket] = set()
         # Closing one of this pair makes the other readable, which ends the wait for a connection.
@@ -82,6 +96,8 @@ class LinkServer:
         if isinstance(message, Change):
             receipt = call_on_loop(self._post, lambda submit, _: submit(message))
             return {"refusal": receipt.refusal or ("" if receipt.is_saved else NOT_SAVED)}
+        if isinstance(message, AskStatus):
+            return self._status()
         if self._answer_pages is None:
             raise ValueError("The pages are off")
         return self._answer_pages(message)

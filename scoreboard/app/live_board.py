@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from scoreboard.app.board import Board
+from scoreboard.app.eraser import Eraser
 from scoreboard.app.link_server import LinkServer
 from scoreboard.app.phones import PhoneDesk
 from scoreboard.config.settings import Settings
@@ -30,5 +31,7 @@ def open_live_board(
     displays = [*displays, phones] if phones else displays
     board = Board(settings, data, time.monotonic(), displays, speakers, is_simulated, phones)
     held.enter_context(board)
-    held.callback(LinkServer(data, post, partial(phones.answer, board) if phones else None).close)
+    answer_pages = partial(phones.answer, board) if phones else None
+    held.callback(LinkServer(data, post, answer_pages, board.status).close)
+    held.callback(Eraser(data, board.matches, post, board.club.has_decided).close)
     return board

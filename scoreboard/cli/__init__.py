@@ -24,6 +24,7 @@ COMMANDS = {
     "amend": "put a stored match right: its players, a frame's winner, or whether it counts",
     "check": "verify the journals",
     "players": "update or list the roster",
+    "forget": "erase a member's names for good, and keep the matches",
     "ladder": "list the ratings that the players have earned",
     "competition": "make a knockout, a round robin or a league, and show how it stands",
     "calibrate": "teach the pockets the colours of the balls",

@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_data(parser)
     parser.add_argument("--back", action="store_true", help="go back to the roster before the last change")
+    parser.add_argument("--rejoin", action="store_true", help="take even the names that were forgotten")
     parser.add_argument("--json", action="store_true", help="list the roster as JSON")
 
 
@@ -39,7 +40,7 @@ def main(arguments: argparse.Namespace) -> int:
             raise CommandError("Give a file or --back, and not both")
         _go_back(data)
     try:
-        members = _update(arguments.file, data) if arguments.file else roster.load(data)
+        members = _update(arguments.file, data, arguments.rejoin) if arguments.file else roster.load(data)
     except UnreadableError as error:
         raise CommandError(f"{arguments.file}: {error}. The roster is unchanged") from None
     except ValueError as error:
@@ -86,10 +87,12 @@ def _go_back(data: Path) -> None:
     complain(f"Players: {changes.counts}. The same command again undoes this")
 
 
-def _update(file: Path, data: Path) -> tuple[Member, ...]:
+def _update(file: Path, data: Path, may_rejoin: bool) -> tuple[Member, ...]:
     with file.open("rb") as opened:
         reading = read_file(opened.read(LARGEST_WORKBOOK + 1))
-    members, old = roster_from(reading, data), roster.load_or_empty(data)
+    members, old = roster_from(reading, data, may_rejoin), roster.load_or_empty(data)
+    if not members:
+        raise UnreadableError("Everyone in it has been forgotten. To take them again, add --rejoin")
     changes = roster_changes(old, members)
     lines = [*changes.changed, *(f"Dropped {line}" for line in changes.dropped)]
     complain("\n".join([*summary.in_full(reading, old), *lines, f"Players: {changes.counts}"]))

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import data_of, settings_of
@@ -11,13 +12,16 @@ from scoreboard.files.disk import BusyError
 from scoreboard.model.wording import count
 from scoreboard.snooker.text import printable
 from scoreboard.stick import checksums, config_copy
-from scoreboard.stick.backup import RestoreError, find_backup
-from scoreboard.stick.restore import restore
+from scoreboard.stick.backup import RestoreError, find_backup, unpack
+from scoreboard.stick.restoring import restore
 from scoreboard.system.paths import CONFIG
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the stick, or the board's folder on it")
+    parser.add_argument(
+        "folder", type=Path, metavar="FOLDER", help="the stick, the board's folder on it, or the zip"
+    )
+    parser.add_argument("--as-own", action="store_true", help="take another table's matches as this board's")
     add_data(parser)
 
 
@@ -28,10 +32,15 @@ def main(arguments: argparse.Namespace) -> int:
     try:
         if (data / checksums.FOLDER).is_dir():
             raise CommandError(f"{data} is a download: give the board's data folder with --data")
-        backup = find_backup(arguments.folder)
-        added, extended, present, remarks = restore(backup, data, board)
-    except (RestoreError, BusyError) as error:
+        with TemporaryDirectory(prefix="scoreboard-") as unpacked:
+            if is_zip := arguments.folder.is_file():
+                unpack(arguments.folder, Path(unpacked))
+            backup = find_backup(Path(unpacked) if is_zip else arguments.folder)
+            added, extended, present, remarks = restore(backup, data, board, arguments.as_own)
+    except BusyError as error:
         raise CommandError(str(error)) from None
+    except RestoreError as error:
+        raise CommandError(str(error).replace(unpacked, str(arguments.folder))) from None
     except OSError as error:
         raise CommandError(f"{error.filename or data}: {error.strerror}") from None
     counts = [f"{count(added, 'match', 'matches')} restored"]
@@ -46,5 +55,6 @@ def main(arguments: argparse.Namespace) -> int:
             f"That board's config is {config}. To use it, copy it to {arguments.config or CONFIG} "
             "and run `sudo scoreboard install`"
         )
-    print(", ".join(counts), *map(printable, remarks), sep="\n")
+    remarks = [printable(remark.replace(unpacked, str(arguments.folder))) for remark in remarks]
+    print(", ".join(counts), *remarks, sep="\n")
     return 0

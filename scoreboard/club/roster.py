@@ -8,7 +8,7 @@ Those who have left are kept too, by their names and ids alone, so that their hi
 import json
 import os
 from binascii import crc32
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +85,19 @@ def save(data: Path, members: Iterable[Member]) -> None:
     }
     disk.make_folder(data)
     checked_json.save(data / FILE, stored)
+
+
+def with_members_changed(content: bytes, change: Callable[[Iterable[Member]], Sequence[Member]]) -> bytes:
+    """Changes every list of members in a roster's file, of any format. Raises `ValueError` or the like."""
+    stored = checked_json.parse(content)
+    lists = {key: members_of(stored.get(key, []), most=MOST_LEFT) for key in ("before", "left")}
+    lists["players"] = members_of(stored["players"], stored.get("details"))
+    changed = {key: change(members) for key, members in lists.items()}
+    if changed == lists:
+        return content
+    earlier = [*stored["earlier"], fingerprint(lists["players"])]
+    filled = {key: list(map(_filled_fields, members)) for key, members in changed.items()}
+    return checked_json.written({"format": FORMAT, "earlier": earlier, **filled})
 
 
 def _identified(known: tuple[Member, ...], members: tuple[Member, ...]) -> tuple[list[Member], list[Member]]:

@@ -1,10 +1,13 @@
 """What the data folder holds besides matches: the roster, house settings, calibration and date."""
 
 import os
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+from threading import Event
 
 from scoreboard.club import calibration, competition_file, house_file, roster
+from scoreboard.club import calibration, forgotten, house_file, roster
 from scoreboard.club.calendar import Calendar
 from scoreboard.club.index_process import IndexProcess
 from scoreboard.model.house import House
@@ -22,6 +25,10 @@ class ClubFiles:
     def __init__(self, data: Path, calendar: Calendar) -> None:
         self._data = data
         self._calendar = calendar
+        self.has_decided = Event()
+        """Set at each decision to forget."""
+        self.stick_answer: dict[str, bool] = {}
+        """The owner's answer to the latest stick job that asked, by that job's name."""
         self._work: dict[str, IndexProcess[object]] = {}
 
     def roster(self) -> tuple[Member, ...]:
@@ -45,6 +52,13 @@ class ClubFiles:
 
     def has_competitions(self) -> bool:
         return os.path.exists(self._data / competition_file.FILE)
+
+    def forget(self, names: Sequence[str]) -> None:
+        forgotten.decide(self._data, names)
+        self.has_decided.set()
+
+    def answer_stick(self, job: str, is_allowed: bool) -> None:
+        self.stick_answer = {job: is_allowed}
 
     def house(self) -> House:
         return house_file.load(self._data)

@@ -23,9 +23,13 @@ def parse(content: bytes) -> Any:
     return stored
 
 
-def save(path: Path, fields: dict[str, Any], separators: tuple[str, str] | None = None) -> None:
+def written(fields: dict[str, Any], separators: tuple[str, str] | None = None) -> bytes:
     text = json.dumps(fields | {"crc": _crc(fields)}, ensure_ascii=False, separators=separators)
-    disk.replace_file(path, f"{text}\n".encode())
+    return f"{text}\n".encode()
+
+
+def save(path: Path, fields: dict[str, Any], separators: tuple[str, str] | None = None) -> None:
+    disk.replace_file(path, written(fields, separators))
     # The board makes the record, so that it never belongs to a command that ran as root.
     if path.name in progress.CLUB_FILES and progress.FILE in disk.names_in(path.parent):
         progress.record_file(path.parent, path.name)

@@ -3,7 +3,7 @@
 import fcntl
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -47,13 +47,21 @@ def write_unsynced(path: Path, offset: int, data: bytes) -> None:
         _write(file, offset, data)
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Replaces a file's content. After a power cut on the way, it is all old or all new."""
     draft = path.with_name(f".{path.name}.new")
     with _opened(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as file:
-        _write(file, 0, data)
+        size = 0
+        for piece in [data] if isinstance(data, bytes) else data:
+            _write(file, size, piece)
+            size += len(piece)
         os.fsync(file)
     os.replace(draft, path)
+    sync(path.parent)
+
+
+def remove(path: Path) -> None:
+    os.unlink(path)
     sync(path.parent)
 
 

@@ -6,14 +6,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.club import calendar, calibration, competition_file, house_file, roster
+from scoreboard.club import calendar, calibration, competition_file, forgotten, house_file, roster
 from scoreboard.files import disk, progress
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.journal.amendments import all_in_force
 from scoreboard.journal.missing import MISSING_FILES, missing_files
 from scoreboard.journal.positions import positions_agree
 from scoreboard.journal.reader import (
+    LARGEST_JOURNAL,
     MATCHES,
+    TOO_LARGE,
     Journal,
     JournalError,
     journal_numbers,
@@ -49,6 +51,8 @@ def check(data: Path) -> Iterator[Finding]:
     for number in numbers:
         path = journal_path(data, number)
         try:
+            if disk.read_at(path, LARGEST_JOURNAL, 1):
+                raise JournalError(f"{path.name} {TOO_LARGE}, which no match is: restore it from a download")
             journal = Journal(path).load()
             # The calls come first, because reading them finds any that this version does not know.
             calls = list(_check_calls(journal, journal.played()))
@@ -84,7 +88,8 @@ def check(data: Path) -> Iterator[Finding]:
             yield Finding(f"There is no journal between matches {earlier} and {later}", is_damage=False)
     for name in missing_files(data):
         yield Finding(MISSING_FILES[name])
-    for load in (roster.load, calibration.load, house_file.load, calendar.load, competition_file.load):
+    small_files = (roster, calibration, house_file, calendar, competition_file, forgotten)
+    for load in (module.load for module in small_files):
         try:
             load(data)
         except (ValueError, OSError) as error:

@@ -44,6 +44,9 @@ MATCHES = "matches"
 CALL_KINDS = ("call", "part")
 MOST_LOST_LINES = 1_000_000
 MOST_DAMAGED_ROWS = 1000
+LARGEST_JOURNAL = 32_000_000
+"""No command reads a larger one. A match of 35 frames takes about 1 MB."""
+TOO_LARGE = f"is over {LARGEST_JOURNAL // 10**6} MB"
 
 
 class JournalError(Exception):

@@ -335,6 +335,16 @@ class MatchStore:
                 self._unsaved.remove(journal)
         return not self._unsaved
 
+    def change_file(self, path: Path, change: Callable[[], None]) -> None:
+        """Lets `change` replace a file, and reads it again if it is an open journal. Raises `OSError`."""
+        if not self.sync():
+            raise OSError("The card is not saving")
+        change()
+        self._voided = [JournalWriter(path).load() if one.path == path else one for one in self._voided]
+        if self._journal and self._journal.path == path:
+            self._journal = JournalWriter(path).load()
+            self.rules = _rules_of(self._journal)
+
     def close(self) -> None:
         if self._lock:
             self._lock.close()

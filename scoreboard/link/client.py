@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from scoreboard.link.address import paths_to_try
-from scoreboard.link.messages import LONGEST_LINE, News, write_message
+from scoreboard.link.messages import LONGEST_LINE, AskStatus, Message, News, Reply, write_message
 from scoreboard.model.inputs import Change
 from scoreboard.model.request import SLOWEST_SYNC
 
@@ -27,6 +27,16 @@ def ask(data: Path, change: Change) -> str | None:
     return _refusal_of(data, change, SLOWEST_SYNC)
 
 
+def board_status(data: Path) -> Reply:
+    """Returns the reply to `AskStatus`, which is empty if no board answers."""
+    return _reply_to(data, AskStatus(), PATIENCE)
+
+
+def has_unsaved_play(data: Path) -> bool:
+    """Whether a running board says NOT SAVING."""
+    return board_status(data).get("is_saved") is False
+
+
 def connect(data: Path) -> socket.socket | None:
     """Opens a connection to the board, if one is running."""
     for path in paths_to_try(data):
@@ -39,9 +49,14 @@ def connect(data: Path) -> socket.socket | None:
 
 
 def _refusal_of(data: Path, message: News | Change, patience: float) -> str | None:
+    refusal = _reply_to(data, message, patience).get("refusal")
+    return None if refusal is None else str(refusal)
+
+
+def _reply_to(data: Path, message: Message, patience: float) -> Reply:
     if board := connect(data):
         with suppress(OSError, ValueError), board, board.makefile("rb") as replies:
             board.settimeout(patience)
             board.sendall(write_message(message))
-            return str(json.loads(replies.readline(LONGEST_LINE))["refusal"])
-    return None
+            return dict(json.loads(replies.readline(LONGEST_LINE)))
+    return {}

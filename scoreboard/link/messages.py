@@ -21,11 +21,14 @@ from scoreboard.model.inputs import (
     CameraState,
     Change,
     FromCamera,
+    Seen,
+    Forget,
+    ForgetOffer,
     Key,
     Notice,
+    Offer,
     Rename,
     RosterOffer,
-    Seen,
     SetHouse,
     SetRoster,
     UpkeepOffer,
@@ -83,11 +86,15 @@ class ListMatches(NamedTuple):
     """Asks for the latest matches, for the owner to amend."""
 
 
-News = Notice | RosterOffer | UpkeepOffer | FromCamera
+class AskStatus(NamedTuple):
+    """Asks whether the board `is_saved`, and for the owner's `stick_answer`."""
+
+
+News = Notice | Offer | FromCamera
 """Inputs that are answered as soon as they are queued. A `Change` is answered only once it is saved."""
 FromPages = Watch | Tap | StartMatch | AskWhatIsNext | ListMatches
 """What `app/phones.py` answers."""
-Message = News | Change | FromPages
+Message = News | Change | FromPages | AskStatus
 Reply = dict[str, Any]
 
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}
@@ -153,6 +160,8 @@ def _checked(message: Message) -> Message:
     """Makes text fit for the screen, and raises `ValueError` for values that the board could not store."""
     if isinstance(message, RosterOffer | SetRoster):
         roster.check(message.members)
+    if isinstance(message, Forget | ForgetOffer) and not (message.names and all(message.names)):
+        raise ValueError("A name is missing")
     match message:
         case Notice():
             return message._replace(text=_short(message.text))
@@ -169,7 +178,7 @@ def _checked(message: Message) -> Message:
             return message._replace(title=_short(message.title), text=_short(message.text))
         case SetHouse():
             return message._replace(house=house_of(message.house._asdict()))
-        case Rename():
+        case Rename() | Forget() | ForgetOffer():
             try:
                 return message._replace(names=tuple(map(read_name, message.names)))
             except UnreadableError as error:

@@ -4,11 +4,12 @@ from calendar import monthrange
 from datetime import datetime
 
 from scoreboard.menu.pages import pick
-from scoreboard.model.inputs import Drop, Key, Press, RosterOffer
+from scoreboard.model.inputs import Drop, Forget, ForgetOffer, Key, Offer, Press, RosterOffer, StickOffer
 from scoreboard.model.member import roster_changes
 from scoreboard.model.storage import Phones
 from scoreboard.model.view import Question
 from scoreboard.model.wording import count, sentences
+from scoreboard.referee import changes
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Ask, Cancelled, Dialog, ask_key, numbered
 from scoreboard.referee.notices import Refused
@@ -45,16 +46,48 @@ def set_date(ctx: Context) -> Dialog[None]:
     ctx.reply.say(f"The date is {ctx.club.date(ctx.deadlines.now) or date:%Y-%m-%d, %H:%M}")
 
 
+def confirm(ctx: Context, offer: RosterOffer | ForgetOffer | StickOffer) -> Dialog[None]:
+    match offer:
+        case RosterOffer():
+            return confirm_roster(ctx, offer)
+        case ForgetOffer():
+            return _confirm_forgetting(ctx, offer.names)
+        case StickOffer():
+            return _allow_stick(ctx, offer.job)
+
+
+def _is_agreed(title: str, text: str, yes: str, no: str) -> Dialog[bool]:
+    question = Question("roster", title, numbered([yes, no]), text)
+    ask = Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), ROSTER_SECONDS, is_aside=True)
+    return (yield from ask_key(ask)) is Key.RED
+
+
+def _confirm_forgetting(ctx: Context, names: tuple[str, ...]) -> Dialog[None]:
+    text = "Another table has erased this name"
+    if (yield from _is_agreed(f"Forget {names[0]}?", text, "Forget for good", "Not now")):
+        yield from ctx.owner.ask_pin("forget a member")
+        changes.make(ctx, Forget(ctx.deadlines.now, names))
+
+
+def _allow_stick(ctx: Context, job: str) -> Dialog[None]:
+    is_allowed = False
+    try:
+        if (yield from _is_agreed("Download to a new stick?", "It will have juniors' names", "Yes", "No")):
+            yield from ctx.owner.ask_pin("download to it")
+            is_allowed = True
+    finally:
+        ctx.club.answer_stick(job, is_allowed)
+
+
 def confirm_roster(ctx: Context, offer: RosterOffer, action: str = "Use the new roster") -> Dialog[None]:
     members = offer.members
     try:
         old = ctx.club.roster()
     except (OSError, ValueError):
         old = ()
-    changes = roster_changes(old, members)
-    text = sentences(changes.counts, offer.remarks)
-    lines = [*changes.changed, *(f"Drops {line}" for line in changes.dropped)]
-    lines += [f"Adds {line}" for line in changes.new]
+    new, changed, dropped = preview = roster_changes(old, members)
+    text = sentences(preview.counts, offer.remarks)
+    lines = [*changed, *(f"Drops {line}" for line in dropped), *(f"Adds {line}" for line in new)]
     title = f"{action} of {count(len(members), 'player')}?"
     question = Question(
         "roster", title, numbered(["Use it", "Keep the present one", "Show the changes"]), text

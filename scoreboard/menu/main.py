@@ -22,7 +22,7 @@ from scoreboard.menu import (
 )
 from scoreboard.menu.choose_players import change_players
 from scoreboard.menu.pages import Item, at_once, pick, run_item
-from scoreboard.model.inputs import Key, Offer, Press, RosterOffer, Shortcut
+from scoreboard.model.inputs import Key, Offer, Press, Shortcut, UpkeepOffer
 from scoreboard.model.storage import ClosedError, Phones
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
@@ -110,9 +110,9 @@ class MainMenu:
         raise Refused("That visit has changed. Look, and tap again")
 
     def confirm(self, ctx: Context, offer: Offer) -> Dialog[None]:
-        if isinstance(offer, RosterOffer):
-            return club.confirm_roster(ctx, offer)
-        return upkeep.confirm(ctx, offer, self._ask_root)
+        if isinstance(offer, UpkeepOffer):
+            return upkeep.confirm(ctx, offer, self._ask_root)
+        return club.confirm(ctx, offer)
 
     def next_pairing(self, ctx: Context) -> Dialog[None]:
         return team_night.next_pairing(ctx, ctx.rules)

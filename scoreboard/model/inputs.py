@@ -205,7 +205,19 @@ class UpkeepOffer(NamedTuple):
     text: str
 
 
-Offer = RosterOffer | UpkeepOffer
+class ForgetOffer(NamedTuple):
+    """A stick says that another table has forgotten the member who has these names."""
+
+    at: float
+    names: tuple[str, ...]
+
+
+class StickOffer(NamedTuple):
+    """A stick that is new to this board waits for the owner, because the download has juniors' names."""
+
+    at: float
+    job: str
+    """A random name for the job that is waiting."""
 
 
 class NewMatch(NamedTuple):
@@ -270,15 +282,24 @@ class SetRoster(NamedTuple):
     members: tuple[Member, ...]
 
 
+class Forget(NamedTuple):
+    """Erases the member who has these names."""
+
+    at: float
+    names: tuple[str, ...]
+
+
 class Stop(NamedTuple):
     """Ends the loop."""
 
     at: float
 
 
-Change = Rename | Amend | SetHouse | SetRoster
+Change = Rename | Amend | SetHouse | SetRoster | Forget
 """What the owner or a phone changes beside the score."""
 FromCamera = Seen | CameraState
+Offer = RosterOffer | UpkeepOffer | ForgetOffer | StickOffer
+"""What waits to be confirmed on the keys."""
 Input = Press | Shortcut | Drop | FromCamera | Fault | Notice | Offer | NewMatch | Correct | Change | Stop
 Post = Callable[[Input], None]
 """Queues an input. It never blocks or raises, and any thread may call it."""

@@ -31,6 +31,10 @@ class AmendmentError(Exception):
     """The amendment makes no sense, for this reason, and nothing was changed."""
 
 
+class NobodyError(Exception):
+    """Nobody has that name, on the roster or in a match."""
+
+
 class PinError(Exception):
     """The PIN was not taken, for this reason."""
 
@@ -258,6 +262,12 @@ class Club(Protocol):
 
     def has_competitions(self) -> bool:
         """Says whether the club has ever made one. Only the index's process reads them."""
+
+    def forget(self, names: Sequence[str]) -> None:
+        """Saves the decision to forget the member who has these names. The erasing follows, off the loop."""
+
+    def answer_stick(self, job: str, is_allowed: bool) -> None:
+        """Lets the stick job that is waiting go on, or turns it away."""
 
     def house(self) -> House: ...
 

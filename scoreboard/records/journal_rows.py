@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.journal.reader import Journal
+from scoreboard.journal.reader import LARGEST_JOURNAL, TOO_LARGE, Journal
 from scoreboard.model.wording import sentences
 from scoreboard.records.match import Match, read_match
 from scoreboard.records.summary import frame_results, notable_breaks, summarise
@@ -32,6 +32,8 @@ class JournalFile(NamedTuple):
 def read_rows(source: JournalFile, path: Path) -> tuple[Rows, Journal, Match | None]:
     """Raises nothing, because whatever one journal holds, the others must still be read."""
     journal = Journal(path)
+    if source.size > LARGEST_JOURNAL:
+        return unreadable(source, TOO_LARGE), journal, None
     try:
         match = read_match(source.number, journal.load())
         rows = _match_rows(match, source.board) if match else {}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from scoreboard.model.house import House
-from scoreboard.model.inputs import Amend, Change, Rename, SetHouse, SetRoster
+from scoreboard.model.inputs import Amend, Change, Forget, Rename, SetHouse, SetRoster
 from scoreboard.model.match_setup import THREE_NAMES
 from scoreboard.model.member import name_key
 from scoreboard.model.storage import AmendmentError
@@ -31,6 +31,11 @@ def make(ctx: Context, change: Change) -> None:
             case SetRoster(_, members):
                 ctx.club.set_roster(members)
                 ctx.reply.say("The roster is updated")
+            case Forget(_, names):
+                ctx.club.forget(names)
+                # The next match's settings may have the name.
+                ctx.draft.drop()
+                ctx.reply.say("Forgetting the member")
     except AmendmentError as error:
         raise Refused(str(error)) from None
     except OSError:

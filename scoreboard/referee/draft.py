@@ -16,3 +16,6 @@ class Draft:
 
     def keep(self, rules: Rules) -> None:
         self._kept = {self._matches.match_id: rules}
+
+    def drop(self) -> None:
+        self._kept = {}

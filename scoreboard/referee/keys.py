@@ -1,6 +1,6 @@
 """Sends a key to the open question, to the menu, or to its meaning in play."""
 
-from scoreboard.model.inputs import Key, Offer, Press, UpkeepOffer
+from scoreboard.model.inputs import ForgetOffer, Key, Offer, Press, RosterOffer, StickOffer
 from scoreboard.referee import numbers, pots, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
@@ -16,8 +16,8 @@ _AFTER_A_FOUL = (Key.AGAIN, Key.REPLACE, Key.REDOFF, Key.FREE)
 
 class Keys:
     def __init__(self, ctx: Context) -> None:
-        self._offers: dict[str, Offer] = {}
-        """What waits for MENU: the latest roster, and each file for upkeep by its checksum."""
+        self._offers: dict[object, Offer] = {}
+        """What waits for MENU: the latest roster and stick, and each other offer once."""
         self._ctx = ctx
         self._menu: Dialog[None] | None = None
 
@@ -30,10 +30,10 @@ class Keys:
         """Says that an offer is waiting, if one is."""
         if not self._offers:
             return ""
-        return f"{'New roster' if 'roster' in self._offers else 'For the owner'}: press MENU"
+        return f"{'New roster' if RosterOffer in self._offers else 'For the owner'}: press MENU"
 
     def keep_offer(self, offer: Offer) -> None:
-        self._offers[offer.checksum if isinstance(offer, UpkeepOffer) else "roster"] = offer
+        self._offers[type(offer) if isinstance(offer, RosterOffer | StickOffer) else offer[1:]] = offer
 
     def close_number(self, press: Press) -> None:
         """Ends a break's number at any key that is no part of it. That key then has its usual meaning."""

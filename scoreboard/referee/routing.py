@@ -7,6 +7,7 @@ from scoreboard.model.inputs import (
     Correct,
     Drop,
     Fault,
+    ForgetOffer,
     Key,
     NewMatch,
     Offer,
@@ -14,6 +15,7 @@ from scoreboard.model.inputs import (
     RosterOffer,
     Shortcut,
     UpkeepOffer,
+    StickOffer,
 )
 from scoreboard.model.storage import ClosedError
 from scoreboard.model.view import Sound
@@ -49,7 +51,7 @@ class Router:
                 return self._respond(lambda: self._open_item(event))
             case Drop():
                 return self._drop(event)
-            case RosterOffer() | UpkeepOffer():
+            case RosterOffer() | UpkeepOffer() | ForgetOffer() | StickOffer():
                 return self._offer(event)
             case NewMatch() | Correct():
                 self._follow_script(event)

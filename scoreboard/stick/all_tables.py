@@ -5,14 +5,20 @@ source, since a board of any release may have written them.
 """
 
 import re
+from binascii import crc32
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple
 
-from scoreboard.club import house_file, roster
+from scoreboard.club import forgotten, house_file, roster
+from scoreboard.club.forgotten import Decision, Forgotten
 from scoreboard.files.checked_lines import UNREADABLE
-from scoreboard.model.member import Member
+from scoreboard.journal.erasing import in_journal
+from scoreboard.model.member import Member, split_reference
 from scoreboard.records.aliases import Aliases, rosters_of
 from scoreboard.records.book import Book
 from scoreboard.records.index import Index
@@ -22,6 +28,7 @@ from scoreboard.records.paths import FRONT_PAGE
 from scoreboard.stick.board_files import rosters_in
 from scoreboard.stick.checksums import ChecksumList
 from scoreboard.stick.folder import Folder, spellings
+from scoreboard.stick.forgetting import as_members, decisions_in, for_all_tables, lacking_in
 from scoreboard.stick.layout import ALL_TABLES, groups_in, journal_number
 
 MOST_BOARDS = 32
@@ -52,10 +59,19 @@ _LESSER_COPIES = """
 """
 
 
-def club_book(
-    index: Index, stick: Folder, own: str, others: list[str], on_progress: OnProgress
-) -> tuple[Book, list[str]]:
-    """Returns the book, in which each match counts once, and what is wrong in the other boards' folders."""
+class ClubBook(NamedTuple):
+    book: Book
+    problems: list[str]
+    """What is wrong in the other boards' folders."""
+    to_forget: list[tuple[str, ...]]
+    """The names of each member whom another table has forgotten, and this one has not."""
+
+
+def club_book(index: Index, stick: Folder, own: str, others: list[str], on_progress: OnProgress) -> ClubBook:
+    """Opens the book, in which each match counts once, and whoever any table has forgotten has no name."""
+    decided = {name: _decisions_of(stick, name) for name in others[: MOST_BOARDS - 1]}
+    own_decisions = forgotten.load_or_empty(index.data)
+    every = for_all_tables(own_decisions, chain(*decided.values()))
     problems: list[str] = []
     boards: dict[str, str] = {}
     rosters: list[Sequence[Member]] = []
@@ -67,7 +83,7 @@ def club_book(
             if not name.isprintable():
                 raise OSError("The name cannot go in a page")
             with stick.child(name) as folder:
-                other = _OtherBoard(index, folder, name)
+                other = _OtherBoard(index, folder, name, Forgotten(lacking_in(decided[name], every)))
                 if len(other.journals) + _journals_of(index, [THIS_BOARD, *boards]) > MOST_MATCHES:
                     problems.append(f"{name}: left out, to keep to {MOST_MATCHES:,} matches")
                     continue
@@ -77,8 +93,11 @@ def club_book(
             problems += [f"{name}: {problem}" for problem in other.problems]
         except OSError:
             problems.append(f"{ascii(name)[1:-1]}: the folder cannot be read")
+    to_forget = _to_forget(index, lacking_in(own_decisions, every))
+    # Until the owner has confirmed, this board's own matches still have those names.
+    waiting = [Member(label, was=names) for label, names in to_forget.items()]
     # Where rosters disagree about a name, this board's holds.
-    aliases = Aliases(*rosters, *rosters_of(index.data))
+    aliases = Aliases(*rosters, *rosters_of(index.data), as_members(every) + waiting)
     book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own}, house_file.seasons(index.data))
     index.db.execute("DELETE FROM journal WHERE board NOT IN (SELECT board FROM covered)")
     problems += _leave_out_lesser_copies(book)
@@ -88,7 +107,34 @@ def club_book(
     book.warnings = warnings[:MOST_WARNINGS]
     if len(warnings) > MOST_WARNINGS:
         book.warnings.append(f"And {len(warnings) - MOST_WARNINGS:,} more")
-    return book, problems
+    return ClubBook(book, problems, list(to_forget.values()))
+
+
+def _decisions_of(stick: Folder, name: str) -> list[Decision]:
+    with suppress(OSError), stick.child(name) as folder:
+        return decisions_in(folder)
+    return []
+
+
+def _to_forget(index: Index, decisions: list[Decision]) -> dict[str, tuple[str, ...]]:
+    """Returns this board's names for each member whom only other tables have forgotten, by his label."""
+    if not decisions:
+        return {}
+    known = roster.load_known(index.data)
+    names = {name for member in known for name in member.names} | _names_played(index, THIS_BOARD)
+    found = {}
+    for decision in decisions:
+        if his := sorted(filter(decision.has_name, names)):
+            entries = reversed(forgotten.his_entries(known, his))
+            found[decision.label] = tuple(
+                dict.fromkeys([*(name for one in entries for name in one.names), *his])
+            )
+    return found
+
+
+def _names_played(index: Index, board: str) -> set[str]:
+    query = "SELECT DISTINCT name FROM seat JOIN journal USING (id) WHERE board = ?"
+    return {split_reference(name)[0] for [name] in index.db.execute(query, [board])}
 
 
 def _part_of_progress(on_progress: OnProgress, place: int, parts: int, share: float) -> None:
@@ -117,8 +163,10 @@ def _leave_out_lesser_copies(book: Book) -> Iterator[str]:
 
 
 class _OtherBoard:
-    def __init__(self, index: Index, folder: Folder, name: str) -> None:
+    def __init__(self, index: Index, folder: Folder, name: str, gone: Forgotten) -> None:
+        """`gone` are those whom that board has yet to forget. Their names are kept out of the index."""
         self._index = index
+        self._gone = gone
         self._folder = folder
         self._name = name
         self.problems: list[str] = []
@@ -135,9 +183,24 @@ class _OtherBoard:
             problem for _, problem in sorted((cut_short | _problems_of(self._index, self._name)).items())
         ]
         try:
-            self.rosters = rosters_in(self._folder)
+            rosters = rosters_in(self._folder)
         except (OSError, *UNREADABLE):
+            rosters = []
             self.problems.append(f"{roster.FILE} cannot be read")
+        self.rosters = list(map(self._without_forgotten, rosters))
+        if self._gone.decisions:
+            names = {one.name for members in self.rosters for one in members}
+            names |= _names_played(self._index, self._name)
+            labels = dict.fromkeys(one.label for one in self._gone.decisions if one.label in names)
+            self.problems += [f"Still has the name of {label}: take the stick there" for label in labels]
+
+    def _without_forgotten(self, members: Sequence[Member]) -> list[Member]:
+        """Gives a forgotten member his label. He keeps the names that only this board knows, to join them."""
+        changed = []
+        for one in members:
+            decision = next(filter(None, map(self._gone.decision_on, one.names)), None)
+            changed.append(Member(decision.label, was=one.names, id=one.id) if decision else one)
+        return changed
 
     def _journals_in(self, group: str) -> Iterator[JournalFile]:
         try:
@@ -149,15 +212,22 @@ class _OtherBoard:
         self.problems += [
             f"Match {number} is missing" for number in sorted(pages - set(map(journal_number, names)))
         ]
+        decisions = crc32("".join(f"{one.id}{one.number}" for one in self._gone.decisions).encode())
         with self._folder.child(group) as folder:
             for name in names:
                 if (number := journal_number(name)) and (found := folder.status(name)):
-                    yield JournalFile(self._name, f"{group}/{name}", number, found.st_size, found.st_mtime_ns)
+                    # A new decision changes the time, so that the journal is read again.
+                    modified = found.st_mtime_ns ^ decisions
+                    yield JournalFile(self._name, f"{group}/{name}", number, found.st_size, modified)
 
     def _read_journal(self, source: JournalFile) -> Rows:
         if source.size > LARGEST_JOURNAL:
             return unreadable(source, f"is over {LARGEST_JOURNAL // 10**6} MB")
         with suppress(OSError):
+            if self._gone.decisions:
+                with NamedTemporaryFile(buffering=0) as copy:
+                    copy.write(in_journal(self._gone, self._folder.read(source.file, LARGEST_JOURNAL) or b""))
+                    return read_rows(source, Path(copy.name))[0]
             if file := self._folder.open(source.file):
                 with file:
                     # This path leads to the file that is already open, so no link on the stick is followed.

@@ -1,21 +1,29 @@
 """Finds a download to restore from, lists what it holds, and says what it has lost. No link is followed."""
 
+import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 from scoreboard.club import competition_file
 from scoreboard.journal.reader import MATCHES, Journal
+from scoreboard.club.forgotten import Forgotten
+from scoreboard.journal.erasing import in_journal
+from scoreboard.journal.reader import LARGEST_JOURNAL, MATCHES, Journal
 from scoreboard.model.wording import count, sentences
 from scoreboard.records.damage import CLUB_FILES, missing_matches
 from scoreboard.stick import checksums, config_copy
 from scoreboard.stick.checksums import ChecksumList, Listed
 from scoreboard.stick.copies import KEPT, UNUSABLE, Copy, read_copy
 from scoreboard.stick.folder import Folder
+from scoreboard.stick.forgetting import decisions_in
 from scoreboard.stick.layout import is_all_tables, journal_number
 
 _SMALL_FILES = (*CLUB_FILES, config_copy.FILE, competition_file.FILE)
 _CUT_SHORT = "It was cut short"
+_RESTORED = (".journal", ".kept", ".json", ".toml", ".ledger")
 
 
 class RestoreError(Exception):
@@ -27,8 +35,12 @@ class Backup:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.gone = Forgotten([])
+        """Who must not come back with it."""
+        self._scratch = path
         versions: dict[str, list[Listed]] = {}
         with Folder.at(path) as folder:
+            self.decisions = decisions_in(folder)
             self._list = ChecksumList(folder)
             for one in self._list:
                 if journal_number(one.usual_path) or one.usual_path in _SMALL_FILES:
@@ -45,13 +57,27 @@ class Backup:
         self.unused = {number for number in self._list.notes.get("unused", ()) if type(number) is int}
         """The numbers that no match had on that board."""
 
+    def forget(self, gone: Forgotten, scratch: Path) -> None:
+        """From now on, a journal that has a forgotten name is read from a copy in `scratch` that has none."""
+        self.gone, self._scratch = gone, scratch
+
+    def _erased(self, path: Path) -> Path:
+        if not self.gone.decisions or path.stat().st_size > LARGEST_JOURNAL:
+            return path
+        content = path.read_bytes()
+        if (erased := in_journal(self.gone, content)) == content:
+            return path
+        copy = self._scratch / f"{path.parent.name} {path.name}"
+        copy.write_bytes(erased)
+        return copy
+
     def copies(self) -> list[Copy]:
         """Returns every journal in order of number, with the best copy of each number first."""
         cut_short = {
             self.path / one.path for one, fault in self._faults.items() if fault.startswith(_CUT_SHORT)
         }
         copies = [
-            read_copy(number, path)._replace(is_cut_short=path in cut_short)
+            read_copy(number, self._erased(path))._replace(is_cut_short=path in cut_short)
             for path in _match_files(self.path)
             if (number := journal_number(path.name))
         ]
@@ -60,7 +86,9 @@ class Backup:
     def kept(self) -> list[tuple[int, Path]]:
         """Returns the copies that an earlier restore put aside, each with its match's number."""
         return [
-            (int(found[1]), path) for path in _match_files(self.path) if (found := KEPT.fullmatch(path.name))
+            (int(found[1]), self._erased(path))
+            for path in _match_files(self.path)
+            if (found := KEPT.fullmatch(path.name))
         ]
 
     def damage(self, copies: list[Copy]) -> Iterator[str]:
@@ -125,6 +153,23 @@ def find_backup(path: Path) -> Backup:
         rows = "".join(f"\n{one.path}: {one.describe()}" for one in found)
         raise RestoreError(f"{path} holds several downloads. Give one of these:{rows}")
     return choices[0]
+
+
+def unpack(archive: Path, to: Path) -> None:
+    """Takes out of the owner's zip what a restore reads. The pages, and anything too large, stay in it."""
+    try:
+        with ZipFile(archive) as opened:
+            wanted = [one for one in opened.infolist() if one.filename.endswith(_RESTORED)]
+            wanted = [one for one in wanted if one.file_size <= LARGEST_JOURNAL]
+            if sum(one.file_size for one in wanted) > shutil.disk_usage(to).free // 2:
+                raise RestoreError(
+                    f"There is no room in {to.parent} to unpack {archive}: unpack it elsewhere"
+                )
+            opened.extractall(to, wanted)
+    except (BadZipFile, EOFError, RuntimeError, zlib.error):
+        raise RestoreError(
+            f"{archive} is not a zip that can be read: give the owner's zip, or a stick"
+        ) from None
 
 
 def _is_download(path: Path) -> bool:

@@ -1,7 +1,7 @@
 """Copies the board's small files to a stick and back: its roster, calibration, house settings and config.
 
 A folder passes from one card to the next, and a copy in it may be the last of its kind. Nothing in these
-files says which card wrote them, so a copy that is replaced stays, under another name.
+files says which card wrote them, so a copy that is replaced stays, in the folder `earlier`.
 """
 
 import json
@@ -13,6 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from scoreboard.club import calibration, competition_file, house_file, roster
+from scoreboard.club import calibration, forgotten, house_file, roster
+from scoreboard.club.forgotten import Forgotten
 from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.model.house import House
@@ -24,6 +26,7 @@ from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
 
 LARGEST = 8_000_000
+EARLIER = "earlier"
 
 _WORDS = {
     roster.FILE: ("The roster is restored", "a roster of its own, which stays"),
@@ -32,27 +35,43 @@ _WORDS = {
 }
 
 
-def back_up(update: FolderUpdate, data: Path, config: bytes) -> None:
+def back_up(update: FolderUpdate, data: Path, config: bytes, gone: Forgotten) -> None:
     """Puts each file in the download. Where the board has none that it can read, the stick's copy stays."""
     for path in update.earlier_paths("*-earlier-*"):
-        if "/" not in path and (file := update.find(path)):
-            update.keep(file)
-    contents = {config_copy.FILE: config} | dict.fromkeys(CLUB_FILES, b"")
-    for name, load in CLUB_FILES.items():
+        if path.rpartition("/")[0] in ("", EARLIER) and (content := _on_stick(update, path, gone)):
+            _put_earlier(update, path.rpartition("/")[2], content)
+    loaders = CLUB_FILES | {forgotten.FILE: forgotten.load}
+    contents = {config_copy.FILE: config} | dict.fromkeys(loaders, b"")
+    for name, load in loaders.items():
         with suppress(ValueError, OSError):
-            contents[name] = (data / name).read_bytes() if load(data) else b""
+            # A roster that has nobody on it may still have those who left.
+            is_filled = load(data) or (name == roster.FILE and roster.load_left(data))
+            contents[name] = (data / name).read_bytes() if is_filled else b""
     for name, content in contents.items():
-        old = (file := update.find(name)) and update.folder.read(file.path, LARGEST)
-        if old and content and old != content and not (name == roster.FILE and _is_own_roster(old, data)):
+        old = _on_stick(update, name, gone)
+        is_superseded = name == forgotten.FILE or (name == roster.FILE and _has_own_roster(update, data))
+        if old and content and old != content and not is_superseded:
             stem, suffix = os.path.splitext(name)
-            update.put(f"{stem}-earlier-{crc32(old):08x}{suffix}", old)
+            _put_earlier(update, f"{stem}-earlier-{crc32(old):08x}{suffix}", old)
         if latest := content or old:
             update.put(name, latest)
 
 
-def _is_own_roster(content: bytes, data: Path) -> bool:
-    """Whether the board has had this roster, so that its own old ones need not pile up on the stick."""
+def _on_stick(update: FolderUpdate, path: str, gone: Forgotten) -> bytes:
+    """Returns what an earlier download wrote for that path, less any member who has been forgotten."""
+    content = (update.folder.read(file.path, LARGEST) if (file := update.find(path)) else None) or b""
+    return gone.in_roster_file(content) if gone.decisions and content and "roster" in path else content
+
+
+def _put_earlier(update: FolderUpdate, name: str, content: bytes) -> None:
+    is_blocked = update.folder.status(EARLIER) and not update.folder.has_folder(EARLIER)
+    update.put(name if is_blocked else f"{EARLIER}/{name}", content)
+
+
+def _has_own_roster(update: FolderUpdate, data: Path) -> bool:
+    """Whether the board has had the stick's roster, so that its own old ones need not pile up."""
     with suppress(*UNREADABLE):
+        content = _on_stick(update, roster.FILE, Forgotten([]))
         return roster.fingerprint(_members(content)) in roster.history(data)
     return False
 
@@ -76,20 +95,22 @@ def _members(content: bytes) -> tuple[Member, ...]:
     return roster.members_of(stored["players"], stored.get("details"))
 
 
-def restore_files(files: dict[str, Path], data: Path, keeps_name: bool) -> Iterator[str]:
+def restore_files(files: dict[str, Path], data: Path, keeps_name: bool, gone: Forgotten) -> Iterator[str]:
     """Restores each of the download's `files` unless the board has its own, and yields what to tell the user.
 
     With `keeps_name`, the board does not take the name in the download's house settings.
     """
     if competition_file.FILE in files:
-        yield from restore_competitions(files[competition_file.FILE], data)
+        yield from restore_competitions(files[competition_file.FILE], data, gone)
     for name, load in CLUB_FILES.items():
         if name not in files:
             continue
         # Each loader takes a folder, and the download's copy may be under another name.
         with tempfile.TemporaryDirectory() as scratch:
             try:
-                (Path(scratch) / name).write_bytes(disk.read_at(files[name], 0, LARGEST))
+                content = disk.read_at(files[name], 0, LARGEST)
+                content = gone.in_roster_file(content) if name == roster.FILE else content
+                (Path(scratch) / name).write_bytes(content)
                 theirs = load(Path(scratch))
             except (ValueError, OSError):
                 yield f"{name} in the download cannot be read"

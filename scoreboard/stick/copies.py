@@ -11,11 +11,8 @@ from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE, Line, read_line, write_line
 from scoreboard.journal.amendments import all_in_force, frames_played
 from scoreboard.journal.lines import LINE_END, read_times, salvage
-from scoreboard.journal.reader import MATCHES, Journal, JournalError
+from scoreboard.journal.reader import LARGEST_JOURNAL, MATCHES, TOO_LARGE, Journal, JournalError
 from scoreboard.snooker import Side
-
-LARGEST_JOURNAL = 32_000_000
-"""A match of 35 frames takes about 1 MB."""
 
 KEPT = re.compile(r"([0-9]{6})\.[0-9a-f]{8}\.kept")
 """A copy that `restore` put aside. It is in no report."""
@@ -111,7 +108,7 @@ def read_copy(number: int, path: Path) -> Copy:
     identity = None
     try:
         if path.stat().st_size > LARGEST_JOURNAL:
-            return Copy(number, path, None, losses=(f"It is over {LARGEST_JOURNAL // 10**6} MB",))
+            return Copy(number, path, None, losses=(f"It {TOO_LARGE}",))
         if (identity := identity_of(path)) is None:
             return Copy(number, path, None, losses=("None of it can be used",), has_no_header=True)
         journal = Journal(path).load()

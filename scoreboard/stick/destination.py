@@ -12,13 +12,15 @@ from functools import cached_property
 from pathlib import Path
 
 from scoreboard.club import roster
+from scoreboard.club.forgotten import Forgotten
 from scoreboard.files.checked_lines import UNREADABLE
-from scoreboard.journal.reader import MATCHES, journal_numbers, journal_path
+from scoreboard.journal.erasing import in_journal
+from scoreboard.journal.reader import LARGEST_JOURNAL, MATCHES, journal_numbers, journal_path
 from scoreboard.stick import checksums
 from scoreboard.stick.board_files import roster_in
 from scoreboard.stick.checksums import ChecksumList, Listed
-from scoreboard.stick.copies import LARGEST_JOURNAL, Lines, identity_of, kept_paths
-from scoreboard.stick.folder import Folder, spellings, starts_with
+from scoreboard.stick.copies import Lines, identity_of, kept_paths
+from scoreboard.stick.folder import Checksum, Folder, checksum_of, spellings, starts_with
 from scoreboard.stick.layout import folder_name, groups_in, is_named_after, journal_number
 
 
@@ -45,6 +47,20 @@ def find_destination(stick: Folder, board: str, data: Path) -> str:
     return next(name for name in spellings(folder_name(board)) if _is_vacant(stick, name))
 
 
+def holds_own_download(stick: Folder, name: str, data: Path) -> bool:
+    """Whether that folder has something that only this board could have put there: an id, or a match."""
+    with suppress(OSError, *UNREADABLE), stick.child(name) as folder:
+        ours = {member.id for member in roster.load_known(data)} - {""}
+        if any(member.id in ours for member in roster_in(folder)):
+            return True
+        for journal in (one for one in ChecksumList(folder) if journal_number(one.usual_path)):
+            identity = Lines(folder.read(journal.path, LARGEST_JOURNAL) or b"").identity
+            with suppress(OSError):
+                if identity and identity == identity_of(journal_path(data, journal_number(journal.path))):
+                    return True
+    return False
+
+
 def rename_after(stick: Folder, name: str, board: str) -> str:
     """Gives the folder of a board that was renamed its new name, and returns that."""
     if is_named_after(name, board) or not stick.has_folder(name):
@@ -60,6 +76,7 @@ class _Card:
 
     def __init__(self, data: Path) -> None:
         self._data = data
+        self._gone = Forgotten.of(data)
 
     def holdings(self, stick: Folder, name: str) -> Counter[_Held] | None:
         """Counts how the card holds the folder's journals. Returns `None` if the folder cannot be ours."""
@@ -81,14 +98,15 @@ class _Card:
 
     def _held(self, folder: Folder, journal: Listed) -> _Held:
         """Raises `LookupError` if the stick's copy has play that the card lacks."""
-        # The journal is always read, because a failing card spoils a file and leaves its size and time.
-        with (
-            suppress(OSError),
-            journal_path(self._data, journal_number(journal.usual_path)).open("rb") as file,
-        ):
-            if starts_with(file, journal.checksum):
-                return _Held.IN_PLACE
+        number = journal_number(journal.usual_path)
+        if self._starts_with(number, journal.checksum):
+            return _Held.IN_PLACE
         if (content := folder.read(journal.path, LARGEST_JOURNAL)) is not None:
+            # The card's copy may differ only in that a member has been forgotten since.
+            erased = in_journal(self._gone, content)
+            if erased != content and self._starts_with(number, checksum_of([erased])):
+                return _Held.IN_PLACE
+            content = content if Lines(content).identity in self._paths else erased
             lines = Lines(content)
             ours = (path.read_bytes() for path in self._paths.get(lines.identity, ()))
             if lines.is_unplayed or any(
@@ -97,6 +115,12 @@ class _Card:
                 return _Held.ELSEWHERE
         raise LookupError(journal.path)
 
+    def _starts_with(self, number: int, checksum: Checksum) -> bool:
+        # The journal is always read, because a failing card spoils a file and leaves its size and time.
+        with suppress(OSError), journal_path(self._data, number).open("rb") as file:
+            return starts_with(file, checksum)
+        return False
+
     @cached_property
     def _paths(self) -> dict[bytes | None, list[Path]]:
         """Every copy of a match on the card, by its identity."""
@@ -104,7 +128,8 @@ class _Card:
         paths: dict[bytes | None, list[Path]] = {}
         for path in journals + kept_paths(self._data):
             with suppress(OSError):
-                paths.setdefault(identity_of(path), []).append(path)
+                if path.stat().st_size <= LARGEST_JOURNAL:
+                    paths.setdefault(identity_of(path), []).append(path)
         return paths
 
 

@@ -6,13 +6,16 @@ and any competitions that the stick brings.
 
 import errno
 import fcntl
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.club import competition_file, house_file, roster
+from scoreboard.club import house_file, roster
+from scoreboard.club.forgotten import Forgotten
 from scoreboard.files import progress
+from scoreboard.journal.erasing import kept_tables
 from scoreboard.records import damage
 from scoreboard.records.aliases import aliases_of
 from scoreboard.records.book import Book
@@ -28,13 +31,15 @@ from scoreboard.stick.competitions import put_competitions, take_from_stick
 from scoreboard.stick.destination import rename_after
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
-from scoreboard.stick.layout import downloads_on, folder_name
+from scoreboard.stick.forgetting import DEEPEST, users_files_with_names
+from scoreboard.stick.layout import ALL_TABLES, downloads_on, folder_name, is_named_after
 from scoreboard.stick.match_files import MatchFiles
 from scoreboard.stick.roster_edits import Seen, put_roster
 
 REPORT = "doctor.txt"
 OWN_SHARE = 0.7
 """How much of the work is taken to be this board's folder, when there are others."""
+NOT_SAVING = Problem("NOT SAVING: the latest play is not in this download", "The board's card is failing")
 
 
 class Exported(NamedTuple):
@@ -50,6 +55,8 @@ class Exported(NamedTuple):
     """The latest of the problems, short enough for the screen."""
     club_page: str = ""
     """The path of the front page of `All tables`, if the stick holds several boards."""
+    to_forget: Sequence[tuple[str, ...]] = ()
+    """The names of each member whom another table has forgotten, for the owner to confirm."""
 
 
 def export(
@@ -61,11 +68,13 @@ def export(
     seen: Seen | None = None,
     config: bytes = b"",
     report: bytes = b"",
+    has_unsaved_play: bool = False,
 ) -> Exported:
     """Downloads into the folder that `find_destination` named.
 
     `seen` comes from `roster_edits.propose`, `config` from `config_copy`, and `report` from the doctor.
     """
+    _put_kept_tables(data, stick, board)
     stick.make_folder(name)
     with stick.child(name) as folder:
         try:
@@ -92,14 +101,23 @@ def export(
                 if report:
                     update.put(REPORT, report)
                 problems = _put_own(
-                    index, book, update, seen, config, lambda share: on_progress(own_share * share)
+                    index,
+                    book,
+                    update,
+                    seen,
+                    config,
+                    has_unsaved_play,
+                    lambda share: on_progress(own_share * share),
                 )
             problems += map(Problem, not_taken)
+            gone = Forgotten.of(data)
+            problems[:0] = [*_left_alone(folder, f"{name}/", gone), *_left_alone(stick, "", gone, depth=1)]
             in_full, warning = [one.in_full for one in problems], problems[-1].in_brief if problems else ""
             done = Exported(
                 name, book.path_of(FRONT_PAGE), book.match_count(), update.changed, in_full, warning
             )
-            if not others:
+            # Even with no other table left, the club's old pages must lose a forgotten name.
+            if not others and not (gone.decisions and stick.has_folder(ALL_TABLES)):
                 return done
             on_rest = partial(_rest_of_progress, on_progress)
             return _with_all_tables(done, index, stick, others, book.moved, on_rest)
@@ -107,21 +125,42 @@ def export(
         return with_index(data, job)
 
 
+def _put_kept_tables(data: Path, stick: Folder, board: str) -> None:
+    """Gives each table whose download was restored here a folder, unless the stick has one of that name."""
+    for table in kept_tables(data):
+        names = [*stick.names(), folder_name(board)]
+        if not any(is_named_after(name, table.name) for name in names):
+            export(table, stick, table.name, table.name)
+
+
+def _left_alone(folder: Folder, place: str, gone: Forgotten, depth: int = DEEPEST) -> Iterator[Problem]:
+    for path in users_files_with_names(folder, gone, depth) if gone.decisions else ():
+        yield Problem(f"{place}{path} has a forgotten name", "It is yours, so it is left alone")
+
+
 def _rest_of_progress(on_progress: OnProgress, share: float) -> None:
     on_progress(OWN_SHARE + (1 - OWN_SHARE) * share)
 
 
 def _put_own(
-    index: Index, book: Book, update: FolderUpdate, seen: Seen | None, config: bytes, on_progress: OnProgress
+    index: Index,
+    book: Book,
+    update: FolderUpdate,
+    seen: Seen | None,
+    config: bytes,
+    has_unsaved_play: bool,
+    on_progress: OnProgress,
 ) -> list[Problem]:
     """Writes the board's own folder, and returns what is wrong."""
     matches = MatchFiles(index, update, book.title, book.aliases)
     matches.put_all(on_progress)
     book.moved |= matches.moved
     problems = damage.problems_of_board(index)
-    problems += [Problem(f"{name} cannot be read") for name in matches.put_kept_copies()]
-    back_up(update, index.data, config)
-    put_competitions(update, index.data)
+    gone = Forgotten.of(index.data)
+    problems += [Problem(f"{name} cannot be read") for name in matches.put_kept_copies(gone)]
+    problems += [NOT_SAVING] if has_unsaved_play else []
+    back_up(update, index.data, config, gone)
+    put_competitions(update, index.data, gone)
     if roster.FILE not in damage.unreadable_files(index.data):
         book.more_files.append(put_roster(update, roster.load(index.data), seen))
     if problems:
@@ -139,7 +178,7 @@ def _with_all_tables(
     moved: dict[str, str],
     on_progress: OnProgress,
 ) -> Exported:
-    book, problems = all_tables.club_book(index, stick, own.folder, others, on_progress)
+    book, problems, to_forget = all_tables.club_book(index, stick, own.folder, others, on_progress)
     book.moved = {f"../{own.folder}/{usual}": f"../{own.folder}/{path}" for usual, path in moved.items()}
     book.competitions = competition_file.load_or_empty(index.data)
     name = all_tables.find_folder(stick)
@@ -150,11 +189,13 @@ def _with_all_tables(
         with FolderUpdate(folder, {}) as update:
             problems += _put_pages(book, update)
             update.finish()
+        problems += [one.in_full for one in _left_alone(folder, f"{name}/", Forgotten.of(index.data))]
     keep_club_ladder(index.data, book)
     return own._replace(
         changed=own.changed + update.changed,
         problems=own.problems + problems,
         warning=own.warning or (problems[-1] if problems else ""),
+        to_forget=to_forget,
         club_page=f"{name}/{book.path_of(FRONT_PAGE)}",
     )
 

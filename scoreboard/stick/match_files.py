@@ -11,7 +11,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from scoreboard.journal.reader import journal_numbers, journal_path
+from scoreboard.club.forgotten import Forgotten
+from scoreboard.files import disk
+from scoreboard.journal.erasing import in_journal
+from scoreboard.journal.reader import LARGEST_JOURNAL, MATCHES, journal_numbers, journal_path
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.index import Index, own_journal
 from scoreboard.records.journal_rows import THIS_BOARD, JournalFile, Rows, read_rows, unreadable
@@ -58,14 +61,18 @@ class MatchFiles:
             if drawn:
                 self._put(drawn)
 
-    def put_kept_copies(self) -> Iterator[str]:
+    def put_kept_copies(self, gone: Forgotten) -> Iterator[str]:
         """Copies what a restore put aside, and keeps what another card sent. Yields each unreadable name."""
         for file in filter(None, map(self._update.find, self._update.earlier_paths("*.kept"))):
-            self._update.keep(file)
+            if not (self._index.data / MATCHES / file.usual_path.rpartition("/")[2]).exists():
+                content = self._update.folder.read(file.path, LARGEST_JOURNAL) or b""
+                self._update.put(file.usual_path, in_journal(gone, content))
         for path in kept_paths(self._index.data):
             try:
                 content = path.read_bytes()
             except OSError:
+                if earlier := self._update.find(match_path(int(path.name[:6]), path.name[6:])):
+                    self._update.keep(earlier)
                 yield path.name
             else:
                 self._update.put(match_path(int(path.name[:6]), path.name[6:]), content)
@@ -102,8 +109,8 @@ class MatchFiles:
             return None
         path, files = journal_path(self._index.data, number), {}
         rows, journal, match = read_rows(source, path)
-        with suppress(OSError):
-            content = path.read_bytes()
+        with suppress(OSError, ValueError):
+            content = disk.read_whole(path, LARGEST_JOURNAL)
             # A torn last line is left out, because the board will trim it. Damaged bytes are copied.
             files[JOURNAL] = (
                 content[: journal.good_size] if journal.good_size and not journal.lost_end else content

@@ -12,13 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.files import disk, progress
-from scoreboard.journal.reader import MATCHES, journal_numbers, journal_path
+from scoreboard.journal.reader import LARGEST_JOURNAL, MATCHES, journal_numbers, journal_path
 from scoreboard.journal.writer import JournalWriter
 from scoreboard.model.wording import count, sentences
 from scoreboard.stick.backup import Backup
 from scoreboard.stick.board_files import restore_files
 from scoreboard.stick.copies import (
-    LARGEST_JOURNAL,
     NOTHING_PLAYED,
     UNUSABLE,
     Copy,
@@ -37,12 +36,9 @@ class Restored(NamedTuple):
     remarks: list[str]
 
 
-def restore(backup: Backup, data: Path, board: str = "") -> Restored:
-    """Restores it. `board` is this board's name. Raises `disk.BusyError` if the board is running."""
-    with disk.Lock(data):
-        with disk.as_owner_of(data):
-            disk.make_folder(data / MATCHES)
-        return _Restore(backup, data, board).run()
+def restore_matches(backup: Backup, data: Path, board: str) -> Restored:
+    """Restores the matches and the small files. The caller holds the lock, and has made matches/."""
+    return _Restore(backup, data, board).run()
 
 
 class _Restore:
@@ -72,7 +68,7 @@ class _Restore:
         added = self._add(copies, has_own)
         if copies:
             self._close()
-        self._remarks += restore_files(self._backup.files, self._data, keeps_name=has_own)
+        self._remarks += restore_files(self._backup.files, self._data, has_own, self._backup.gone)
         return Restored(added, extended, max(0, unchanged), self._remarks)
 
     def _merge(self, number: int, copies: list[Copy]) -> bool:

@@ -73,7 +73,7 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
             members, last_seen = roster_from(reading, data), seen.get(place, [None, None])
             held, meant = roster.fingerprint(reading.members), roster.fingerprint(members)
             is_old = held in history or meant in history
-            is_offered = meant != current and _is_an_edit(held, last_seen, current, is_old)
+            is_offered = bool(members) and meant != current and _is_an_edit(held, last_seen, current, is_old)
             seen[place] = [held, current if is_offered else None]
             if is_offered:
                 verdicts.append(Proposal(members, "", seen, summary.in_brief(reading, old)))

@@ -12,6 +12,7 @@ import zipfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -19,8 +20,10 @@ from urllib.parse import quote
 
 from aiohttp import web
 
+from scoreboard.club import forgotten
 from scoreboard.club.house_file import table_name
 from scoreboard.link.upkeep import doctors_report
+from scoreboard.link.client import has_unsaved_play
 from scoreboard.records.live import LiveRecords
 from scoreboard.records.parallel import run_in_background
 from scoreboard.records.paths import FRONT_PAGE
@@ -32,6 +35,7 @@ from scoreboard.web.site import SITE, is_owner, page, redirect
 
 WAIT_SECONDS = 20.0
 IDLE_SECONDS = 15 * 60.0
+FORGETTING_SECONDS = 2.0
 
 _PUBLIC = {".html": "text/html", ".csv": "text/csv", ".snk": "text/plain", ".txt": "text/plain"}
 """The journals, and the copies of the board's settings, are only in the owner's zip."""
@@ -54,6 +58,7 @@ class Records:
         self._turn = asyncio.Lock()
         self._keeper: asyncio.Task[None] | None = None
         self._last_asked = 0.0
+        self._decided_at = 0
         self._jobs: dict[tuple[Any, ...], asyncio.Task[Any]] = {}
         (folder / _SCRATCH).mkdir(exist_ok=True)
 
@@ -63,6 +68,18 @@ class Records:
             web.get("/records/{path:.*}", self._file),
             web.get("/owner/download.zip", self._zip, allow_head=False),
         ]
+
+    async def follow_forgetting(self, data: Path) -> None:
+        """Empties the private folder whenever a member has been forgotten, since it holds a download."""
+        while True:
+            with suppress(OSError):
+                decided_at = (data / forgotten.FILE).stat().st_mtime_ns
+                if decided_at != self._decided_at:
+                    async with self._turn:
+                        self._stop_worker()
+                        await asyncio.to_thread(_empty, self._folder)
+                    self._decided_at = decided_at
+            await asyncio.sleep(FORGETTING_SECONDS)
 
     async def _add_slash(self, request: web.Request) -> web.Response:
         return redirect("/records/")
@@ -151,6 +168,12 @@ class Records:
                 process.kill()
 
 
+def _empty(folder: Path) -> None:
+    for child in folder.iterdir():
+        shutil.rmtree(child, ignore_errors=True)
+    (folder / _SCRATCH).mkdir(exist_ok=True)
+
+
 @cache
 def _live_records(data: Path, folder: Path) -> LiveRecords:
     return LiveRecords(data, folder / _SCRATCH)
@@ -166,7 +189,8 @@ def _make_zip(folder: Path, data: Path, board: str, config: bytes) -> str:
         name = find_destination(stick, board, data)
         for other in set(stick.names()) - {name, _SCRATCH}:
             shutil.rmtree(folder / other, ignore_errors=True)
-        name = export(data, stick, name, board, config=config, report=doctors_report()).folder
+        report, is_unsaved = doctors_report(), has_unsaved_play(data)
+        name = export(data, stick, name, board, config=config, report=report, has_unsaved_play=is_unsaved).folder
     with zipfile.ZipFile(folder / _ANSWER, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted((folder / name).rglob("*")):
             archive.write(path, path.relative_to(folder))

@@ -53,6 +53,7 @@ RULES = {
     "/owner/roster": Who.OWNER,
     "/owner/roster/before": Who.OWNER,
     "/owner/roster/confirm": Who.OWNER,
+    "/owner/roster/forget": Who.OWNER,
     "/owner/roster/player": Who.OWNER,
     "/owner/roster/remove": Who.OWNER,
     "/owner/roster/upload": Who.OWNER,

@@ -16,7 +16,7 @@ from aiohttp.http import HttpProcessingError
 
 import scoreboard
 from scoreboard.config.settings import Settings
-from scoreboard.web import guards, limits, owner, results
+from scoreboard.web import forgetting, guards, limits, owner, results
 from scoreboard.web.competition_pages import CompetitionPages
 from scoreboard.web.hotspot import listen_for_checks
 from scoreboard.web.link import Link
@@ -56,21 +56,23 @@ async def _run(listener: socket.socket, site: Site, cache: Path) -> None:
         loop.add_reader(simulator.sentinel, stopped.set)
     async with asyncio.TaskGroup() as tasks:
         watching = tasks.create_task(site.link.watch(lambda: address_for_phones(listener)))
+        records = Records(cache)
+        following = tasks.create_task(records.follow_forgetting(site.data))
         await site.link.news()
-        async with _serving(listener, _application(site, cache)):
+        async with _serving(listener, _application(site, records)):
             await stopped.wait()
         watching.cancel()
+        following.cancel()
 
 
-def _application(site: Site, cache: Path) -> web.Application:
+def _application(site: Site, records: Records) -> web.Application:
     app = web.Application(middlewares=[guards.guard], client_max_size=limits.LARGEST_UPLOAD)
     app[SITE] = site
     app.on_response_prepare.append(guards.add_headers)
-    records = Records(cache)
     for_owner = (RosterPages(), CompetitionPages(records), Upkeep(site.data))
-    for part in (Watching(), SignIn(site.data), Remote(), *for_owner, records):
+    for part in (Watching(site.data), SignIn(site.data), Remote(), *for_owner, records):
         app.add_routes(part.routes())
-    app.add_routes([*owner.routes, *results.routes])
+    app.add_routes([*owner.routes, *results.routes, *forgetting.routes])
     app.router.add_static("/static/", PACKAGE / "web/static")
     app.router.add_static("/fonts/", PACKAGE / "screens/fonts")
     return app

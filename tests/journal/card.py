@@ -122,6 +122,10 @@ class Card:
     def replace(self, old, new):
         self._link(new, self._find(old.parent).cached.pop(old.name))
 
+    def unlink(self, path):
+        del self._find(path.parent).cached[path.name]
+        self.on_change()
+
     def pread(self, node, size, offset):
         return bytes(node.cached[offset : offset + size])
 

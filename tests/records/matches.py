@@ -14,7 +14,7 @@ from scoreboard.records.index import with_index
 from scoreboard.snooker import Ball, First, Foul, Player, Pot, Step, Word, play, read_sheet, start
 from scoreboard.snooker.figures import least_penalty
 from scoreboard.snooker.miss import Route, rated_miss
-from scoreboard.stick import restore as restoring
+from scoreboard.stick import restoring
 from scoreboard.stick.backup import find_backup
 from scoreboard.stick.destination import find_destination
 from scoreboard.stick.export import export
@@ -101,8 +101,8 @@ def download(data, to, board="Snooker"):
         return to / outcome.folder, outcome
 
 
-def restore(folder, data, board=""):
-    return restoring.restore(find_backup(folder), data, board)
+def restore(folder, data, board="", as_own=False):
+    return restoring.restore(find_backup(folder), data, board, as_own)
 
 
 def query(data, sql):

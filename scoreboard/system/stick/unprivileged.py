@@ -2,15 +2,17 @@
 
 import errno
 import logging
+import os
 import time
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.link.client import send
+from scoreboard.club import roster
+from scoreboard.link.client import board_status, has_unsaved_play, send
 from scoreboard.link.upkeep import doctors_report
-from scoreboard.model.inputs import Notice, RosterOffer
-from scoreboard.stick.destination import find_destination
-from scoreboard.stick.export import export
+from scoreboard.model.inputs import ForgetOffer, Notice, RosterOffer, StickOffer
+from scoreboard.stick.destination import find_destination, holds_own_download
+from scoreboard.stick.export import NOT_SAVING, export
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.layout import folder_name
 from scoreboard.stick.roster_edits import propose
@@ -20,7 +22,11 @@ log = logging.getLogger(__name__)
 
 BUSY = "Downloading: leave the stick in"
 FAILED = "Download failed: try another stick"
+NEEDS_PIN = "Nothing copied: a new stick needs the PIN"
 PROGRESS_EVERY = 1.0
+OWNER_SECONDS = 180.0
+"""How long a new stick waits for the owner."""
+LOOK = 0.3
 _FULL = "Stick full: make room and try again"
 _FAILURES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EROFS: "Stick is read-only: nothing copied"}
 
@@ -47,9 +53,15 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downlo
     try:
         with Folder.at(point) as stick:
             name = find_destination(stick, board, data)
+            has_juniors = any(member.junior for member in roster.load_known(data))
+            if has_juniors and not holds_own_download(stick, name, data) and not _is_allowed(data):
+                return Downloaded(NEEDS_PIN)
             proposal = propose(stick, name, data)
             try:
-                exported = export(data, stick, name, board, progress, proposal.seen, config, doctors_report())
+                report, is_unsaved = doctors_report(), has_unsaved_play(data)
+                exported = export(data, stick, name, board, progress, proposal.seen, config, report, is_unsaved)
+                for names in exported.to_forget:
+                    send(data, ForgetOffer(time.monotonic(), names))
             finally:
                 if proposal.members:
                     send(data, RosterOffer(time.monotonic(), proposal.members, proposal.remarks))
@@ -59,4 +71,16 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downlo
         return Downloaded(_FAILURES.get(error.errno or 0, FAILED))
     # Only this tells the secretary which of two folders with the same name is this table's.
     place = "" if exported.folder == folder_name(board) else f"The folder is {exported.folder}"
-    return Downloaded(warning=problem or proposal.problem or exported.warning, place=place)
+    warning = NOT_SAVING.in_brief if is_unsaved else problem or proposal.problem or exported.warning
+    return Downloaded(warning=warning, place=place)
+
+
+def _is_allowed(data: Path) -> bool:
+    """Asks the owner on the board's keys, and waits for the answer."""
+    job, gives_up_at = os.urandom(8).hex(), time.monotonic() + OWNER_SECONDS
+    is_asked = send(data, StickOffer(time.monotonic(), job))
+    while is_asked and time.monotonic() < gives_up_at:
+        if (answer := board_status(data).get("stick_answer", {}).get(job)) is not None:
+            return bool(answer)
+        time.sleep(LOOK)
+    return False
