@@ -4,7 +4,7 @@ import fcntl
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 CHUNK = 1 << 16
@@ -61,7 +61,8 @@ def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
 
 
 def remove(path: Path) -> None:
-    os.unlink(path)
+    with suppress(FileNotFoundError):
+        os.unlink(path)
     sync(path.parent)
 
 

@@ -123,6 +123,7 @@ class Card:
         self._link(new, self._find(old.parent).cached.pop(old.name))
 
     def unlink(self, path):
+        self._find(path)
         del self._find(path.parent).cached[path.name]
         self.on_change()
 
