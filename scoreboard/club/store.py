@@ -6,8 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from threading import Event
 
-from scoreboard.club import calibration, competition_file, house_file, roster
-from scoreboard.club import calibration, forgotten, house_file, roster
+from scoreboard.club import calibration, competition_file, forgotten, house_file, roster
 from scoreboard.club.calendar import Calendar
 from scoreboard.club.index_process import IndexProcess
 from scoreboard.model.house import House

@@ -8,7 +8,6 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from scoreboard.club import competition_file
-from scoreboard.journal.reader import MATCHES, Journal
 from scoreboard.club.forgotten import Forgotten
 from scoreboard.journal.erasing import in_journal
 from scoreboard.journal.reader import LARGEST_JOURNAL, MATCHES, Journal

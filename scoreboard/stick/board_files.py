@@ -12,8 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from scoreboard.club import calibration, competition_file, house_file, roster
-from scoreboard.club import calibration, forgotten, house_file, roster
+from scoreboard.club import calibration, competition_file, forgotten, house_file, roster
 from scoreboard.club.forgotten import Forgotten
 from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from scoreboard.club import competition_file, forgotten
-from scoreboard.club.forgotten import Forgotten
-from scoreboard.journal.erasing import in_json_file
-from scoreboard.stick.forgetting import lacking_in
 from scoreboard.club.competition_file import FILE, LARGEST, Fact, merged, read_facts
+from scoreboard.club.forgotten import Forgotten
 from scoreboard.files import disk
+from scoreboard.journal.erasing import in_json_file
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
+from scoreboard.stick.forgetting import lacking_in
 
 
 def take_from_stick(data: Path, stick: Folder, boards: Sequence[str]) -> list[str]:

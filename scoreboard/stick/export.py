@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scoreboard.club import competition_file, house_file, roster
-from scoreboard.club import house_file, roster
 from scoreboard.club.forgotten import Forgotten
 from scoreboard.files import progress
 from scoreboard.journal.erasing import kept_tables

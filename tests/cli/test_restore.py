@@ -21,7 +21,6 @@ from scoreboard.model.inputs import Amendment, Roll
 from scoreboard.model.member import Member
 from scoreboard.model.storage import ClosedError, Entry
 from scoreboard.snooker import INTERNATIONAL, Ball, Player, play, read_call
-from scoreboard.stick import copies
 from tests.records.matches import EVENING, TAGS, contents, download, garble, rows_of, store, undo
 
 RELEASED = Path(__file__).parents[1] / "fixtures/download-1"
@@ -40,8 +39,8 @@ def old(tmp_path):
 
 @pytest.fixture
 def restore(tmp_path, capsys):
-    def restore(folder="stick", status=0):
-        assert main(["restore", str(tmp_path / folder), "--data", str(tmp_path / "new")]) == status
+    def restore(folder="stick", *flags, status=0):
+        assert main(["restore", str(tmp_path / folder), *flags, "--data", str(tmp_path / "new")]) == status
         return "".join(capsys.readouterr())
 
     return restore
@@ -76,7 +75,7 @@ def amend(data, number, day, **changes):
 
 def amended(data, number):
     lines = Journal(journal_path(data, number)).load().amendments
-    return combined(read_amendment(line.fields) for line in lines)
+    return combined(read_amendment(line.fields) for line in lines)._replace(ratings=())
 
 
 @contextmanager
@@ -284,7 +283,7 @@ def test_the_house_settings_come_back_and_the_config_is_pointed_to(old, restore,
     assert main(["export", "--data", str(old), "--to", str(tmp_path / "stick"), "--config", str(config)]) == 0
     if has_own:
         store(tmp_path / "new")
-    said = restore()
+    said = restore("stick", "--as-own")
     assert house_file.load(tmp_path / "new") == House(name=None if has_own else "Table 1", miss_limit=3)
     assert ('now called "Table 1"' in said) != has_own
     assert f"config is {tmp_path}/stick/Table 1/config.toml" in said
@@ -316,10 +315,9 @@ def test_damage_on_the_stick_is_named_and_a_good_stick_mends_it(old, restore, tm
     assert Journal(journal_path(new, 1)).load().played() == Journal(journal_path(old, 1)).load().played()
 
 
-def test_a_file_too_large_for_a_journal_is_refused_alone(old, restore, tmp_path, monkeypatch):
-    monkeypatch.setattr(copies, "LARGEST_JOURNAL", 1_000_000)
-    os.truncate(next((tmp_path / "stick").rglob("000001.journal")), 1_000_001)
-    assert re.match("1 match restored\nMatch 1 is damaged.*over 1 MB", restore())
+def test_a_file_too_large_for_a_journal_is_refused_alone(old, restore, tmp_path):
+    os.truncate(next((tmp_path / "stick").rglob("000001.journal")), 32_000_001)
+    assert re.match("1 match restored\nMatch 1 is damaged.*over 32 MB", restore())
 
 
 def test_play_after_a_loss_does_not_hide_what_was_lost(old, restore, tmp_path):

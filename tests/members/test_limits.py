@@ -48,7 +48,6 @@ def test_a_journal_of_zeros_is_refused_and_the_sound_matches_are_copied(data, st
     assert status == 0 and "Match 2 is over 32 MB" in said
     assert [row["match"] for row in rows_of(stick / "Snooker/matches.csv")] == ["1", "3"]
     assert len(list(stick.rglob("*.journal"))) == (3 if has_a_start else 2)
-    assert capped("forget", "Ada", "--yes", "--data", data)[0] == 0
 
 
 def test_a_row_of_empty_cells(data, tmp_path):

@@ -92,7 +92,7 @@ def test_another_cards_only_roster_calibration_and_settings_stay(data, stick, tm
     roster.save(new, [CY])
     download(new, stick)
     for name in (roster.FILE, calibration.FILE, house_file.FILE):
-        (earlier,) = folder.glob(name.replace(".", "-earlier-*."))
+        (earlier,) = (folder / "earlier").glob(name.replace(".", "-earlier-*."))
         assert earlier.read_bytes() == (data / name).read_bytes()
         assert (folder / name).read_bytes() == (new / name).read_bytes()
 

@@ -155,7 +155,7 @@ class Club:
         undone = {
             line for one in journals(folder) if not calls(one) for line in one.path.read_bytes().splitlines()
         }
-        restored = restore(folder, card, self.names[board])
+        restored = restore(folder, card, self.names[board], as_own=True)
         after, said = snapshot(card), "\n".join(restored.remarks)
         self.said += restored.remarks
         assert strokes(card) >= played | (strokes(folder) - undone)
