@@ -4,7 +4,7 @@ from calendar import monthrange
 from datetime import datetime
 
 from scoreboard.menu.pages import pick
-from scoreboard.model.inputs import Drop, Forget, ForgetOffer, Key, Offer, Press, RosterOffer, StickOffer
+from scoreboard.model.inputs import Drop, Forget, ForgetOffer, Key, Press, RosterOffer, StickOffer
 from scoreboard.model.member import roster_changes
 from scoreboard.model.storage import Phones
 from scoreboard.model.view import Question

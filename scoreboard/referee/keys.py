@@ -1,6 +1,6 @@
 """Sends a key to the open question, to the menu, or to its meaning in play."""
 
-from scoreboard.model.inputs import ForgetOffer, Key, Offer, Press, RosterOffer, StickOffer
+from scoreboard.model.inputs import Key, Offer, Press, RosterOffer, StickOffer
 from scoreboard.referee import numbers, pots, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog

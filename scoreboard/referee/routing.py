@@ -14,8 +14,8 @@ from scoreboard.model.inputs import (
     Press,
     RosterOffer,
     Shortcut,
-    UpkeepOffer,
     StickOffer,
+    UpkeepOffer,
 )
 from scoreboard.model.storage import ClosedError
 from scoreboard.model.view import Sound

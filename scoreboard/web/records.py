@@ -22,8 +22,8 @@ from aiohttp import web
 
 from scoreboard.club import forgotten
 from scoreboard.club.house_file import table_name
-from scoreboard.link.upkeep import doctors_report
 from scoreboard.link.client import has_unsaved_play
+from scoreboard.link.upkeep import doctors_report
 from scoreboard.records.live import LiveRecords
 from scoreboard.records.parallel import run_in_background
 from scoreboard.records.paths import FRONT_PAGE
@@ -190,7 +190,9 @@ def _make_zip(folder: Path, data: Path, board: str, config: bytes) -> str:
         for other in set(stick.names()) - {name, _SCRATCH}:
             shutil.rmtree(folder / other, ignore_errors=True)
         report, is_unsaved = doctors_report(), has_unsaved_play(data)
-        name = export(data, stick, name, board, config=config, report=report, has_unsaved_play=is_unsaved).folder
+        name = export(
+            data, stick, name, board, config=config, report=report, has_unsaved_play=is_unsaved
+        ).folder
     with zipfile.ZipFile(folder / _ANSWER, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in sorted((folder / name).rglob("*")):
             archive.write(path, path.relative_to(folder))

@@ -59,7 +59,9 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downlo
             proposal = propose(stick, name, data)
             try:
                 report, is_unsaved = doctors_report(), has_unsaved_play(data)
-                exported = export(data, stick, name, board, progress, proposal.seen, config, report, is_unsaved)
+                exported = export(
+                    data, stick, name, board, progress, proposal.seen, config, report, is_unsaved
+                )
                 for names in exported.to_forget:
                     send(data, ForgetOffer(time.monotonic(), names))
             finally:
