@@ -100,7 +100,7 @@ def _strokes(match: Match) -> Iterator[Row]:
                     round(event.seconds),
                     *_side_and_player(rules, seats, event),
                     _event(entry.call, position.counted),
-                    _ball(event),
+                    _ball(event) if rules.is_snooker else "",
                     event.points,
                     event.penalty,
                     event.break_points,

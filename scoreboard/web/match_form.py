@@ -25,7 +25,7 @@ from scoreboard.snooker.match_settings import (
     is_timed_game,
     labelled_settings,
 )
-from scoreboard.snooker.rules import GAMES, ROUTINES
+from scoreboard.snooker.rules import GAMES, INTERNATIONAL, ROUTINES, as_practice
 from scoreboard.snooker.tags import Tag, read_tags, tags_of, with_setting
 from scoreboard.snooker.text import read_name
 from scoreboard.web.night_form import night_carried_on, with_night
@@ -120,7 +120,8 @@ def with_routine(rules: Rules, form: dict[str, str]) -> Rules:
     """Turns the match into its first player's practice."""
     typed = read_name(form.get("Practice", "")) or ROUTINES[0]
     routine = next((known for known in ROUTINES if known.casefold() == typed.casefold()), typed)
-    return MATCH_SETTINGS["Practice"].set_in(rules, routine)
+    # The form has the game that is on the board, and the routines are snooker's.
+    return as_practice(rules if rules.is_snooker else replace(INTERNATIONAL, names=rules.names), routine)
 
 
 def _with_table_fields(rules: Rules, form: dict[str, str], last: dict[str, str]) -> Rules:

@@ -18,7 +18,7 @@ from scoreboard.records.sheet import sheet_of
 from scoreboard.snooker import read_sheet
 from tests.monkey import Monkey
 from tests.records.matches import download, restore, store
-from tests.table import Table, tags
+from tests.table import DIGITS, Table, tags
 
 LINE_UP = tags("international", A="Ada", Practice="Line-up")
 
@@ -134,3 +134,20 @@ def test_any_inputs_leave_journals_that_check_and_sheets_that_replay(table, game
         if match and not match.rules.counts_balls:
             assert "~" not in (sheet := sheet_of(match))
             assert read_sheet(sheet).position == match.entries[-1].position
+
+
+@pytest.mark.parametrize("game", [LINE_UP, tags("billiards", A="Ada", B="Ben", Target=50)])
+@pytest.mark.parametrize("seed", range(2))
+def test_every_item_of_the_menu_can_be_used_from_either(table, game, seed, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    monkeypatch.setattr("scoreboard.referee.practice.SOONEST_LOOK", 1e9)
+    roster.save(table.data, [Member("Ada", 1700, 0, "Crown"), Member("Ben", 1400, 21, "Anchor")])
+    chance = random.Random(seed)
+    items = table.play(game).board.referee._ctx.menu.items(table.board.referee._ctx)
+    for label in [item.label for item in items if item.applies and not item.label.startswith("Ladder")]:
+        table.play(game + "A,GREEN,BLUE MENU").pick(label)
+        for _ in range(12):
+            answers = table.view.question.answers if table.view.question else ()
+            table.play(DIGITS[int(chance.choice(answers).key[0])] if answers else "NEXT")
+        table.play("wait:200")
+    assert list(check(table.data)) == []
