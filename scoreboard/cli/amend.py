@@ -87,10 +87,13 @@ def _summary(data: Path, number: int) -> Summary | None:
 def _result(summary: Summary) -> str:
     """Such as ": Ada 1-1 Ben, unfinished", so that a wrong number is seen at once."""
     (a, b), (won_a, won_b) = summary.sides, summary.won
+    remark = "" if summary.counts else ". It does not count"
+    if summary.practice:
+        return f": {summary.practice} by {a}, best {summary.high_break_a}{remark}"
     state = "drawn" if summary.status == "finished" else summary.status
     if summary.winner is not None:
         state = f"won by {summary.sides[summary.winner]}"
-    return f": {a} {won_a}-{won_b} {b}, {state}{'' if summary.counts else '. It does not count'}"
+    return f": {a} {won_a}-{won_b} {b}, {state}{remark}"
 
 
 def _players(given: list[str]) -> tuple[tuple[Player, str], ...]:

@@ -25,7 +25,7 @@ from scoreboard.devices.terminal import Terminal
 from scoreboard.loop import Inbox
 from scoreboard.model.inputs import NewMatch, Stop
 from scoreboard.model.view import View
-from scoreboard.screens import open_screen
+from scoreboard.screens import open_screen, words
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.rules import GAMES
 from scoreboard.web.network import listen
@@ -144,7 +144,9 @@ def _default_data(held: ExitStack, is_kept: bool) -> Path:
 def _in_words(view: View) -> str:
     a, b = (" & ".join(names) for names in view.names)
     lines = ["Frame {}: {} {}-{} {}, frames {}-{}".format(view.frame, a, *view.scores, b, *view.frames)]
-    if view.striker is not None:
+    if view.practice:
+        lines = [f"{words.frame(view)}: {a} {view.scores[0]}. {b} {view.scores[1]}", words.footing(view)]
+    elif view.striker is not None:
         striker = view.names[view.striker][view.partner]
         on = f" {view.on}" if view.on else ""
         left = f"{view.remaining} remaining" if view.counted else "table not counted"

@@ -133,6 +133,10 @@ def check_amendment(number: int, journal: Journal, amendment: Amendment, members
         raise AmendmentError(f"Nothing was played in match {number}")
     if amendment == Amendment():
         raise AmendmentError("Say what to change: a player, a frame's winner, or whether the match counts")
+    if journal.rules.practice and (
+        amendment.winners or any(seat is not Player.A for seat, _ in amendment.players)
+    ):
+        raise AmendmentError(f"Match {number} was practice, so it has no winner and only seat A")
     for player, name in amendment.players:
         if player not in journal.rules.players:
             raise AmendmentError(f"Match {number} was singles, so it has no seat {player.name}")

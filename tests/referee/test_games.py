@@ -15,7 +15,7 @@ from scoreboard.model.member import Member
 from scoreboard.model.view import Practice
 from scoreboard.records.match import read_match
 from scoreboard.records.sheet import sheet_of
-from scoreboard.snooker import read_sheet
+from scoreboard.snooker import Side, read_sheet
 from tests.monkey import Monkey
 from tests.records.matches import download, restore, store
 from tests.table import DIGITS, Table, tags
@@ -86,6 +86,7 @@ def test_the_personal_best_follows_undo_repairs_restarts_and_amendments(table):
     assert to_beat(table.post(Amend, 1, Amendment(counts=False)))[1] == 0
     assert to_beat(table.post(Rename, ("Ben",)))[1] == 99
     assert list(table.board.matches.past()) == []
+    assert "was practice" in table.post(Amend, 1, Amendment(winners=((1, Side.B),))).board.referee.refusal
 
 
 def test_todays_figures_take_in_earlier_sessions_even_from_a_restore(tmp_path, table):

@@ -45,6 +45,22 @@ def test_a_match_takes_spellings_ratings_and_starts_from_the_roster(shared_club,
     assert (len(position["names"]), position["scores"], position["frame_clock"]) == (4, [-5, 0], 600)
 
 
+def test_billiards_and_practice_start_from_their_forms_with_no_handicaps(owner):
+    load_roster(owner, "Name;Handicap\nAda;0\nBen;14\n")
+    assert "Only billiards" in problem(owner.post("/remote/match", Rules="international", Target="77"))
+    owner.post("/remote/match", Rules="billiards", A="Ada", B="Ben", Target="5")
+    owner.play("PINK")
+    position = owner.get("/api/position").json
+    assert (position["scores"], position["match_winner"]) == ([5, 0], "A")
+    # The target is still filled in from the last game, and gives way to snooker.
+    assert owner.post("/remote/match", Rules="international", Target="5").status == 303
+    owner.post("/remote/practice", Rules="billiards", A="ben", Practice="clearing THE colours")
+    owner.play("YELLOW")
+    position = owner.get("/api/position").json
+    assert (position["names"], position["scores"], position["attempts"]) == (["Ben"], [2, 0], 1)
+    assert 'value="Clearing the colours"' in owner.get("/remote/practice").text
+
+
 def test_a_form_sent_twice_starts_one_match(owner):
     form = hidden(owner.get("/remote/match")) | {"Rules": "american"}
     owner.post("/remote/match", **form)
