@@ -145,6 +145,9 @@ def _steps_in(data: Path, gone: Forgotten) -> Iterator[Step]:
                 yield Step(path, partial(_rewrite_competitions, path, gone))
             elif change := _change_for(path.name, gone):
                 yield Step(path, partial(_rewrite, path, change))
+    # A download that waits here to be restored is a zip, which is simply dropped.
+    for name in disk.names_in(data / "incoming"):
+        yield Step(data / "incoming" / name, partial(_remove_file, data / "incoming" / name))
     yield Step(data / "cache", partial(_clear_cache, data / "cache", gone))
     for table in kept_tables(data):
         yield from _steps_in(table, gone)
@@ -208,7 +211,12 @@ def _clear_cache(folder: Path, gone: Forgotten) -> None:
                 if name.endswith(".ladder"):
                     _rewrite(folder / name, partial(_in_ladder, gone))
                 else:
-                    disk.remove(folder / name)
+                    _remove_file(folder / name)
+
+
+def _remove_file(path: Path) -> None:
+    with suppress(IsADirectoryError):
+        disk.remove(path)
 
 
 def _in_ladder(gone: Forgotten, content: bytes) -> bytes:

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from scoreboard.app.owner_pin import set_owner_pin
-from scoreboard.club import forgotten, roster
+from scoreboard.club import competition_file, forgotten, roster
 from scoreboard.files import disk
 from scoreboard.journal.check import check
 from scoreboard.journal.erasing import erase
@@ -59,8 +59,10 @@ def test_no_byte_of_the_card_or_the_next_download_has_a_name(season, stick):
         "matches/000002.1a2b3c4d.damaged": content[40:],
         "matches/000002.1a2b3c4d.torn": content[:200],
         "matches/.000002.journal.new": content,
+        "incoming/1a2b": content,
         "roster.json.damaged": (season / "roster.json").read_bytes()[:-9],
     }.items():
+        (season / name).parent.mkdir(exist_ok=True)
         (season / name).write_bytes(piece)
     garble(journal_path(season, 2), 8)
     folder, _ = download(season, stick)
@@ -157,6 +159,20 @@ def test_a_newcomer_may_have_the_same_name(season, stick):
     assert frames(season)["Zoë Quill"] == 1
     forget(season)
     assert frames(season)["Former member 2"] == 1 and holding(season, *NAMES) == []
+
+
+def test_a_competition_forgets_her_and_no_stick_brings_her_back(season, other, stick, tmp_path):
+    (entrants := tmp_path / "entrants.csv").write_text("Zoë O'Vance\nBen\nCy\n")
+    assert run(season, "competition", "Zoë Quill Cup", "--knockout", entrants, "--in-order") == 0
+    for card, board in ((season, "Snooker"), (other, "Table 2")):
+        download(card, stick, board)
+    shutil.copytree(stick, tmp_path / "old")
+    forget(season)
+    restore(tmp_path / "old/Snooker", season)
+    download(season, stick)
+    [cup] = competition_file.load(season)
+    assert (cup.name, len(cup.entrants)) == ("Former member 1 Cup", 3) and holding(season, *NAMES) == []
+    assert {path.split("/")[0] for path in holding(stick, *NAMES)} == {"Table 2"}
 
 
 def test_edited_files_are_named_and_left_alone(season, stick):
