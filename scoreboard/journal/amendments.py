@@ -11,7 +11,7 @@ from scoreboard.model.match_setup import members_named
 from scoreboard.model.member import Member, name_key
 from scoreboard.model.scores import frame_ends, match_score
 from scoreboard.model.storage import AmendmentError, Entry
-from scoreboard.snooker import Player, Position, Rules, Side, UnreadableError, Word
+from scoreboard.snooker import Player, Rules, Side, UnreadableError, Word
 from scoreboard.snooker.rules import DEFAULT_RATING
 from scoreboard.snooker.text import read_name
 
@@ -100,19 +100,24 @@ def _rating_in(rules: Rules, name: str, otherwise: int) -> int:
     return dict(seated).get(name_key(name), otherwise) if name else otherwise
 
 
-def amended_position(journal: Journal, entry: Entry) -> Position:
-    """Returns an entry's position with the frames and the winners that the records have."""
+def amended_entry(journal: Journal, entry: Entry) -> Entry:
+    """Returns an entry with the frames and the winners that the records have."""
     position, winners = entry.position, dict(all_in_force(journal).winners)
     if not winners:
-        return position
+        return entry
     score = match_score(journal.rules, frame_ends(entry, journal.entry), winners)
     # A frame stays open on the screen if its players have played on since it was amended.
     if position.frame in winners and (position.frame_over or entry.number < journal.amendments[-1].number):
-        position = replace(position, winner=winners[position.frame], striker=None, is_level_frame=False)
+        # The last call did not end the frame this way, so the screen must not give it as the cause.
+        entry = entry if position.winner is winners[position.frame] else entry._replace(call=Word.END)
+        position = replace(
+            position, warned=False, winner=winners[position.frame], striker=None, is_level_frame=False
+        )
         position = replace(position, level_at_time=False, offers=frozenset(), offender=None)
     is_over = score.is_over and position.frame_over
     winner = score.winner if is_over else None
-    return replace(position, frames=score.won, match_winner=winner, is_drawn=is_over and winner is None)
+    position = replace(position, frames=score.won, match_winner=winner, is_drawn=is_over and winner is None)
+    return entry._replace(position=position)
 
 
 def is_solo(side_a: Sequence[str], side_b: Sequence[str]) -> bool:

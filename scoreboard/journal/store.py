@@ -172,7 +172,7 @@ class MatchStore:
     def as_amended(self, entry: Entry) -> Entry:
         if self._journal and self._journal.amendments:
             with suppress(OSError):
-                return entry._replace(position=amendments.amended_position(self._journal, entry))
+                return amendments.amended_entry(self._journal, entry)
         return entry
 
     def past(self, is_practice: bool = False) -> Iterator[PastMatch]:

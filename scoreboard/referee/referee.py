@@ -132,7 +132,7 @@ class Referee:
 
     def view(self) -> View:
         ctx, ask, notice = self._ctx, self._ctx.dialogs.ask, self._notices.text
-        view = self._views.view(self.shown, self.question)._replace(
+        view = self._views.view(ctx.dialogs.shown(ctx.head), self.question)._replace(
             faults=(*self._notices.faults, *filter(None, [ctx.house.trouble])),
             brightness=ctx.house.settings.brightness,
             qr=ask.qr if ask else (),

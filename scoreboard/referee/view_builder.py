@@ -35,7 +35,8 @@ class ViewBuilder:
         self._shown: dict[Visit, ShownVisit] = {}
         self._results_to = lru_cache(1)(self._finished_frames)
 
-    def view(self, entry: Entry, question: Question | None) -> View:
+    def view(self, played: Entry, question: Question | None) -> View:
+        entry = self._ctx.matches.as_amended(played)
         ctx, rules, position, reply = self._ctx, self._ctx.rules, entry.position, self._ctx.reply
         # Each match has a `Rules` object of its own, even a rematch.
         if rules is not self.rules:
@@ -45,7 +46,7 @@ class ViewBuilder:
             question = question._replace(keys=sentences(told, question.keys), reply=reply.text)
         prompt, news = self._prompt(entry)
         foul = entry.call if isinstance(entry.call, Foul) else None
-        entries, results = self._past(entry)
+        entries, results = self._past(played)
         view = View(
             title=wording.game_title(rules),
             best_of=rules.best_of,
@@ -71,7 +72,7 @@ class ViewBuilder:
             entries=entries,
             prompt=prompt,
             news=news,
-            visits=self._visits(entry),
+            visits=self._visits(played),
             offer=ctx.pause.offer or "",
             tone="refused" if reply.is_refused else "foul" if foul else "plain",
             headline=wording.headline(foul) if foul and not reply.text and not question else "",
@@ -83,7 +84,7 @@ class ViewBuilder:
             shot_clock=ctx.clocks.shot,
             frame_clock=ctx.clocks.frame,
             clocks_paused=ctx.clocks.is_paused,
-            night=self._night(entry),
+            night=self._night(played),
             numbered_break=self._numbered_break(entry),
             is_snooker=rules.is_snooker,
             target=rules.target,

@@ -89,6 +89,13 @@ def test_journals_of_earlier_formats(data, stick, fixture):
     assert holding(data, f'"{name}"') == holding(stick, f'"{name}"', f">{name}<") == []
 
 
+def test_a_stored_decision_still_knows_the_names(data):
+    shutil.copytree(FIXTURES / "forgotten-1", data)
+    assert frames(data) == {"Former member 1": 1, "Ben": 1} and not list(check(data))
+    members = upload(data, "Ada Lee\nADDIE\nBen\nCy\n")
+    assert members == (Member("Ben", junior=True), Member("Cy"))
+
+
 def test_a_stick_of_the_last_release(tmp_path):
     shutil.copytree(FIXTURES / "download-2", tmp_path, dirs_exist_ok=True)
     data, stick = tmp_path / "data", tmp_path / "stick"

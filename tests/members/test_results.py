@@ -29,8 +29,19 @@ def test_the_screen_follows_an_amendment_to_its_match(open_table, stick):
     for _ in range(2):
         view = table.has(frames=[0, 1], winner="B", match_winner="B").view
         assert (view.names, view.frames, view.results[0].winner) == ((("Ada",), ("Cy",)), (0, 1), Side.B)
-        assert "Ada" not in view.prompt
+        assert "Ada" not in view.prompt and "conceded" not in view.prompt
         table.restart()
+
+
+@pytest.mark.parametrize(
+    "keys", ["RED", "RED FOUL NEXT", "RED FOUL wait:30 AGAIN", "RED NEXT", "BREAK,BLACK,NEXT"]
+)
+def test_an_unfinished_frame_that_is_given_away_is_over_until_play_goes_on(open_table, keys):
+    table = open_table(A="Ada", B="Ben", BestOf=3).play(f"{keys} wait:30")
+    visits = table.view.visits
+    table.post(Amend, 1, Amendment(winners=((1, Side.B),))).has(frames=[0, 1], winner="B")
+    assert "Frame to Ben" in table.view.prompt and table.view.visits == visits
+    table.play("FOUL wait:30").has(frames=[0, 1], winner=None)
 
 
 def test_play_goes_on_from_the_amended_frames(open_table):
