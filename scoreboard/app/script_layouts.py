@@ -1,17 +1,15 @@
 """Reads the layouts and pictures that a script names with `see:`, and reports them as a camera would."""
 
-import math
 from pathlib import Path
 
 from scoreboard.app.layout_files import open_still
 from scoreboard.camera.errors import CameraError
 from scoreboard.geometry.layout import Layout
-from scoreboard.geometry.moves import moves
-from scoreboard.geometry.strokes import Potted, Stroke
+from scoreboard.geometry.strokes import stroke_between
 from scoreboard.geometry.survey import Survey, survey
 from scoreboard.geometry.table import GeometryError, Table
 from scoreboard.model.inputs import Seen
-from scoreboard.snooker import Ball, UnreadableError
+from scoreboard.snooker import UnreadableError
 
 MOST_FILES = 1000
 
@@ -27,7 +25,7 @@ class ScriptCamera:
     def see(self, name: str, may_end_stroke: bool) -> Seen:
         found = self._survey(name)
         before, self._last = self._last, found.layout
-        return Seen(0, found, _stroke(before, found.layout) if before and may_end_stroke else None)
+        return Seen(0, found, stroke_between(before, found.layout) if before and may_end_stroke else None)
 
     def _survey(self, name: str) -> Survey:
         if not name:
@@ -40,16 +38,3 @@ class ScriptCamera:
             except (CameraError, GeometryError, OSError) as error:
                 raise UnreadableError(getattr(error, "strerror", None) or str(error)) from None
         return self._surveys[name]
-
-
-def _stroke(before: Layout, after: Layout) -> Stroke | None:
-    """Returns the stroke between two layouts, if the cue ball left its place."""
-    moved = moves(before, after)
-    if not any(move.ball is Ball.WHITE and move.old for move in moved):
-        return None
-    potted = [
-        Potted(ball, min(before.table.pockets, key=lambda pocket: math.dist(pocket, old)))
-        for ball, old, new in moved
-        if old and not new
-    ]
-    return Stroke(before, after, tuple(potted), before.sure and after.sure)

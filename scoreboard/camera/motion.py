@@ -30,10 +30,17 @@ class Sighting(NamedTuple):
     contrast: Array
 
 
-class Glance:
-    """Makes and compares the small copies for one view. It remembers the table's edges in this picture."""
+class Landmarks(NamedTuple):
+    """Where the table's edges are in the picture, and the cloth's colour."""
 
-    def __init__(self, view: View, picture: Array) -> None:
+    edges: Array
+    cloth: Array
+
+
+class Glance:
+    """Makes and compares the small copies for one view. With no `landmarks` it takes this picture's."""
+
+    def __init__(self, view: View, picture: Array, landmarks: Landmarks | None = None) -> None:
         self.view = view
         self._step = max(1, round(view.radius((0, 0)) / _RADIUS))
         margin = 4 * _RADIUS * self._step
@@ -45,8 +52,11 @@ class Glance:
         cv2.fillConvexPoly(self._bed, np.round(outline).astype(np.int32), (1,))
         inside = np.argwhere(self._bed)
         self._samples = tuple(inside[:: 1 + len(inside) // 600].T)
-        self._edges = self._trace(picture)
-        self.cloth = self.colour(self.small(picture))
+        self._edges, self.cloth = landmarks or (self._trace(picture), self.colour(self.small(picture)))
+
+    @property
+    def landmarks(self) -> Landmarks:
+        return Landmarks(self._edges, self.cloth)
 
     def small(self, picture: Array) -> Array:
         (left, top), (right, bottom) = self._origin, self._origin + self._size * self._step

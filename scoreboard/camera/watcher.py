@@ -12,7 +12,7 @@ from scoreboard.camera.colours import USUAL, Palette
 from scoreboard.camera.edges import find_view
 from scoreboard.camera.errors import CameraError
 from scoreboard.camera.following import Follower, Still
-from scoreboard.camera.motion import Glance
+from scoreboard.camera.motion import Glance, Landmarks
 from scoreboard.camera.still import Doubt, Reading, read_picture
 from scoreboard.camera.view import Array, View
 from scoreboard.geometry.layout import Layout, Placed
@@ -60,13 +60,18 @@ class Watcher:
 
     With no `corners` it finds the table by itself, and finds it again after a knock. Corners that are
     given are pixels, in the order of `view.CORNER_SIGNS`, and after a knock a new watcher needs new ones.
+    `landmarks` say how the table looked when those corners were right.
     """
 
     def __init__(
-        self, table: Table = FULL_SIZE, corners: ArrayLike | None = None, palette: Palette = USUAL
+        self,
+        table: Table = FULL_SIZE,
+        corners: ArrayLike | None = None,
+        palette: Palette = USUAL,
+        landmarks: Landmarks | None = None,
     ) -> None:
         self.table, self.sight = table, Sight.NO_TABLE
-        self._corners, self._palette = corners, palette
+        self._corners, self._palette, self._landmarks = corners, palette, landmarks
         self._follower: Follower | None = None
         self._lost_since: float | None = None
         self._next_search = -math.inf
@@ -136,7 +141,7 @@ class Watcher:
                 view, knows_ends = self._found(picture)
             except CameraError:
                 return []
-        self._follower = Follower(Glance(view, picture), self._palette, knows_ends)
+        self._follower = Follower(Glance(view, picture, self._landmarks), self._palette, knows_ends)
         self._lost_since = None
         self._follower.feed(picture, self._follower.glance.small(picture), time)
         return self._now(Sight.CLEAR)

@@ -33,6 +33,7 @@ COMMANDS = {
     "web": "serve the pages for phones, beside a running board",
     "prepare": "make a freshly flashed card install the board by itself",
     "bundle": "write this version as one file, with which a board upgrades",
+    "camera": "watch the table, beside a running board",
     "install": "install the board as a service",
     "stick": "download to a USB stick (udev runs this)",
     "upkeep": "install, upgrade or restore a board that has no shell (systemd runs this)",

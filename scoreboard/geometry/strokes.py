@@ -1,8 +1,10 @@
 """A stroke as a camera reports it."""
 
+import math
 from typing import Any, NamedTuple
 
 from scoreboard.geometry.layout import Layout, whole
+from scoreboard.geometry.moves import moves
 from scoreboard.geometry.table import Point
 from scoreboard.snooker import Ball
 
@@ -29,3 +31,16 @@ class Stroke(NamedTuple):
             "potted": [{"ball": ball.word, "pocket": whole(pocket)} for ball, pocket in self.potted],
             "sure": self.sure,
         }
+
+
+def stroke_between(before: Layout, after: Layout) -> Stroke | None:
+    """Returns the stroke between two layouts, if the cue ball left its place."""
+    moved = moves(before, after)
+    if not any(move.ball is Ball.WHITE and move.old for move in moved):
+        return None
+    potted = [
+        Potted(ball, min(before.table.pockets, key=lambda pocket: math.dist(pocket, old)))
+        for ball, old, new in moved
+        if old and not new
+    ]
+    return Stroke(before, after, tuple(potted), before.sure and after.sure)

@@ -2,6 +2,7 @@
 
 It is named after the data folder but kept outside it, because that disk may be full or read-only, and
 its path may be too long for a socket. Only the board's own user and root can open it.
+The camera's process has a socket too, and gives its `part` of the name.
 """
 
 import os
@@ -18,24 +19,24 @@ def board_key(data: Path) -> str:
     return f"{crc32(os.fsencode(os.path.realpath(data))):08x}"
 
 
-def path_to_listen_at(data: Path) -> Path:
+def path_to_listen_at(data: Path, part: str = "") -> Path:
     """Chooses the service's runtime folder, or makes a private one for a board that was started by hand."""
-    folder = RUNTIME
+    folder = Path(f"{RUNTIME}{part}")
     if not os.access(folder, os.W_OK):
         folder = _user_folder(os.geteuid())
         folder.mkdir(0o700, exist_ok=True)
         if not _is_private(os.geteuid()):
             raise PermissionError(f"{folder} is open to other users")
-    return folder / f"{board_key(data)}.sock"
+    return folder / f"{board_key(data)}{part}.sock"
 
 
-def paths_to_try(data: Path) -> list[Path]:
+def paths_to_try(data: Path, part: str = "") -> list[Path]:
     """Lists where a board may be listening: as the service, as this user, or as the data folder's owner."""
     users = {os.geteuid()}
     with suppress(OSError):
         users.add(data.stat().st_uid)
-    folders = [RUNTIME, *(_user_folder(user) for user in users if _is_private(user))]
-    return [folder / f"{board_key(data)}.sock" for folder in folders]
+    folders = [Path(f"{RUNTIME}{part}"), *(_user_folder(user) for user in users if _is_private(user))]
+    return [folder / f"{board_key(data)}{part}.sock" for folder in folders]
 
 
 def _user_folder(user: int) -> Path:

@@ -37,9 +37,9 @@ def has_unsaved_play(data: Path) -> bool:
     return board_status(data).get("is_saved") is False
 
 
-def connect(data: Path) -> socket.socket | None:
-    """Opens a connection to the board, if one is running."""
-    for path in paths_to_try(data):
+def connect(data: Path, part: str = "") -> socket.socket | None:
+    """Opens a connection to the board, or to that part of it, if it is running."""
+    for path in paths_to_try(data, part):
         board = socket.socket(socket.AF_UNIX)
         board.settimeout(PATIENCE)
         if board.connect_ex(str(path)) == 0:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from scoreboard.model.typed_results import as_played
+from scoreboard.geometry.plan import plan
+from scoreboard.geometry.svg import plan_svg
 from scoreboard.model.wording import count, listed
 from scoreboard.records import todays_names
 from scoreboard.records.aliases import Aliases
@@ -60,6 +62,8 @@ class VisitRow(NamedTuple):
     marks: tuple[Mark, ...]
     points: int
     scores: tuple[int, int]
+    plans: list[tuple[str, str]]
+    """For a failure to hit that a camera saw, the plan as SVG and the easiest way in words."""
 
 
 def match_page(match: Match, aliases: Aliases, board: str, sheet: str) -> bytes:
@@ -143,7 +147,9 @@ def _is_markers(event: Event) -> bool:
 
 def _row(match: Match, number: int, visit: Visit) -> VisitRow:
     marks = tuple([mark for event in visit.events for mark in _marks(match, event)])
-    return VisitRow(number, visit.player, marks, visit.points, visit.events[-1].entry.position.scores)
+    seen = [event.entry.evidence for event in visit.events if event.entry.evidence]
+    plans = [(plan_svg(plan(one.layout, one.route)), one.way.words) for one in seen]
+    return VisitRow(number, visit.player, marks, visit.points, visit.events[-1].entry.position.scores, plans)
 
 
 def _marks(match: Match, event: Event) -> Iterator[Mark]:

@@ -20,7 +20,14 @@ routes = web.RouteTableDef()
 @routes.get("/owner")
 async def _contents(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    return page(request, "owner.html", players=len(site.roster()), phones=len(paired_phones.ids(site.data)))
+    has_camera = site.settings.camera.enabled or bool(site.owners_link)
+    return page(
+        request,
+        "owner.html",
+        has_camera=has_camera,
+        players=len(site.roster()),
+        phones=len(paired_phones.ids(site.data)),
+    )
 
 
 @routes.get("/owner/house")

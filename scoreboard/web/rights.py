@@ -45,6 +45,8 @@ RULES = {
     "/owner/competitions/delete": Who.OWNER,
     "/owner/competitions/new": Who.OWNER,
     "/owner/competitions/one": Who.OWNER,
+    "/owner/camera": Who.OWNER,
+    "/owner/camera/picture.jpg": Who.OWNER,
     "/owner/download.zip": Who.OWNER,
     "/owner/house": Who.OWNER,
     "/owner/phones": Who.OWNER,

@@ -16,7 +16,7 @@ from aiohttp.http import HttpProcessingError
 
 import scoreboard
 from scoreboard.config.settings import Settings
-from scoreboard.web import forgetting, guards, limits, owner, results
+from scoreboard.web import camera, forgetting, guards, limits, owner, results
 from scoreboard.web.competition_pages import CompetitionPages
 from scoreboard.web.hotspot import listen_for_checks
 from scoreboard.web.link import Link
@@ -72,7 +72,7 @@ def _application(site: Site, records: Records) -> web.Application:
     for_owner = (RosterPages(), CompetitionPages(records), Upkeep(site.data))
     for part in (Watching(site.data), SignIn(site.data), Remote(), *for_owner, records):
         app.add_routes(part.routes())
-    app.add_routes([*owner.routes, *results.routes, *forgetting.routes])
+    app.add_routes([*camera.routes, *owner.routes, *results.routes, *forgetting.routes])
     app.router.add_static("/static/", PACKAGE / "web/static")
     app.router.add_static("/fonts/", PACKAGE / "screens/fonts")
     return app

@@ -24,6 +24,7 @@ def start_pages(
         f"Remote:  {here}/p/{secret}  (keep this link to yourself)",
         f"Live:    {here}/",
         f"Overlay: {here}/overlay",
+        f"Camera:  {here}/owner/camera",
     ]
     if host == EVERYWHERE and (address := address_for_phones(listener)):
         lines.append(f"Phones:  http://{address}/")

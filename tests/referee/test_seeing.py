@@ -42,6 +42,8 @@ LAYOUTS = {
     "close_part": {"balls": {"white": [[0, 0]], "blue": [[0, 900]], "red": [[7, 1000]]}, "exact": False},
     "close_after": {"balls": {"white": [[500, 0]], "blue": [[57, 500]], "red": [[0, 1000]]}, "exact": False},
 }
+LAYOUTS["in_d"] = balls([0, -1200], red=[[-600, 1500]])
+LAYOUTS["in_d_picture"] = LAYOUTS["in_d"] | {"exact": False}
 MISS = "see:snooker see:missed A,NOHIT,BROWN"
 
 
@@ -110,6 +112,12 @@ def test_a_break_may_be_keyed_after_the_miss_that_ended_it(table):
 def test_a_red_that_nobody_keyed_puts_the_ball_on_in_doubt(table):
     board = table(reds=2).play("see:two_reds see:snooker see:missed A,NOHIT,BROWN").has(asking="path")
     assert board.view.question.text == "Camera: full ball, with a colour on"
+
+
+def test_a_cue_ball_in_the_d_is_in_hand_only_if_the_camera_cannot_have_missed_the_break(table):
+    board = table().play("see:in_d_picture see:open_missed A,NOHIT,BROWN").has(asking="path")
+    assert board.view.question.text.endswith("with the cue ball in hand")
+    board.play("UNDO see:in_d see:open_missed A,NOHIT,BROWN").has(last="M4")
 
 
 def test_a_key_while_the_balls_roll_asks_and_lapses_to_the_cameras_ruling(table):

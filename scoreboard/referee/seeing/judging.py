@@ -176,6 +176,9 @@ def _ball_on(lie: Lie, position: Position) -> str | None:
 def _doubt(ctx: Context, position: Position, lie: Lie, found: Finding) -> str:
     if position.counted and found.on != position.on:
         return f"with {'a colour' if found.on == 'colour' else found.on} on"
+    if found.in_hand and lie.in_hand is None and position.offender is None and not lie.layout.exact:
+        # The position has the cue ball in hand until somebody scores, and the camera has missed a stroke.
+        return "with the cue ball in hand"
     if Word.FREE in position.offers and found.spread.snookered is not False:
         return "unless a free ball was taken"
     seen = None if position.counted else seen_position(lie, position)

@@ -6,7 +6,7 @@ from scoreboard.screens import words
 from scoreboard.screens.cells import Cell, Scene, Words, in_step, rounds_for
 from scoreboard.screens.fonts import CENTRE, RIGHT
 from scoreboard.screens.fonts.fallback import Fallback
-from scoreboard.screens.hdmi import clocks, lesson, play, question, sides, summary
+from scoreboard.screens.hdmi import clocks, lesson, plan, play, question, sides, summary
 from scoreboard.screens.hdmi.palette import ALARM, BACKDROP, BAIZE, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, Stage
 from scoreboard.screens.names import shorten_teams
@@ -37,7 +37,9 @@ class Broadcast:
         if view.question:
             cells, pages = question.lay_out(stage, view, words.asked(view, view.question))
             return Scene(self._header(view) + cells, in_step(pages, banner))
-        if words.is_teaching(view):
+        if view.sketch:
+            cells = plan.lay_out(stage, view, view.sketch, bottom)
+        elif words.is_teaching(view):
             above = bottom - lesson.HEIGHT - GAP
             cells = sides.cards(stage, view, above) + self._between(view, above)
             cells += lesson.lay_out(stage, view.lesson, bottom)

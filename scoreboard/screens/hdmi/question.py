@@ -7,7 +7,7 @@ from scoreboard.model.view import Answer, Question, View
 from scoreboard.screens import qr, words
 from scoreboard.screens.cells import Cell, Words
 from scoreboard.screens.fonts import CENTRE
-from scoreboard.screens.hdmi import sides
+from scoreboard.screens.hdmi import plan, sides
 from scoreboard.screens.hdmi.palette import BLACK, DIM, GOLD, PLATE, RAISED, SOFT, WHITE
 from scoreboard.screens.hdmi.stage import GAP, LEFT_EDGE, MIDDLE, RIGHT_EDGE, TOP, Stage
 from scoreboard.snooker import Ball
@@ -40,6 +40,11 @@ def lay_out(stage: Stage, view: View, question: Question) -> tuple[list[Cell], l
         ground = stage.in_pixels((_LEFT + _WIDTH - side, top, _LEFT + _WIDTH, top + side))
         module = (ground[2] - ground[0]) // (len(view.qr) + 2 * _QUIET)
         cells += qr.cells(view.qr, ground, module, WHITE, BLACK) if module else []
+    elif view.sketch:
+        width = _WIDTH * 9 // 20
+        cells.append(
+            plan.cell(stage, view.sketch, (_LEFT + width + 2 * GAP, top, _LEFT + _WIDTH, bottom - GAP))
+        )
     # The largest type that fits one page. The last choice is for several.
     for size, columns in ((76, 1), (76, 2), (60, 1), (60, 2), (48, 1), (48, 2), (40, 1), (40, 2), (48, 1)):
         rows = _heading(stage, question, size, width) + _answers(
