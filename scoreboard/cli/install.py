@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     pages.add_argument(
         "--hotspot", type=str.upper, metavar="COUNTRY", help="turn them on, with a Wi-Fi network of their own"
     )
+    parser.add_argument("--camera", action=argparse.BooleanOptionalAction, help="turn the camera on, or off")
     parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
     parser.add_argument("--uninstall", action="store_true", help="remove all but the config and the matches")
 
@@ -35,6 +36,8 @@ def main(arguments: argparse.Namespace) -> int:
         raise CommandError("--uninstall takes neither --config nor --wheels.")
     if arguments.uninstall and pages is not None:
         raise CommandError("--uninstall removes the pages for phones too, and takes no flag for them.")
+    if arguments.uninstall and arguments.camera is not None:
+        raise CommandError("--uninstall removes the camera too, and takes no flag for it.")
     if os.geteuid() and not arguments.dry_run:
         raise CommandError("This changes the system, so run it with sudo. --dry-run lists the changes.")
     # The board's user must be able to read what root installs.
@@ -44,7 +47,9 @@ def main(arguments: argparse.Namespace) -> int:
         if arguments.uninstall:
             uninstall(machine)
         else:
-            settings = install(machine, arguments.config, arguments.wheels, pages, arguments.hotspot)
+            settings = install(
+                machine, arguments.config, arguments.wheels, pages, arguments.hotspot, arguments.camera
+            )
             if not machine.is_dry:
                 _give_pin(machine.at(Path(settings.board.data)), machine.at(paths.UPKEEP))
     except InstallError as error:

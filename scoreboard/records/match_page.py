@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from scoreboard.model.typed_results import as_played
 from scoreboard.geometry.plan import plan
 from scoreboard.geometry.svg import plan_svg
+from scoreboard.model.typed_results import as_played
 from scoreboard.model.wording import count, listed
 from scoreboard.records import todays_names
 from scoreboard.records.aliases import Aliases

@@ -8,6 +8,7 @@ DEVICE_GROUPS = ("gpio", "spi", "i2c", "video", "input", "dialout")
 
 SERVICE = "scoreboard.service"
 WEB_SERVICE = "scoreboard-web.service"
+CAMERA_SERVICE = "scoreboard-camera.service"
 STICK_JOB = "scoreboard-stick@.service"
 PLAYING = "Playing"
 """The service's status once every part is open. A board that cannot play stays up too, to show why."""

@@ -19,7 +19,7 @@ from tests.geometry.layouts import layout
 from tests.table import Table
 
 SPOTS = FULL_SIZE.spots
-BEHIND_BROWN, ASTRAY = (0, -1130), (-480, 300)
+BEHIND_BROWN, ASTRAY = (0, -1200), (-480, 300)
 LAST_REDS = [(-300, 1100), (300, 1270)]
 
 
@@ -102,9 +102,8 @@ def test_a_whole_frame_is_scored_and_its_miss_is_ruled_and_replaced(tmp_path):
     red_and_colour(film, loose[3], Ball.PINK)
     film.roll((250, 500), BEHIND_BROWN).wait(1.4)
     snooker = film.layout
-    miss(film).place(Ball.WHITE, (0, -1190), lifted_from=ASTRAY).wait(1.4)
-    film.place(Ball.WHITE, BEHIND_BROWN, lifted_from=(0, -1190)).wait(1.4)
-    film.roll(BEHIND_BROWN, (862, 0), (200, 900), seconds=1)
+    miss(film).place(Ball.WHITE, (0, -1260), lifted_from=ASTRAY).wait(1.4)
+    film.place(Ball.WHITE, BEHIND_BROWN, lifted_from=(0, -1260)).wait(1.4)
     red_and_colour(film, LAST_REDS[1], Ball.BLACK)
     red_and_colour(film, LAST_REDS[0], Ball.BLACK)
     for number, colour in enumerate(COLOURS):
@@ -118,7 +117,7 @@ def test_a_whole_frame_is_scored_and_its_miss_is_ruled_and_replaced(tmp_path):
         club.strokes().press("NOHIT,FOUL").has(last="M4", scores=[19, 14], asking=None)
         assert "one cushion, rated above 1500" in board.view.prompt
         assert not moves(snooker, board.view.sketch.layout, within=20) and len(board.view.sketch.route) == 3
-        assert club.press("REPLACE").view.prompt.startswith("White: 14")
+        assert club.press("REPLACE").view.prompt.startswith("White: 15")
         club.until(lambda _: board.view.prompt == "White: 6 cm toward the black end")
         club.until(lambda _: board.view.prompt == "All the balls are back. Ben plays again")
         club.until(lambda _: board.view.frame_over or board.view.question)

@@ -19,6 +19,8 @@ from scoreboard.config.load import ConfigError, load
 from scoreboard.geometry.table import FULL_SIZE
 from scoreboard.link import camera
 from scoreboard.stick.config_copy import config_copy
+from scoreboard.system.doctor.camera import check_camera
+from scoreboard.system.doctor.findings import Finding
 from tests.camera.film import Film
 from tests.camera.studio import TELEVISION
 from tests.geometry.layouts import mid_frame
@@ -49,13 +51,16 @@ def streaming(picture):
 
 @contextmanager
 def club_with_camera(folder):
-    with streaming(TELEVISION.picture(mid_frame())) as url, Club(folder, f'[camera]\nenabled = true\nsource = "{url}"\n') as club:
-            process = club._start("scoreboard", "camera")
-            try:
-                wait_for(lambda: (status := camera.status(club.data)) and status.layout, 60)
-                yield club
-            finally:
-                club.kill(process)
+    with (
+        streaming(TELEVISION.picture(mid_frame())) as url,
+        Club(folder, f'[camera]\nenabled = true\nsource = "{url}"\n') as club,
+    ):
+        process = club._start("scoreboard", "camera")
+        try:
+            wait_for(lambda: (status := camera.status(club.data)) and status.layout, 60)
+            yield club
+        finally:
+            club.kill(process)
 
 
 def form_of(corners):
@@ -70,6 +75,7 @@ def test_only_the_owner_sees_the_picture_and_sets_the_corners(tmp_path):
     with club_with_camera(tmp_path) as club:
         owner = club.owner()
         assert "It is sure of every ball" in owner.get("/owner/camera").text
+        assert list(check_camera(club.data)) == [Finding("ok", "it is sure of 10 balls, at 1280 by 720")]
         assert owner.get("/owner/camera/picture.jpg").body.startswith(b"\xff\xd8")
         assert Client(club).get("/owner/camera/picture.jpg").status == 303
         assert "clockwise" in owner.post("/owner/camera", **form_of(TELEVISION.corners[::-1])).text
@@ -82,6 +88,7 @@ def test_only_the_owner_sees_the_picture_and_sets_the_corners(tmp_path):
         stored = b"".join(path.read_bytes() for path in club.data.rglob("*") if path.is_file())
         assert b"JFIF" not in stored and "hunter2" not in club.log.read_text()
         assert b"hunter2" not in config_copy(load(club.config))
+    assert "not running" in next(check_camera(club.data)).text
 
 
 def test_a_knock_while_the_board_was_off_is_noticed(tmp_path):

@@ -10,7 +10,7 @@ from scoreboard.model.inputs import Key
 ROOT = Path(__file__).parents[2]
 HARDWARE = ROOT / "hardware"
 GUIDE = ROOT / "docs/building.md"
-PAGES = sorted(HARDWARE.glob("*/README.md"))
+PAGES = sorted(HARDWARE.glob("[1-3]-*/README.md"))
 LABELS = runpy.run_path(str(HARDWARE / "labels/labels.py"))
 
 

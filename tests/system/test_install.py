@@ -12,7 +12,7 @@ import pytest
 from scoreboard.cli import main
 from scoreboard.config.load import DEFAULT_CONFIG
 from scoreboard.system import paths
-from scoreboard.system.install import pi, program, service, web
+from scoreboard.system.install import camera, pi, program, service, web
 from scoreboard.system.install.machine import InstallError, Machine, run_command
 from scoreboard.system.install.steps import install, uninstall
 
@@ -100,6 +100,10 @@ class Pi:
                 return (0 if script in map(program.PIN_LIBRARIES.get, working) else 1), ""
             case [python, "-I", "-B", "-c", web.IMPORTS]:
                 return (0 if (Path(python).parents[1] / "web").exists() else 1), ""
+            case [python, "-I", "-B", "-c", camera.IMPORTS]:
+                return (0 if (Path(python).parents[1] / "camera").exists() else 1), ""
+            case [python, "-I", _, "install", *_, source] if source in camera.PACKAGES:
+                (Path(python).parents[1] / "camera").touch()
             case [python, "-I", _, "install", *_, source] if source in web.PACKAGES:
                 (Path(python).parents[1] / "web").touch()
             case [python, "-I", _, "install", *_, source]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.config.edit import with_pages
+from scoreboard.config.edit import with_enabled
 from scoreboard.config.load import DEFAULT_CONFIG, load
 from scoreboard.system import paths
 from scoreboard.system.install import hotspot, identity, service, web
@@ -59,7 +59,7 @@ def test_only_that_one_setting_changes(tmp_path, config):
     path = tmp_path / "config.toml"
     path.write_bytes(config)
     before = load(path)
-    path.write_bytes(with_pages(config, True))
+    path.write_bytes(with_enabled(config, "web", True))
     assert load(path) == before._replace(web=before.web._replace(enabled=True))
 
 

@@ -25,6 +25,8 @@ from scoreboard.snooker.table import COLOURS
 STROKES_BACK = 4
 """A NOHIT may be about any of this many strokes."""
 ENTRIES_BACK = 40
+ROUGHLY = 4
+"""Play has gone on when a stroke takes a ball from within this many widths of its old place to beyond."""
 
 
 class Judgement(NamedTuple):
@@ -99,7 +101,7 @@ def played_since_replacing(strokes: Sequence[SeenStroke], target: Layout) -> lis
     """Leaves out the moves by hand that put the balls back, which a camera takes for strokes."""
 
     def is_by_hand(stroke: SeenStroke) -> bool:
-        return not is_alike(target, stroke.before.layout) or is_alike(target, stroke.after)
+        return not is_alike(target, stroke.before.layout, ROUGHLY) or is_alike(target, stroke.after, ROUGHLY)
 
     return list(dropwhile(is_by_hand, strokes))
 

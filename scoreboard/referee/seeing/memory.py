@@ -110,9 +110,9 @@ class CameraMemory:
         self.strokes.clear()
 
 
-def is_alike(one: Layout, other: Layout) -> bool:
-    """Tells whether the balls lie in both as closely as players would put them back by eye."""
-    return not moves(one, other, within=one.table.ball)
+def is_alike(one: Layout, other: Layout, widths: float = 1) -> bool:
+    """Tells whether each ball lies in both within so many ball widths. Players put one back to about one."""
+    return not moves(one, other, within=widths * one.table.ball)
 
 
 def _has_cue_ball_moved(before: Layout, after: Layout) -> bool:

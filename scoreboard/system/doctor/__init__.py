@@ -9,6 +9,7 @@ from scoreboard.files.disk import BusyError, Lock
 from scoreboard.system import paths
 from scoreboard.system.doctor import machine as computer
 from scoreboard.system.doctor import parts
+from scoreboard.system.doctor.camera import check_camera
 from scoreboard.system.doctor.findings import Finding, Report, about
 from scoreboard.system.install.machine import Machine
 
@@ -36,6 +37,8 @@ def examine(machine: Machine, config: Path | None, data: Path | None, tries_part
     yield from about("Service", computer.check_service(machine, state, data if is_the_services else None))
     if settings.web.enabled:
         yield from about("Phones", computer.check_web(machine, settings.web.port))
+    if settings.camera.enabled:
+        yield from about("Camera", check_camera(data))
 
     if not is_valid:
         # A guess at the wiring could drive a pin that is wired to something else.

@@ -5,6 +5,7 @@ import importlib
 import importlib.util
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from scoreboard.config.pins import bus_of, claims
@@ -163,6 +164,17 @@ def pip_install(machine: Machine, environment: Path, wheels: Path | None, *packa
     offline = ("--no-index", "--find-links", str(wheels.resolve())) if wheels else ()
     python = machine.at(environment / "bin/python")
     machine.run(python, "-I", pip, "install", "--no-cache-dir", "--prefer-binary", *offline, *packages)
+
+
+def add_extra(
+    machine: Machine, environment: Path, wheels: Path | None, news: str, packages: Sequence[str], imports: str
+) -> None:
+    """Installs an extra's libraries, unless the script `imports` shows that they are there."""
+    python = machine.at(environment / "bin/python")
+    if machine.ask(python, "-I", "-B", "-c", imports) is None:
+        machine.say(news)
+        pip_install(machine, environment, wheels, *packages)
+        machine.run(python, "-I", "-c", imports)
 
 
 def remove_others(machine: Machine, *kept: Path | None) -> None:

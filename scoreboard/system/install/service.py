@@ -92,6 +92,27 @@ def remove(machine: Machine) -> None:
     remove_files(machine, DROP_IN, *FILES, paths.COMMAND)
 
 
+def start_beside(machine: Machine, unit: str, data: Path) -> None:
+    """Installs and starts a service that runs beside the board."""
+    machine.put(paths.UNITS / unit, (SHIPPED / unit).read_bytes())
+    machine.put(paths.UNITS / f"{unit}.d/data.conf", drop_in(data))
+    machine.run("systemctl", "enable", unit)
+    if has_systemd(machine):
+        machine.run("systemctl", "daemon-reload")
+        machine.run("systemctl", "restart", unit)
+
+
+def remove_beside(machine: Machine, unit: str, news: str, *others: Path) -> None:
+    """Removes a service that runs beside the board, if it is installed."""
+    if machine.read(paths.UNITS / unit) is None:
+        return
+    machine.say(news)
+    if has_systemd(machine):
+        machine.run("systemctl", "stop", unit)
+    machine.run("systemctl", "disable", unit)
+    remove_files(machine, paths.UNITS / f"{unit}.d/data.conf", paths.UNITS / unit, *others)
+
+
 def remove_files(machine: Machine, own_drop_in: Path, *others: Path) -> None:
     """Removes a unit's files, and tells systemd. Any drop-in that the owner wrote is a setting, and stays."""
     for path in (own_drop_in, *others):

@@ -1,13 +1,15 @@
 """The steps of an install and of an uninstall, in order."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
+from scoreboard.config.edit import with_enabled
 from scoreboard.config.load import DEFAULT_CONFIG, ConfigError, load
 from scoreboard.config.settings import Settings
 from scoreboard.journal.reader import MATCHES
 from scoreboard.system import paths
-from scoreboard.system.install import hotspot, pi, program, service, web
+from scoreboard.system.install import camera, hotspot, pi, program, service, web
 from scoreboard.system.install.machine import InstallError, Machine
 
 FORGETFUL_FOLDERS = ("/tmp", "/var/tmp", "/run", "/dev", paths.PROGRAM)
@@ -19,10 +21,12 @@ def install(
     wheels: Path | None,
     pages: bool | None = None,
     country: str | None = None,
+    watches: bool | None = None,
 ) -> Settings:
     """Installs or upgrades the board, and returns the settings in force.
 
-    `pages` turns the pages for phones on or off, and `None` leaves them. `country` asks for a hotspot.
+    `pages` turns the pages for phones on or off, and `None` leaves them. `watches` does the same for
+    the camera. `country` asks for a hotspot.
     """
     _check_machine(machine)
     if country is not None:
@@ -45,10 +49,15 @@ def install(
     has_pages = settings.web.enabled if pages is None else pages
     if has_pages:
         web.add_packages(machine, home, wheels)
+    has_camera = settings.camera.enabled if watches is None else watches
+    if has_camera:
+        camera.add_packages(machine, home, wheels)
     _add_user(machine)
     _place_config(machine, config)
     if has_pages != settings.web.enabled:
-        web.set_in_config(machine, has_pages)
+        _set_in_config(machine, "web", "the pages", has_pages)
+    if has_camera != settings.camera.enabled:
+        _set_in_config(machine, "camera", "the camera", has_camera)
     _prepare_data(machine, data)
     needs_reboot = machine.is_pi and pi.set_up(machine, settings)
     is_running = service.change_over(machine, home, data, needs_reboot)
@@ -57,6 +66,10 @@ def install(
     else:
         web.remove(machine)
         machine.remove(hotspot.PROFILE)
+    if has_camera:
+        camera.start(machine, data)
+    else:
+        camera.remove(machine)
     if country is not None:
         hotspot.set_up(machine, country, settings.board.name, settings.web.port)
     hotspot.answer_checks(machine)
@@ -75,6 +88,7 @@ def install(
 def uninstall(machine: Machine) -> None:
     _check_root_is_writable(machine)
     machine.say("Removing the service, the udev rules, the bus settings and the program")
+    camera.remove(machine)
     web.remove(machine)
     machine.remove(hotspot.PROFILE)
     machine.remove(hotspot.NAMES)
@@ -169,6 +183,19 @@ def _place_config(machine: Machine, config: Path | None) -> None:
         machine.say(f"    {_how_to_replace(config)}")
     else:
         machine.say(f"Config: keeping {paths.CONFIG}")
+
+
+def _set_in_config(machine: Machine, table: str, part: str, is_on: bool) -> None:
+    """Turns a part on or off in the config. If the edit spoils the file, it is put back."""
+    machine.say(f"Config: turning {part} {'on' if is_on else 'off'}")
+    if machine.is_dry or (old := machine.read(paths.CONFIG)) is None:
+        return
+    machine.put(paths.CONFIG, with_enabled(old, table, is_on))
+    with suppress(ConfigError):
+        if getattr(load(machine.at(paths.CONFIG)), table).enabled == is_on:
+            return
+    machine.put(paths.CONFIG, old)
+    raise InstallError(f"Set enabled under [{table}] in {paths.CONFIG} yourself, and install again.")
 
 
 def _prepare_data(machine: Machine, data: Path) -> None:

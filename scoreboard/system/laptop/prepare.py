@@ -9,7 +9,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from scoreboard.config.edit import with_pages
+from scoreboard.config.edit import with_enabled
 from scoreboard.config.load import load
 from scoreboard.config.settings import Settings
 from scoreboard.system import bundle, card
@@ -38,7 +38,9 @@ def prepare(folder: Path, config: Path, ready: Path | None, has_pages: bool, cou
     load(config)
     with tempfile.TemporaryDirectory() as scratch:
         edited = Path(scratch, card.CONFIG)
-        edited.write_bytes(with_pages(config.read_bytes(), True) if has_pages else config.read_bytes())
+        edited.write_bytes(
+            with_enabled(config.read_bytes(), "web", True) if has_pages else config.read_bytes()
+        )
         settings = load(edited)
         if ready is None:
             make_bundle(ready := Path(scratch, card.BUNDLE))
