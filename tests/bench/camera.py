@@ -1,9 +1,11 @@
-"""What watching the table and finding the ways cost. docs/camera.md gives the method."""
+"""What watching, the ways and a key cost with a camera. docs/camera.md gives the method."""
 
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from time import process_time
 
@@ -11,12 +13,17 @@ import cv2
 
 from scoreboard.camera.still import read_picture
 from scoreboard.geometry.layout import Layout, Placed, fresh_rack
+from scoreboard.geometry.strokes import stroke_between
+from scoreboard.geometry.survey import survey
 from scoreboard.geometry.ways import easiest_way, spread_of_ways
+from scoreboard.model.inputs import CameraState, Key, Press, Seen
+from scoreboard.screens import open_screen
 from scoreboard.snooker import Ball
 from tests.bench import Figure
 from tests.camera.film import RATE, Film
 from tests.camera.studio import TELEVISION
 from tests.geometry.layouts import scattered
+from tests.table import Table
 
 # The watcher runs in a process of its own, so that drawing the film adds nothing to its memory.
 WATCH = """
@@ -72,7 +79,56 @@ def walled_in():
     return Layout((*colours, *reds, Placed(Ball.BLACK, wall[0])), exact=False)
 
 
+def key_times(panel, rounds):
+    """The CPU time from each key to its drawn picture, with a camera and with none, which take turns."""
+    keys = "RED BLACK RED PINK NEXT NOHIT FOUL REPLACE NEXT B RED BLUE NEXT"
+    times = {True: [], False: []}
+    with tempfile.TemporaryDirectory() as folder:
+        boards = {sees: Table(Path(folder, str(sees)), "international") for sees in times}
+        screens = {sees: open_screen(panel) for sees in times}
+        for seed in range(rounds):
+            lie = replace(scattered(seed), exact=False)
+            white = Placed(Ball.WHITE, (0, 0))
+            missed = replace(lie, balls=(white, *(one for one in lie.balls if one.ball is not Ball.WHITE)))
+            for board in boards.values():
+                board.play("set(A=0,B=0,reds=15)")
+            for key in keys.split():
+                if key == "NOHIT":
+                    boards[True].post(Seen, survey(lie)).post(
+                        Seen, survey(missed), stroke_between(lie, missed)
+                    )
+                for sees, board in boards.items():
+                    board.now += 6
+                    if sees:
+                        board.post(CameraState, gap=0)
+                    board.board.loop.wait_until(board.now)
+                    screens[sees].draw(board.view, 0)
+                    start = process_time()
+                    board.post(Press, Key[key], gap=0)
+                    screens[sees].draw(board.view, 0)
+                    times[sees].append((key, process_time() - start))
+                    if board.state["asking"] == "path":
+                        board.play("RED", gap=1)
+    return times[True], times[False]
+
+
+def answering(panel, rounds=30):
+    seeing, blind = key_times(panel, rounds)
+    for name, chosen in (
+        ("any key", Key.__members__),
+        ("the ruling's key", ["FOUL"]),
+        ("REPLACE", ["REPLACE"]),
+    ):
+        ours, theirs = (statistics.median(t for key, t in side if key in chosen) for side in (seeing, blind))
+        detail = f"{ours * 1000:.2f} ms against {theirs * 1000:.2f} ms"
+        yield Figure(
+            f"To the {panel}, {name}: times with no camera", ours / theirs, at_most=1.25, detail=detail
+        )
+
+
 def measure():
+    yield from answering("ssd1322")
+    yield from answering("hdmi")
     cv2.setNumThreads(1)
     core, megabytes = watching(busy_film(6))
     yield Figure("Watching busy play: share of a core", core, at_most=0.1)

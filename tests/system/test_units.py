@@ -48,7 +48,7 @@ def test_the_check_would_catch_a_misspelt_key(tmp_path):
 def test_every_shipped_file_is_installed():
     assert {path.name for path in service.SHIPPED.iterdir()} == {
         path.name for path in (*service.FILES, web.UNIT)
-    }
+    } | {paths.CAMERA_SERVICE}
 
 
 def test_the_units_and_rules_agree_with_the_paths():
