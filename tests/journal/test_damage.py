@@ -134,7 +134,7 @@ def test_a_journal_too_long_for_memory_is_written_again_in_part_and_reported(ope
         ("call", {"date": "Friday"}),
         ("call", {"drops": 3}),
         ("undo", {"to": 99}),
-        ("tags", {"tags": {"Rules": "billiards"}}),
+        ("tags", {"tags": {"Rules": "croquet"}}),
         ("drop", {"pocket": 9}),
         ("question", {"open": {"drops": [[None, 9, 1, 0.5, None]]}}),
         ("amend", {"players": {"C": "Cy"}, "winners": {}, "counts": None}),
@@ -155,7 +155,7 @@ def test_a_line_that_this_version_cannot_read_stops_nothing(open_table, tmp_path
 
 def test_a_header_that_this_version_cannot_read_stops_only_its_match(open_table):
     def change(rows):
-        fields = read_line(rows[0]).fields | {"tags": {"Rules": "billiards"}}
+        fields = read_line(rows[0]).fields | {"tags": {"Rules": "croquet"}}
         rows[:2] = write_line(0, "header", fields), write_line(1, "header", fields)
 
     table = edit(open_table().play("RED"), change)
