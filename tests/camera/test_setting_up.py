@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from scoreboard.camera import setup_file, sources
+from scoreboard.camera.colours import USUAL
 from scoreboard.camera.errors import CameraError
 from scoreboard.camera.motion import Glance
 from scoreboard.camera.view import View
@@ -24,7 +25,7 @@ from scoreboard.system.doctor.findings import Finding
 from tests.camera.film import Film
 from tests.camera.studio import TELEVISION
 from tests.geometry.layouts import mid_frame
-from tests.web.rig import Client, Club, wait_for
+from tests.web.rig import ROOT, Client, Club, wait_for
 
 
 @contextmanager
@@ -105,6 +106,11 @@ def test_a_knock_while_the_board_was_off_is_noticed(tmp_path):
 
     assert sight_after(Film(mid_frame()).knock().wait(2)) is Sight.KNOCKED
     assert sight_after(Film(mid_frame()).block(2).wait(1)) is Sight.CLEAR
+
+
+def test_format_1_opens():
+    setup = setup_file.load(ROOT / "tests/fixtures/camera-1")
+    assert setup.corners[0] == (358, 44) and setup.palette == USUAL and setup.landmarks.cloth.shape == (3,)
 
 
 def test_a_damaged_setup_is_logged_and_left_for_a_fresh_one(tmp_path, caplog):

@@ -1,9 +1,11 @@
 """What the referee makes of a camera's layouts."""
 
 import json
+from random import Random
 
 import pytest
 
+from scoreboard.cli import main
 from scoreboard.config.settings import Camera, Settings
 from scoreboard.geometry.layout import Layout, fresh_rack
 from scoreboard.geometry.survey import survey
@@ -32,6 +34,7 @@ LAYOUTS = {
     "hit": balls([0, 400], red=[[-600, 1500]]),
     "open": balls([0, -300], red=[[-600, 1500]]),
     "open_missed": balls([-700, 1000], red=[[-600, 1500]]),
+    "far": balls([0, 1600], red=[[600, -1500]]),
     "two_reds": balls([0, 400], red=[RED, [700, 1600]]),
     "unsure": SNOOKER | {"sure": False},
     "in_off": balls(None),
@@ -183,6 +186,11 @@ def test_replacing_is_guided_until_play_goes_on(table):
     assert board.play("see:snooker see:hit").view.sketch is None
 
 
+def test_a_fair_stroke_that_nobody_keyed_ends_the_run_of_misses(table):
+    board = table().play(f"{MISS} REPLACE see:snooker see:hit see:far see:open see:open_missed A,NOHIT,BROWN")
+    assert "full ball" in board.has(last="M4", misses=1).view.prompt
+
+
 def test_the_old_places_are_shown_after_a_restart(table):
     board = table().play(f"{MISS} REPLACE").restart()
     assert board.view.sketch.layout == Layout.from_json(SNOOKER)
@@ -232,6 +240,29 @@ def test_pots_count_only_where_the_owner_turns_them_on(table):
     board = table(reds=2, settings=Settings(camera=Camera(pots=True)))
     board.play("see:two_reds see:snooker").has(scores=[1, 0])
     board.play("see:unsure see:in_off").has(asking="ball")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_mixture_of_keys_and_layouts_leaves_a_sound_journal(table, tmp_path, seed):
+    chance, board = Random(seed), table(reds=3, settings=Settings(camera=Camera(pots=seed % 2 == 1)))
+    keys = [
+        "A",
+        "B",
+        "RED",
+        "NEXT",
+        "UNDO",
+        "FREE",
+        "AGAIN",
+        "BREAK,BLUE",
+        *["NOHIT,FOUL", "NOHIT", "REPLACE"] * 2,
+    ]
+    choices = [*keys, *(f"see:{name}" for name in LAYOUTS), "see:snooker see:missed NOHIT,FOUL", "wait:30"]
+    for _ in range(2):
+        head = board.play(" ".join(chance.choices(choices, k=100))).board.matches.head
+        stored = board.restart().board.matches.head
+        assert (stored.position, bool(stored.evidence)) == (head.position, bool(head.evidence))
+    board.close()
+    assert main(["check", "--data", str(tmp_path)]) == 0
 
 
 def test_a_script_names_the_file_that_it_cannot_see(table):

@@ -21,8 +21,8 @@ from scoreboard.referee.dialog import (
 )
 from scoreboard.referee.fouls.saving import saved_foul
 from scoreboard.referee.fouls.verdicts import needs_way, rated, rating, replaced_route, ruled
-from scoreboard.referee.scorer import Ruling
-from scoreboard.referee.seeing.judging import Judgement, evidence_for, judge
+from scoreboard.referee.scorer import Ruling, inferred
+from scoreboard.referee.seeing.judging import Judgement, evidence_for, has_escaped, judge
 from scoreboard.referee.seeing.overruling import OVERRULE
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.referee.wording import reds
@@ -90,6 +90,7 @@ class FoulQuestions:
         """Asks what is needed, and rules on the foul. What nobody answers gets the least answer."""
         ctx = self.ctx
         self._note_foul_key(press)
+        self._end_run_of_misses()
         route, verdict = None, None
         may_be_miss = press.key is Key.NOHIT and not self.stroke.base.position.is_last_black
         is_rated = may_be_miss and ctx.rules.miss == "rated"
@@ -115,6 +116,13 @@ class FoulQuestions:
 
     def _foul(self, value: int | None) -> Foul:
         return self.stroke.as_foul(self.ctx.rules, max(value or 0, self.least))
+
+    def _end_run_of_misses(self) -> None:
+        """Makes this a new visit, if the camera saw that the replaced balls were played fairly."""
+        ctx, base = self.ctx, self.stroke.base
+        if (striker := base.position.striker) is not None and has_escaped(ctx, base):
+            passed = ctx.scorer.branch(base, [inferred(ctx.rules, base)])
+            self.stroke = self.stroke._replace(base=ctx.scorer.bring(passed, striker.side))
 
     def _note_foul_key(self, press: Press) -> None:
         self.stroke = self.stroke._replace(foul_keys=(*self.stroke.foul_keys, press.at))

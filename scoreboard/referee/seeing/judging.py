@@ -97,6 +97,16 @@ def replaced_evidence(ctx: Context, entry: Entry) -> Evidence | None:
     return None
 
 
+def has_escaped(ctx: Context, base: Entry) -> bool:
+    """Tells whether the offender hit the ball on from the replaced balls, and play has gone on unkeyed."""
+    if not base.position.misses or (replaced := replaced_evidence(ctx, base)) is None:
+        return False
+    strokes = strokes_since(ctx, _last_keyed(ctx, base, lambda entry: isinstance(entry.call, Foul)))
+    played = played_since_replacing(strokes, replaced.layout)
+    has_gone_on = len(played) > 1 and not is_alike(replaced.layout, played[-1].after, ROUGHLY)
+    return has_gone_on and not is_failure(played[0], base.position)
+
+
 def played_since_replacing(strokes: Sequence[SeenStroke], target: Layout) -> list[SeenStroke]:
     """Leaves out the moves by hand that put the balls back, which a camera takes for strokes."""
 

@@ -37,7 +37,7 @@ def with_camera(ctx: Context, entry: Entry, view: View) -> View:
         view = view._replace(faults=(*view.faults, camera.trouble))
     if view.question:
         return view._replace(sketch=ctx.dialogs.ask.sketch) if ctx.dialogs.ask else view
-    if entry.position.striker is None or not ctx.rules.counts_balls:
+    if view.is_asleep or entry.position.striker is None or not ctx.rules.counts_balls:
         return view
     # If the card fails, the camera's part is left out and play goes on.
     with suppress(OSError):
