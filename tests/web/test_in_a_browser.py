@@ -296,3 +296,18 @@ def test_the_overlay_is_a_lower_third_on_a_clear_ground(club, browser):
     picture = Image.open(io.BytesIO(page.screenshot(omit_background=True)))
     assert picture.getchannel("A").getbbox()[1] > 720
     page.close()
+
+
+def test_an_overlay_with_no_board_shows_nothing(club, phone):
+    phone.goto("/overlay")
+    shows(phone, 0, 0)
+    club.kill(club.board)
+    expect(phone.locator("body > :visible")).to_have_count(0)
+
+
+def test_a_tap_on_the_remote_plays_the_video_that_keeps_a_phone_awake(club, phone):
+    phone.goto(club.invite()[1])
+    shows(phone, 0, 0)
+    phone.locator(".points:visible").first.tap()
+    expect(phone.locator("#awake")).to_have_js_property("videoWidth", 2)
+    expect(phone.locator("#awake")).to_have_js_property("paused", False)
