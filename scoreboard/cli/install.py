@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scoreboard.app import paired_phones
 from scoreboard.app.errors import CommandError
-from scoreboard.app.owner_pin import copy_pin, ensure_pin
+from scoreboard.app.owner_pin import copy_pin, ensure_pin, set_owner_pin
 from scoreboard.system import paths
 from scoreboard.system.install.machine import InstallError, Machine
 from scoreboard.system.install.steps import install, uninstall
@@ -64,4 +64,6 @@ def _give_pin(data: Path, roots_own: Path) -> None:
         print(f"The owner's PIN is {pin}. Write it down. To change it: sudo scoreboard web --set-pin")
         if had_pin:
             print("The PIN that you had before works too, if it is all digits.")
+        else:
+            set_owner_pin(roots_own, pin)
     copy_pin(data, roots_own)

@@ -6,6 +6,7 @@ import importlib.util
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from scoreboard.config.pins import bus_of, claims
@@ -92,7 +93,9 @@ def install_packages(machine: Machine, settings: Settings, is_offline: bool) -> 
     if not missing:
         return
     try:
-        _apt(machine, "update")
+        # With no network, apt may still have the packages in its cache.
+        with suppress(InstallError) if is_offline else nullcontext():
+            _apt(machine, "update")
         _apt(machine, "install", "--no-install-recommends", *missing)
     except InstallError as error:
         need = (
