@@ -10,11 +10,12 @@ import zipfile
 from pathlib import Path
 
 NEEDED_TO_INSTALL = ("snooker_scoreboard-", "charset_normalizer-")
+SCRATCH = Path("/var/tmp/scoreboard-bundle-")
+"""How the name of the folder that a bundle is unpacked in begins. On a Pi /tmp is memory, which is scarce."""
 
 
 def main() -> int:
-    # On a Pi /tmp is memory, of which the smallest has too little.
-    with tempfile.TemporaryDirectory(prefix="scoreboard-", dir="/var/tmp") as scratch:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH.name, dir=SCRATCH.parent) as scratch:
         wheels, library = Path(scratch, "wheels"), Path(scratch, "library")
         with zipfile.ZipFile(sys.argv[0]) as bundle:
             bundle.extractall(scratch)

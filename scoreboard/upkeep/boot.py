@@ -1,9 +1,10 @@
 """Runs at each boot, once the board has started: recovers from a power cut, and acts on the card's files."""
 
 from scoreboard.system import card, paths
-from scoreboard.system.install import service
+from scoreboard.system.install import program, service
 from scoreboard.system.install.machine import InstallError, Machine
-from scoreboard.upkeep import changes, jobs
+from scoreboard.system.launcher import SCRATCH
+from scoreboard.upkeep import changes, jobs, requests
 from scoreboard.upkeep.first_boot import BUNDLE, UNFINISHED, clear_card, hotspot_flags
 from scoreboard.upkeep.new_pin import make_and_show_pin
 
@@ -19,6 +20,7 @@ def at_boot(machine: Machine) -> bool:
             return True
         jobs_done = [
             jobs.attempt(machine, lambda: changes.recover(machine)),
+            jobs.attempt(machine, lambda: _clear_up(machine)),
             jobs.attempt(machine, lambda: _use_bundle_on_card(machine)),
             jobs.attempt(machine, lambda: _use_settings_on_card(machine)),
             jobs.attempt(machine, lambda: _replace_lost_pin(machine)),
@@ -27,6 +29,17 @@ def at_boot(machine: Machine) -> bool:
             _report_state(machine, all(jobs_done))
         jobs.reboot_if_owed(machine)
     return all(jobs_done)
+
+
+def _clear_up(machine: Machine) -> str:
+    """Removes the large files that a power cut can leave, and says what became of the request behind them."""
+    try:
+        return requests.tell_of_interrupted(machine)
+    finally:
+        machine.remove(requests.COPY)
+        program.remove_others(machine, machine.target_of(paths.CURRENT), machine.target_of(paths.PROVEN))
+        for found in machine.at(SCRATCH.parent).glob(f"{SCRATCH.name}*"):
+            machine.remove(SCRATCH.with_name(found.name))
 
 
 def _use_bundle_on_card(machine: Machine) -> str:

@@ -72,7 +72,7 @@ def recover(machine: Machine) -> str:
     if machine.target_of(paths.CURRENT) != machine.target_of(paths.PROVEN):
         try:
             install(machine)
-            outcomes.append("The upgrade is finished")
+            outcomes.append(f"Upgraded to {installed_label(machine) or 'the new version'}")
         except InstallError:
             _take_back_upgrade(machine)
             raise InstallError(
@@ -80,11 +80,20 @@ def recover(machine: Machine) -> str:
             ) from None
     elif not service.has_own_units(machine):
         install(machine)
-    if machine.read(LAST_GOOD) is not None:
+    if machine.read(LAST_GOOD) == machine.read(paths.CONFIG):
+        # The power went just before the new settings were put in place, or just after they were taken out.
+        install(machine)
+        machine.remove(LAST_GOOD)
+    elif machine.read(LAST_GOOD) is not None:
         outcomes.append(_try_settings(machine))
     if machine.at(RESTORING).exists():
         outcomes.append(restore(machine))
     return sentences(*outcomes)
+
+
+def installed_label(machine: Machine) -> bundle.Label | None:
+    home = machine.target_of(paths.CURRENT)
+    return bundle.installed_label(machine.at(home)) if home else None
 
 
 def needs_reboot(machine: Machine) -> bool:
@@ -105,8 +114,8 @@ def _try_settings(machine: Machine) -> str:
         if (last_good := machine.read(LAST_GOOD)) is None:
             raise
         machine.put(paths.CONFIG, last_good)
-        machine.remove(LAST_GOOD)
         install(machine)
+        machine.remove(LAST_GOOD)
         raise InstallError(sentences("Settings not changed", str(error))) from None
     if needs_reboot(machine):
         return "Restarting, to use the new settings"

@@ -8,13 +8,14 @@ which came with the PIN.
 import hashlib
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from scoreboard.app.owner_pin import is_pin
 from scoreboard.files import disk
 from scoreboard.link.upkeep import LONGEST_REQUEST, Confirmed, read_request
-from scoreboard.system import incoming, paths
+from scoreboard.system import bundle, incoming, paths
 from scoreboard.system.install.machine import InstallError, Machine
 from scoreboard.upkeep import changes, jobs
 
@@ -42,29 +43,40 @@ def serve(machine: Machine, connection: IO[bytes]) -> bool:
             return False
         jobs.tell(machine, BUSY[request.job], is_progress=True)
         is_done = jobs.attempt(machine, lambda: _carry_out(machine, data, request))
+        machine.remove(COPY)
         jobs.reboot_if_owed(machine)
     return is_done
 
 
+def tell_of_interrupted(machine: Machine) -> str:
+    """Says how a request ended if the power went before it could say so itself. It runs at boot."""
+    outcome = (machine.read(paths.OUTCOME) or b"").decode(errors="replace")
+    if outcome == BUSY["upgrade"]:
+        with suppress(OSError, bundle.BundleError):
+            if (label := bundle.check(machine.at(COPY))) == changes.installed_label(machine):
+                return f"Upgraded to {label}"
+        raise InstallError("Not upgraded. The power went, so give the bundle again")
+    if outcome in BUSY.values():
+        raise InstallError("The power went during a change, so give the file again")
+    return ""
+
+
 def _carry_out(machine: Machine, data: Path, request: Confirmed) -> str:
     copy = machine.at(COPY)
-    try:
-        _take_copy(data, request, copy)
-        if request.job == "upgrade":
-            return changes.upgrade(machine, copy)
-        if request.job == "restore":
-            disk.sync(copy)
-            copy.replace(machine.at(changes.RESTORING))
-            disk.sync(copy.parent)
-            return changes.restore(machine)
-        # Without this, an edit that the card still holds would undo these settings at the next boot.
+    _take_copy(data, request, copy)
+    if request.job == "upgrade":
+        return changes.upgrade(machine, copy)
+    if request.job == "restore":
+        disk.sync(copy)
+        copy.replace(machine.at(changes.RESTORING))
+        disk.sync(copy.parent)
+        return changes.restore(machine)
+    # Without this, an edit that the card still holds would undo these settings at the next boot.
+    jobs.copy_settings_to_card(machine)
+    outcome = changes.change_settings(machine, copy.read_bytes())
+    if not changes.needs_reboot(machine):
         jobs.copy_settings_to_card(machine)
-        outcome = changes.change_settings(machine, copy.read_bytes())
-        if not changes.needs_reboot(machine):
-            jobs.copy_settings_to_card(machine)
-        return outcome
-    finally:
-        copy.unlink(missing_ok=True)
+    return outcome
 
 
 def _take_copy(data: Path, request: Confirmed, copy: Path) -> None:

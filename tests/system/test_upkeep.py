@@ -230,6 +230,9 @@ def test_a_power_cut_at_any_point_of_an_upgrade_leaves_one_that_runs(board, bad_
     board.bad_version, new, seen = bad_version, small_bundle("2"), set()
     for _ in cut_at_each_change(board, lambda: board.confirm("upgrade", new)):
         seen.add(board.running)
+        if outcome := (board.machine().read(paths.OUTCOME) or b"").decode():
+            assert outcome.startswith("Upgraded to 2" if board.running == "2" else "Not upgraded")
+        assert len(list(board.at(paths.PROGRAM).glob("venv-*"))) == 1
         assert board.at(paths.CURRENT).readlink() == board.at(paths.PROVEN).readlink()
     assert seen == versions
 
