@@ -42,7 +42,7 @@ WARNING_TIME = 3.0
 """Seconds for which the screen says that the keys have failed, before the process ends."""
 
 KEYS_FAILED = "Keys failed: restarting"
-FORGETFUL = "Matches are lost at switch-off"
+FORGETFUL = "Switching off loses matches"
 ADVICE = "`scoreboard doctor` checks each part. To play with no hardware, run `scoreboard sim`."
 
 
