@@ -115,8 +115,8 @@ def test_the_ladder_says_why_a_rating_moved_and_runs_on_across_seasons(tmp_path)
     folder, _ = download(tmp_path / "data", tmp_path / "stick")
     [path] = folder.glob("ladder/ada-*")
     assert Page(path).rows[1:3] == [
-        "Match 2 Frame 1 1 Aug 2025 Ben Rated 1484 Lost Gave 20 −13 to 1503",
-        "Match 1 Frame 1 31 Jul 2025 Ben Rated 1500 Won No start +16 to 1516",
+        "Match 2 Frame 1 · 1 Aug 2025 Ben Rated 1484 Lost Gave 20 −13 to 1503",
+        "Match 1 Frame 1 · 31 Jul 2025 Ben Rated 1500 Won No start +16 to 1516",
     ]
     assert "../matches/000001-000250/000002.html#frame-1" in Page(path).links
     assert Page(folder / "ladder.html").rows[1:] == ["1 Ada New 1503 +3 1–1", "2 Ben New 1497 −3 1–1"]
