@@ -6,7 +6,7 @@ source, since a board of any release may have written them.
 
 import re
 from binascii import crc32
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -16,13 +16,16 @@ from typing import NamedTuple
 
 from scoreboard.club import forgotten, house_file, roster
 from scoreboard.club.forgotten import Decision, Forgotten
+from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.journal.erasing import in_journal
+from scoreboard.journal.reader import journal_path
 from scoreboard.model.member import Member, split_reference
 from scoreboard.records.aliases import Aliases, rosters_of
 from scoreboard.records.book import Book
 from scoreboard.records.index import Index
 from scoreboard.records.journal_rows import THIS_BOARD, JournalFile, Rows, read_rows, unreadable
+from scoreboard.records.match import Match
 from scoreboard.records.parallel import OnProgress, in_parallel
 from scoreboard.records.paths import FRONT_PAGE
 from scoreboard.stick.board_files import rosters_in
@@ -65,6 +68,10 @@ class ClubBook(NamedTuple):
     """What is wrong in the other boards' folders."""
     to_forget: list[tuple[str, ...]]
     """The names of each member whom another table has forgotten, and this one has not."""
+    read_match: Callable[[JournalFile], Match | None]
+    """Reads any of the book's matches, without the names that any table has forgotten."""
+    decisions: list[str]
+    """The id of each decision to forget."""
 
 
 def club_book(index: Index, stick: Folder, own: str, others: list[str], on_progress: OnProgress) -> ClubBook:
@@ -107,7 +114,26 @@ def club_book(index: Index, stick: Folder, own: str, others: list[str], on_progr
     book.warnings = warnings[:MOST_WARNINGS]
     if len(warnings) > MOST_WARNINGS:
         book.warnings.append(f"And {len(warnings) - MOST_WARNINGS:,} more")
-    return ClubBook(book, problems, list(to_forget.values()))
+    decided[THIS_BOARD] = list(own_decisions)
+    gone = {board: Forgotten(lacking_in(theirs, every)) for board, theirs in decided.items()}
+    read_match = partial(_read_match, index.data, stick, gone)
+    return ClubBook(book, problems, list(to_forget.values()), read_match, sorted(one.id for one in every))
+
+
+def _read_match(data: Path, stick: Folder, gone: dict[str, Forgotten], source: JournalFile) -> Match | None:
+    if source.board == THIS_BOARD:
+        content = disk.read_whole(journal_path(data, source.number), LARGEST_JOURNAL)
+    else:
+        content = stick.read(f"{source.board}/{source.file}", LARGEST_JOURNAL) or b""
+    return _read_without(gone[source.board], source, content)[1]
+
+
+def _read_without(gone: Forgotten, source: JournalFile, content: bytes) -> tuple[Rows, Match | None]:
+    """Reads a journal's bytes as if these members had been forgotten in it."""
+    with NamedTemporaryFile(buffering=0) as copy:
+        copy.write(in_journal(gone, content) if gone.decisions else content)
+        rows, _, match = read_rows(source, Path(copy.name))
+    return rows, match
 
 
 def _decisions_of(stick: Folder, name: str) -> list[Decision]:
@@ -225,9 +251,8 @@ class _OtherBoard:
             return unreadable(source, f"is over {LARGEST_JOURNAL // 10**6} MB")
         with suppress(OSError):
             if self._gone.decisions:
-                with NamedTemporaryFile(buffering=0) as copy:
-                    copy.write(in_journal(self._gone, self._folder.read(source.file, LARGEST_JOURNAL) or b""))
-                    return read_rows(source, Path(copy.name))[0]
+                content = self._folder.read(source.file, LARGEST_JOURNAL) or b""
+                return _read_without(self._gone, source, content)[0]
             if file := self._folder.open(source.file):
                 with file:
                     # This path leads to the file that is already open, so no link on the stick is followed.

@@ -26,6 +26,7 @@ from scoreboard.records.parallel import OnProgress
 from scoreboard.records.paths import FRONT_PAGE
 from scoreboard.stick import all_tables
 from scoreboard.stick.board_files import back_up
+from scoreboard.stick.club_matches import put_match_pages
 from scoreboard.stick.competitions import put_competitions, take_from_stick
 from scoreboard.stick.destination import rename_after
 from scoreboard.stick.folder import Folder
@@ -177,7 +178,8 @@ def _with_all_tables(
     moved: dict[str, str],
     on_progress: OnProgress,
 ) -> Exported:
-    book, problems, to_forget = all_tables.club_book(index, stick, own.folder, others, on_progress)
+    club = all_tables.club_book(index, stick, own.folder, others, lambda share: on_progress(share / 2))
+    book, problems = club.book, club.problems
     book.moved = {f"../{own.folder}/{usual}": f"../{own.folder}/{path}" for usual, path in moved.items()}
     book.competitions = competition_file.load_or_empty(index.data)
     name = all_tables.find_folder(stick)
@@ -186,6 +188,7 @@ def _with_all_tables(
         # Two boards may be downloading to one shared folder.
         fcntl.flock(folder.handle, fcntl.LOCK_EX)
         with FolderUpdate(folder, {}) as update:
+            put_match_pages(club, update, lambda share: on_progress((1 + share) / 2))
             problems += _put_pages(book, update)
             update.finish()
         problems += [one.in_full for one in _left_alone(folder, f"{name}/", Forgotten.of(index.data))]
@@ -194,7 +197,7 @@ def _with_all_tables(
         changed=own.changed + update.changed,
         problems=own.problems + problems,
         warning=own.warning or (problems[-1] if problems else ""),
-        to_forget=to_forget,
+        to_forget=club.to_forget,
         club_page=f"{name}/{book.path_of(FRONT_PAGE)}",
     )
 
