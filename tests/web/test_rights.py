@@ -17,6 +17,7 @@ from scoreboard.model.member import Member
 from scoreboard.model.storage import Invitation, LadderResult, Rated
 from scoreboard.web import server
 from scoreboard.web.link import Link
+from scoreboard.web.records import Records
 from scoreboard.web.rights import RULES, Who
 from scoreboard.web.site import Site
 from tests.table import Table
@@ -27,7 +28,7 @@ WIN = "RED BLACK MENU RED B"
 
 
 def routes(folder):
-    app = server._application(Site(Settings(), folder, None, Link(folder)), folder)
+    app = server._application(Site(Settings(), folder, None, Link(folder)), Records(folder))
     return {(route.method, route.resource.canonical) for route in app.router.routes()}
 
 
@@ -70,7 +71,7 @@ class Phones:
 class Ladder:
     percent = 100
 
-    def result(self):
+    def result(self, now):
         return LadderResult((Rated("Ada", 1700, 9),), 0, None)
 
 
@@ -89,7 +90,7 @@ def walk(data, label, place, seed):
     """Picks the item, and presses its answers at random. Returns whether that met the PIN."""
     table, phones, random = Table(data), Phones(), Random(seed)
     ctx = table.board.referee._ctx
-    ctx.menu._phones, ctx.club.ladder = phones, lambda *_: Ladder()
+    ctx.menu._phones, ctx.club.ask_index = phones, lambda *_: Ladder()
 
     def owners():
         first = next(match for match in ctx.matches.past() if match.number == 1)
@@ -141,7 +142,8 @@ def test_every_menu_item_has_a_rule_and_keeps_to_it(closed_match, tmp_path, plac
 
 def test_guests_get_results_under_todays_names_and_nothing_else(club):
     owner, phone = club.owner(), club.phone()
-    owner.post("/owner/roster/player", name="Maiden")
+    for name in ("Maiden", "Ben", "Cy", "Di"):
+        owner.post("/owner/roster/player", name=name)
     owner.post("/owner/roster/player", name="Unseen", team="Hidden team")
     owner.post("/remote/night", Rules="international", A="Maiden", B="Ben", format="PlayAll", frames=1)
     owner.play(WIN)
