@@ -20,35 +20,32 @@ from scoreboard.model.inputs import CameraState, Key, Press, Seen
 from scoreboard.screens import open_screen
 from scoreboard.snooker import Ball
 from tests.bench import Figure
-from tests.camera.film import RATE, Film
+from tests.camera.film import Film
 from tests.camera.studio import TELEVISION
 from tests.geometry.layouts import scattered
 from tests.table import Table
 
-# The watcher runs in a process of its own, so that drawing the film adds nothing to its memory.
+# The camera runs in a process of its own, so that drawing the film adds nothing to its memory.
 WATCH = """
 import json, re, sys, time
 from pathlib import Path
-import cv2
-from scoreboard.camera.watcher import Watcher
+import scoreboard.cli.camera
+from scoreboard.camera.process import CameraProcess
+from scoreboard.config.settings import Camera
 
-cv2.setNumThreads(1)
-capture = cv2.VideoCapture(sys.argv[1], cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-watcher, frames, start = Watcher(), 0, time.process_time()
-while (picture := capture.read()[1]) is not None:
-    watcher.feed(picture, frames / 3)
-    frames += 1
+start = time.process_time()
+CameraProcess(Camera(source=sys.argv[1]), Path(sys.argv[1]).parent).run(is_paced=False)
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
-print(json.dumps([(time.process_time() - start) / frames, peak / 1000]))
+print(json.dumps([time.process_time() - start, peak / 1000]))
 """
 
 
 def watching(film):
-    """The share of a core, and the megabytes, that decoding and watching a film take."""
+    """The share of a core, and the megabytes, that the camera's process takes to watch a film."""
     with tempfile.TemporaryDirectory() as folder:
         path = film.save(Path(folder, "film.avi"))
         seconds, megabytes = json.loads(subprocess.check_output([sys.executable, "-c", WATCH, path]))
-    return seconds * RATE, megabytes
+    return seconds / film.seconds, megabytes
 
 
 def busy_film(strokes):

@@ -20,6 +20,10 @@ class Film:
         self.layout, self.studio, self.light = layout, studio, 1
         self._shots = []
 
+    @property
+    def seconds(self):
+        return len(self._shots) / RATE
+
     def wait(self, seconds=2, hand=None):
         self._shots += [(self.studio, self.layout, hand, self.light)] * round(seconds * RATE)
         return self
