@@ -168,7 +168,7 @@ def _buttons(view: View) -> object:
     """Returns what decides the meaning of a phone's buttons."""
     question = None if is_private(view) else view.question
     if question is None:
-        return view.frame_over, view.match_over
+        return view.frame_over, view.match_over, view.overrule
     return question.name, question.answers, "" if question.takes_digits else question.title
 
 
