@@ -26,7 +26,7 @@ NEW_COLUMNS = [
     ("summary.py", "        game=rules.game,\n", "        game=rules.game,\n        reds=rules.reds,\n"),
     ("schema.sql", "best_of, play_all", "best_of, reds, play_all"),
     ("tables.py", 'event venue",', 'event venue reds",'),
-    ("tables.py", "lines([row])", "lines([(*row, summary.reds)])"),
+    ("tables.py", "summary.venue, *more)),\n", "summary.venue, *more)),\n        summary.reds,\n"),
     ("tables.py", 'verdict source",', 'verdict source game",'),
     ("tables.py", "entry.source,\n", "entry.source, match.rules.game,\n"),
 ]
