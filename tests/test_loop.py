@@ -8,8 +8,7 @@ import time
 import weakref
 
 from scoreboard.app.board import Board
-from scoreboard.config.settings import Board as BoardSettings
-from scoreboard.config.settings import Limits, Settings
+from scoreboard.config.settings import BoardSettings, Limits, Settings
 from scoreboard.loop import GARBAGE, Inbox
 from scoreboard.model.inputs import Drop, Key, Press, Stop
 from scoreboard.snooker import Ball

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scoreboard.club import calibration
 from scoreboard.config.settings import Pockets
-from scoreboard.devices.pockets.bus import Bus
+from scoreboard.devices.pockets.bus import PocketBus
 from scoreboard.loop import Inbox
 from scoreboard.model.inputs import POCKETS, Drop, Fault, Key, Notice, Post, Press, Stop
 from scoreboard.model.view import Question
@@ -63,7 +63,7 @@ def watch(pockets: Pockets, known: dict[int, BallRolls]) -> None:
 def _keys_and_drops(pockets: Pockets, inbox: Inbox) -> Iterator[Press | Drop]:
     """Polls the nodes and yields each key and drop, until a `Stop`. Faults and bad news are printed."""
     faults: dict[str, str] = {}
-    with closing(Bus(pockets, inbox.put, {})):
+    with closing(PocketBus(pockets, inbox.put, {})):
         while not isinstance(event := inbox.get(), Stop):
             if isinstance(event, Fault):
                 print(event.text or f"Cleared: {faults[event.part]}", flush=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from scoreboard.club import forgotten
 from scoreboard.files.disk import BusyError
-from scoreboard.journal.erasing import Step, steps
+from scoreboard.journal.erasing import FileChange, steps
 from scoreboard.journal.store import MatchStore
 from scoreboard.loop import call_on_loop
 from scoreboard.model.inputs import Notice
@@ -54,7 +54,7 @@ class Eraser:
             if step.path == self._data / forgotten.FILE:
                 self._post(Notice(time.monotonic(), "The member is forgotten"))
 
-    def _make(self, step: Step, submit: Submit, now: float) -> Exception | None:
+    def _make(self, step: FileChange, submit: Submit, now: float) -> Exception | None:
         """Runs on the loop's thread, which an error must not end."""
         try:
             self._matches.change_file(step.path, step.make)

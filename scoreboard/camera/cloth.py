@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from scoreboard.camera.view import CORNER_SIGNS, CUSHION_HEIGHT, Array, View
+from scoreboard.camera.view import CORNER_SIGNS, CUSHION_HEIGHT, Array, Viewpoint
 
 _MOST_RADIUS = 10
 """A picture in which a ball's radius is more pixels than this is shrunk, since it shows nothing more."""
@@ -24,7 +24,7 @@ class Cloth:
     pockets' `jaws`. `view` fits the picture as it is read, which is smaller than a large original.
     """
 
-    def __init__(self, picture: Array, view: View) -> None:
+    def __init__(self, picture: Array, view: Viewpoint) -> None:
         if (shrink := _MOST_RADIUS / view.radius((0, 0))) < 0.9:
             view = view.resized((round(view.size[0] * shrink), round(view.size[1] * shrink)))
         self.view = view
@@ -67,7 +67,7 @@ class Marked(NamedTuple):
     shade: Array
 
 
-def _bare(cut: Array, view: View, origin: Array) -> tuple[Array, Array]:
+def _bare(cut: Array, view: Viewpoint, origin: Array) -> tuple[Array, Array]:
     """The bare table as the camera would see it, and the cloth's usual colour.
 
     Seen flat, a table is a smooth pool of light with stripes along its two axes: the cushions, their
@@ -107,7 +107,7 @@ def _pool_of_light(coarse: Array, colour: Array) -> Array:
     return pool
 
 
-def _regions(view: View, origin: Array, shape: tuple[int, ...]) -> tuple[Array, Array, Array]:
+def _regions(view: Viewpoint, origin: Array, shape: tuple[int, ...]) -> tuple[Array, Array, Array]:
     table = view.table
 
     def fill(mask: Array, pixels: Array) -> None:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from scoreboard.camera.errors import CameraError
-from scoreboard.camera.view import Array, View
+from scoreboard.camera.view import Array, Viewpoint
 from scoreboard.geometry.table import Table
 
 NO_TABLE = "No whole table is in the picture"
@@ -16,7 +16,7 @@ _LEAST_ELEVATION = 14
 _MOST_MISFIT = 0.12
 
 
-def find_view(picture: Array, table: Table) -> View:
+def find_view(picture: Array, table: Table) -> Viewpoint:
     """Finds the camera's pose. The black end is taken to be the nearer end, or else the one on the right."""
     height, width = picture.shape[:2]
     step = max(1, round(max(width, height) / _SEARCH_WIDTH))
@@ -26,7 +26,7 @@ def find_view(picture: Array, table: Table) -> View:
     outline = _cloth_outline(small) * step + (step - 1) / 2
     rough = _corners(_four_lines(outline, 1.2 * step))
     corners = _corners([_sharpen(picture, rough[n - 1], rough[n], 2 * step) for n in range(4)])
-    views = [View(np.roll(corners, turn, 0), (width, height), table) for turn in range(4)]
+    views = [Viewpoint(np.roll(corners, turn, 0), (width, height), table) for turn in range(4)]
     views = [view for view in views if view.misfit < _MOST_MISFIT and view.elevation > _LEAST_ELEVATION]
     if not views:
         raise CameraError(NO_TABLE)

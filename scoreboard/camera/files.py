@@ -14,7 +14,7 @@ from scoreboard.camera.following import Still
 from scoreboard.camera.view import Array
 from scoreboard.camera.watcher import Sight, Watcher
 from scoreboard.geometry.layout import Layout
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.geometry.table import FULL_SIZE, Table
 
 LARGEST_PICTURE, MOST_PIXELS = 50_000_000, 64_000_000
@@ -91,25 +91,25 @@ def clip_frames(path: Path, rate: float = CLIP_RATE) -> Iterator[tuple[Array, fl
         capture.release()
 
 
-def read_clip(frames: Iterable[tuple[Array, float]], table: Table = FULL_SIZE) -> Stroke:
+def read_clip(frames: Iterable[tuple[Array, float]], table: Table = FULL_SIZE) -> StrokeLayouts:
     """Reads a film of one stroke. If it shows none, or several, the answer spans it all and is unsure."""
     watcher = Watcher(table)
     stills: list[Layout] = []
-    strokes: list[Stroke] = []
+    strokes: list[StrokeLayouts] = []
     is_over = False
     for event in _events(watcher, frames):
         # Television often cuts to another camera once the stroke is played.
         is_over = is_over or (isinstance(event, Sight) and bool(strokes))
         if isinstance(event, Still):
             stills.append(event.layout)
-        elif isinstance(event, Stroke) and not is_over:
+        elif isinstance(event, StrokeLayouts) and not is_over:
             strokes.append(event)
     if not stills:
         raise CameraError(NO_TABLE)
     if not strokes:
-        return Stroke(stills[0], stills[-1], (), sure=False)
+        return StrokeLayouts(stills[0], stills[-1], (), sure=False)
     potted = tuple(pot for stroke in strokes for pot in stroke.potted)
-    return Stroke(strokes[0].before, strokes[-1].after, potted, len(strokes) == 1 and strokes[0].sure)
+    return StrokeLayouts(strokes[0].before, strokes[-1].after, potted, len(strokes) == 1 and strokes[0].sure)
 
 
 def _events(watcher: Watcher, frames: Iterable[tuple[Array, float]]) -> Iterator[object]:

@@ -9,13 +9,13 @@ import numpy as np
 
 from scoreboard.camera.cloth import Cloth
 from scoreboard.camera.colours import Palette
-from scoreboard.camera.motion import Glance, Sighting
+from scoreboard.camera.motion import Glance, Glimpse
 from scoreboard.camera.pots import pots
-from scoreboard.camera.still import Doubt, Reading, read
+from scoreboard.camera.still import Doubt, PictureReading, read
 from scoreboard.camera.view import Array
 from scoreboard.geometry.layout import Layout, Placed
 from scoreboard.geometry.moves import moves
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.snooker import Ball
 
 _QUIET = 0.3
@@ -48,7 +48,7 @@ class _Look(NamedTuple):
 
     time: float
     small: Array
-    reading: Reading
+    reading: PictureReading
     known: Layout
 
 
@@ -66,12 +66,12 @@ class Follower:
         self._cloth: Cloth | None = None
         self._lit, self._stale_at = glance.cloth, -math.inf
         self._rest: _Rest | None = None
-        self._frames: deque[list[Sighting]] = deque(maxlen=_MOST_FRAMES)
+        self._frames: deque[list[Glimpse]] = deque(maxlen=_MOST_FRAMES)
         self._recent: deque[tuple[float, Array, Array]] = deque()
         self._doubted_since: float | None = None
 
     @property
-    def reading(self) -> Reading | None:
+    def reading(self) -> PictureReading | None:
         """The reading behind the last still layout."""
         return self._rest.look.reading if self._rest else None
 
@@ -83,7 +83,7 @@ class Follower:
             rest and rest.look is not self._looks[-1] and _lacks(self._looks[-1].reading, rest.still.layout)
         )
 
-    def feed(self, picture: Array, small: Array, time: float) -> list[Still | Stroke]:
+    def feed(self, picture: Array, small: Array, time: float) -> list[Still | StrokeLayouts]:
         self._recent.append((time, picture, small))
         while len(self._recent) > 1 and time - self._recent[1][0] >= _QUIET:
             self._recent.popleft()
@@ -104,7 +104,7 @@ class Follower:
         # A film may begin just as the cue ball is struck, so its first frame has to serve.
         return self._at_rest(latest, time) if self._rest is None else []
 
-    def finish(self) -> list[Still | Stroke]:
+    def finish(self) -> list[Still | StrokeLayouts]:
         """Ends a stroke that is under way with the last frame, because no more can be seen."""
         if not self._looks:
             return []
@@ -130,7 +130,7 @@ class Follower:
         self._looks.append(_Look(time, small, reading, known))
         return self._looks[-1]
 
-    def _at_rest(self, look: _Look, time: float, is_last: bool = False) -> list[Still | Stroke]:
+    def _at_rest(self, look: _Look, time: float, is_last: bool = False) -> list[Still | StrokeLayouts]:
         rest, reading = self._rest, look.reading
         still = Still(reading.layout, reading.doubts)
         if rest is None:
@@ -152,7 +152,7 @@ class Follower:
             return [stroke, *self._settle(still, look)]
         return []
 
-    def _settle(self, still: Still, look: _Look) -> list[Still | Stroke]:
+    def _settle(self, still: Still, look: _Look) -> list[Still | StrokeLayouts]:
         """Takes the balls to be at rest, forgets how they got there, and reports the layout if it is news."""
         is_news = self._rest is None or still is not self._rest.still
         self._rest, self._doubted_since = _Rest(still, look), None
@@ -162,7 +162,7 @@ class Follower:
             self._looks.popleft()
         return [still] if is_news else []
 
-    def _stroke(self, rest: _Rest, look: _Look) -> Stroke:
+    def _stroke(self, rest: _Rest, look: _Look) -> StrokeLayouts:
         # A clear reading counts better than a last one that a player spoils, unless a ball has gone since.
         clear = [
             one
@@ -184,7 +184,7 @@ class Follower:
         # That nothing was potted is sure only if every ball is in sight at the end.
         is_all_seen = len(look.reading.layout.balls) == len(before.balls)
         is_miscounted = (rest.still.doubts | counted.reading.doubts) & _MISCOUNTS or 1 in absences.values()
-        return Stroke(
+        return StrokeLayouts(
             before, look.known, potted, sure and not is_miscounted and (bool(potted) or is_all_seen)
         )
 
@@ -205,12 +205,12 @@ def _cue_ball_left(before: Layout, look: _Look) -> bool:
     return math.dist(was, now) > before.table.ball / 4 if now else _lacks(reading, before)
 
 
-def _agree(first: Reading, second: Reading) -> bool:
+def _agree(first: PictureReading, second: PictureReading) -> bool:
     """Whether every ball is in the same place in both, unless one of them cannot see that place."""
     return not _lacks(first, second.layout) and not _lacks(second, first.layout)
 
 
-def _lacks(reading: Reading, other: Layout) -> bool:
+def _lacks(reading: PictureReading, other: Layout) -> bool:
     """Whether a ball of the other layout is plainly not in its place."""
     return any(not reading.hides(place) for _, place in _absent(reading.layout, other))
 
@@ -220,7 +220,7 @@ def _absent(layout: Layout, other: Layout) -> list[Placed]:
     return [Placed(move.ball, move.old) for move in moves(other, layout) if move.old]
 
 
-def _filled_in(layout: Layout, reading: Reading, other: Layout) -> Layout:
+def _filled_in(layout: Layout, reading: PictureReading, other: Layout) -> Layout:
     """Adds the balls that a layout is short of, if the other has them where this reading could not see."""
     balls = list(layout.balls)
     for ball, place in _absent(layout, other):

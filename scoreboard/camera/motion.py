@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from scoreboard.camera.edges import edge_points
-from scoreboard.camera.view import CORNER_SIGNS, CUSHION_HEIGHT, Array, View
+from scoreboard.camera.view import CORNER_SIGNS, CUSHION_HEIGHT, Array, Viewpoint
 from scoreboard.geometry.table import Point
 
 _RADIUS = 4
@@ -19,7 +19,7 @@ _MOST_SIGHTINGS = 40
 _SPECK = np.ones((2, 2), np.uint8)
 
 
-class Sighting(NamedTuple):
+class Glimpse(NamedTuple):
     """Something of a ball's size where there was none, and how its colour differs from what was there.
 
     A contrast is a difference of squares, which are roughly the amounts of light. Blur mixes a ball's
@@ -40,7 +40,7 @@ class Landmarks(NamedTuple):
 class Glance:
     """Makes and compares the small copies for one view. With no `landmarks` it takes this picture's."""
 
-    def __init__(self, view: View, picture: Array, landmarks: Landmarks | None = None) -> None:
+    def __init__(self, view: Viewpoint, picture: Array, landmarks: Landmarks | None = None) -> None:
         self.view = view
         self._step = max(1, round(view.radius((0, 0)) / _RADIUS))
         margin = 4 * _RADIUS * self._step
@@ -85,7 +85,7 @@ class Glance:
     def differs(self, small: Array, earlier: Array) -> bool:
         return bool((self._changed(small, earlier) & self._bed).any())
 
-    def sightings(self, small: Array, earlier: Array) -> list[Sighting]:
+    def sightings(self, small: Array, earlier: Array) -> list[Glimpse]:
         """Finds what has arrived since an earlier frame, and stands clear of anything as large as an arm."""
         changed = self._changed(small, earlier)
         found = []
@@ -105,7 +105,7 @@ class Glance:
             if (gain > 0).sum() > radius**2:
                 pixel = (np.array([columns[core].mean() + x, rows[core].mean() + y]) + 0.5) * self._step
                 across, along = self.view.places(pixel + self._origin - 0.5).tolist()
-                found.append(Sighting((across, along), (now**2 - was**2)[gain > 0].mean(0)))
+                found.append(Glimpse((across, along), (now**2 - was**2)[gain > 0].mean(0)))
         return found[:_MOST_SIGHTINGS]
 
     def contrast(self, small: Array, place: Point) -> Array:

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from scoreboard.camera.motion import Sighting
+from scoreboard.camera.motion import Glimpse
 from scoreboard.camera.view import Array
 from scoreboard.geometry.layout import Layout
 from scoreboard.geometry.moves import moves
@@ -19,7 +19,7 @@ Track = list[list[Point]]
 
 
 def pots(
-    before: Layout, after: Layout, frames: Sequence[Sequence[Sighting]], contrasts: Mapping[Ball, Array]
+    before: Layout, after: Layout, frames: Sequence[Sequence[Glimpse]], contrasts: Mapping[Ball, Array]
 ) -> tuple[tuple[Potted, ...], bool]:
     """Gives the pots and whether they are sure, from each frame's sightings and how each colour looks."""
     table = before.table
@@ -43,7 +43,7 @@ def pots(
     return tuple(potted), sure
 
 
-def _tracks(frames: Sequence[Sequence[Sighting]], contrasts: Mapping[Ball, Array]) -> dict[Ball, Track]:
+def _tracks(frames: Sequence[Sequence[Glimpse]], contrasts: Mapping[Ball, Array]) -> dict[Ball, Track]:
     """Sorts the sightings by colour. One that could be either of two colours is given to both."""
     tracks: dict[Ball, Track] = {ball: [[] for _ in frames] for ball in contrasts}
     for number, frame in enumerate(frames):

@@ -14,7 +14,7 @@ from scoreboard.camera.following import Still
 from scoreboard.camera.motion import Glance
 from scoreboard.camera.reporter import Reporter
 from scoreboard.camera.setup_file import Setup
-from scoreboard.camera.view import Array, View
+from scoreboard.camera.view import Array, Viewpoint
 from scoreboard.camera.watcher import Learned, Watcher
 from scoreboard.config.settings import Camera
 from scoreboard.geometry.table import Point
@@ -82,7 +82,7 @@ class CameraProcess:
             if corners is not None:
                 if (picture := self._picture) is None:
                     raise CameraError(sources.NO_PICTURE)
-                view = View(corners, (picture.shape[1], picture.shape[0]), self._table)
+                view = Viewpoint(corners, (picture.shape[1], picture.shape[0]), self._table)
                 if view.misfit > WORST_MISFIT:
                     raise CameraError("No table of this size has that shape. Check each corner's letter")
                 setup = Setup(setup.palette, corners, Glance(view, picture).landmarks)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scoreboard.camera.following import Still
 from scoreboard.camera.watcher import Event, Sight
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.geometry.survey import Survey, survey
 from scoreboard.link.client import connect
 from scoreboard.link.messages import write_message
@@ -38,7 +38,7 @@ class Reporter:
         for event in events:
             if isinstance(event, Sight):
                 self.lose_sight(TROUBLES[event])
-            elif isinstance(event, Stroke):
+            elif isinstance(event, StrokeLayouts):
                 stroke = event
             elif isinstance(event, Still):
                 found = survey(event.layout)

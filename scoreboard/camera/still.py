@@ -13,7 +13,7 @@ from scoreboard.camera.balls import Body, census
 from scoreboard.camera.cloth import Cloth
 from scoreboard.camera.colours import USUAL, Palette, Tone
 from scoreboard.camera.edges import find_view
-from scoreboard.camera.view import Array, View
+from scoreboard.camera.view import Array, Viewpoint
 from scoreboard.geometry.layout import Layout, Placed
 from scoreboard.geometry.table import FULL_SIZE, Point, Table
 from scoreboard.snooker import Ball
@@ -40,7 +40,7 @@ class Doubt(Enum):
 
 
 @dataclass(frozen=True)
-class Reading:
+class PictureReading:
     """A layout with its doubts, and the place and tone of everything that passed for a ball.
 
     `cover` marks where a ball could be out of sight, in a picture that `view` fits from `origin`.
@@ -49,7 +49,7 @@ class Reading:
     layout: Layout
     doubts: frozenset[Doubt]
     things: tuple[tuple[Point, Tone], ...]
-    view: View
+    view: Viewpoint
     origin: Array
     cover: Array
 
@@ -60,7 +60,7 @@ class Reading:
         return bool(self.cover[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1].any())
 
 
-def read_picture(picture: Array, table: Table = FULL_SIZE) -> Reading:
+def read_picture(picture: Array, table: Table = FULL_SIZE) -> PictureReading:
     """Finds the table in a picture and reads it, knowing nothing of the camera or the balls.
 
     The ends are known if colours lie on their spots, or if the table is seen end on, as on television.
@@ -80,7 +80,7 @@ def read_picture(picture: Array, table: Table = FULL_SIZE) -> Reading:
     return replace(reading, layout=replace(reading.layout, sure=False), doubts=reading.doubts | {Doubt.ENDS})
 
 
-def read(picture: Array, cloth: Cloth, palette: Palette = USUAL, knows_ends: bool = True) -> Reading:
+def read(picture: Array, cloth: Cloth, palette: Palette = USUAL, knows_ends: bool = True) -> PictureReading:
     """Reads a picture from a known view."""
     view = cloth.view
     bodies, clutter, strays = census(cloth.compare(picture))
@@ -106,7 +106,7 @@ def read(picture: Array, cloth: Cloth, palette: Palette = USUAL, knows_ends: boo
     }
     doubts = frozenset(doubt for doubt, holds in reasons.items() if holds)
     layout = Layout(tuple(sorted(balls)), view.table, sure=not doubts, exact=False)
-    return Reading(layout, doubts, tuple(zip(places, tones, strict=True)), view, cloth.origin, cover)
+    return PictureReading(layout, doubts, tuple(zip(places, tones, strict=True)), view, cloth.origin, cover)
 
 
 def _lacks_a_colour(present: set[Ball]) -> bool:

@@ -21,7 +21,7 @@ _LENSES = np.geomspace(0.35, 6, 200)
 """The focal lengths that are tried, in picture widths."""
 
 
-class View:
+class Viewpoint:
     """A camera's pose, worked out from the four corners of the cloth, where the cushions meet the wood.
 
     `misfit` is nought if some lens could make the table look like this, and about 0.1 if it is a tenth
@@ -79,13 +79,13 @@ class View:
         depth = self._matrix[2] @ np.append(place, [self.table.ball / 2, 1])
         return float(self._focal * self.table.ball / 2 / depth)
 
-    def resized(self, size: tuple[int, int]) -> "View":
+    def resized(self, size: tuple[int, int]) -> "Viewpoint":
         """The same view in a larger or smaller copy of the picture."""
-        return View((self.corners + 0.5) * size / self.size - 0.5, size, self.table)
+        return Viewpoint((self.corners + 0.5) * size / self.size - 0.5, size, self.table)
 
-    def turned(self) -> "View":
+    def turned(self) -> "Viewpoint":
         """The same view with the table's ends exchanged."""
-        return View(np.roll(self.corners, 2, 0), self.size, self.table)
+        return Viewpoint(np.roll(self.corners, 2, 0), self.size, self.table)
 
 
 def _best_lens(flat: Array, size: tuple[int, int]) -> tuple[Array, float]:

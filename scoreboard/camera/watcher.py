@@ -13,10 +13,10 @@ from scoreboard.camera.edges import find_view
 from scoreboard.camera.errors import CameraError
 from scoreboard.camera.following import Follower, Still
 from scoreboard.camera.motion import Glance, Landmarks
-from scoreboard.camera.still import Doubt, Reading, read_picture
-from scoreboard.camera.view import Array, View
+from scoreboard.camera.still import Doubt, PictureReading, read_picture
+from scoreboard.camera.view import Array, Viewpoint
 from scoreboard.geometry.layout import Layout, Placed
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.geometry.table import FULL_SIZE, Point, Table
 from scoreboard.snooker import Ball
 
@@ -52,7 +52,7 @@ class Learned(NamedTuple):
     palette: Palette
 
 
-Event = Still | Stroke | Sight | LightChanged | Learned
+Event = Still | StrokeLayouts | Sight | LightChanged | Learned
 
 
 class Watcher:
@@ -78,7 +78,7 @@ class Watcher:
         self._is_racked = False
 
     @property
-    def view(self) -> View | None:
+    def view(self) -> Viewpoint | None:
         return self._follower.glance.view if self._follower else None
 
     @property
@@ -132,7 +132,10 @@ class Watcher:
 
     def _search(self, picture: Array, time: float) -> list[Event]:
         if self._corners is not None:
-            view, knows_ends = View(self._corners, (picture.shape[1], picture.shape[0]), self.table), True
+            view, knows_ends = (
+                Viewpoint(self._corners, (picture.shape[1], picture.shape[0]), self.table),
+                True,
+            )
         elif time < self._next_search:
             return []
         else:
@@ -146,7 +149,7 @@ class Watcher:
         self._follower.feed(picture, self._follower.glance.small(picture), time)
         return self._now(Sight.CLEAR)
 
-    def _found(self, picture: Array) -> tuple[View, bool]:
+    def _found(self, picture: Array) -> tuple[Viewpoint, bool]:
         if self._follower is None:
             reading = read_picture(picture, self.table)
             return reading.view.resized(
@@ -174,7 +177,7 @@ class Watcher:
         return [Learned(tuple((x, y) for x, y in view.corners.tolist()), self._palette)]
 
 
-def _names_in_a_rack(reading: Reading, is_turned: bool) -> list[Ball] | None:
+def _names_in_a_rack(reading: PictureReading, is_turned: bool) -> list[Ball] | None:
     """Names each thing by its place, if together they make a racked table."""
     table, sign = reading.layout.table, -1 if is_turned else 1
     balls = []

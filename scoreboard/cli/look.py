@@ -13,7 +13,7 @@ from scoreboard.geometry.layout import Layout
 from scoreboard.geometry.moves import moves
 from scoreboard.geometry.picture import draw_plan
 from scoreboard.geometry.plan import plan
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.geometry.table import FULL_SIZE, GeometryError, Point, Table
 from scoreboard.geometry.ways import balls_on, easiest_way, spread_of_ways
 from scoreboard.snooker import Ball
@@ -22,15 +22,15 @@ from scoreboard.snooker.miss import rated_miss
 from scoreboard.snooker.text import printable
 
 
-class Seen(NamedTuple):
+class Shown(NamedTuple):
     """What a file shows. For a clip, `layout` is the one before the stroke."""
 
     layout: Layout
-    stroke: Stroke | None = None
+    stroke: StrokeLayouts | None = None
     doubts: tuple[str, ...] = ()
 
 
-class Answer(NamedTuple):
+class LinePart(NamedTuple):
     """Part of a file's line, as JSON fields and as words."""
 
     fields: dict[str, Any]
@@ -83,24 +83,24 @@ def main(arguments: argparse.Namespace) -> int:
     return 1 if failures else 0
 
 
-def _see(path: Path, table: Table) -> Seen:
+def _see(path: Path, table: Table) -> Shown:
     if layout := open_layout(path, table):
-        return Seen(layout)
+        return Shown(layout)
     require_extra()
     from scoreboard.camera import files, still
 
     if files.is_clip(path):
         stroke = files.read_clip(files.clip_frames(path), table)
-        return Seen(stroke.before, stroke)
+        return Shown(stroke.before, stroke)
     reading = still.read_picture(files.open_picture(path), table)
-    return Seen(reading.layout, doubts=tuple(sorted(doubt.value for doubt in reading.doubts)))
+    return Shown(reading.layout, doubts=tuple(sorted(doubt.value for doubt in reading.doubts)))
 
 
-def _describe(seen: Seen) -> Answer:
+def _describe(seen: Shown) -> LinePart:
     layout, stroke, doubts = seen
     if stroke:
         pots = [f"the {ball.word} in {layout.table.pocket_words(pocket)}" for ball, pocket in stroke.potted]
-        return Answer(
+        return LinePart(
             stroke.to_json(), f"Potted {' and '.join(pots) or 'nothing'}.{'' if stroke.sure else ' Unsure.'}"
         )
     reds = layout.count(Ball.RED)
@@ -108,10 +108,10 @@ def _describe(seen: Seen) -> Answer:
     words = ", ".join([f"{reds or 'No'} red{'' if reds == 1 else 's'}", *names]) + "."
     if not layout.sure:
         words += f" Unsure: {', and '.join(doubts)}." if doubts else " Unsure."
-    return Answer(layout.to_json() | ({"doubts": doubts} if doubts else {}), words)
+    return LinePart(layout.to_json() | ({"doubts": doubts} if doubts else {}), words)
 
 
-def _way(layout: Layout, on: tuple[Ball, ...], rating: int | None) -> Answer:
+def _way(layout: Layout, on: tuple[Ball, ...], rating: int | None) -> LinePart:
     way, spread = easiest_way(layout, on), spread_of_ways(layout, on)
     fields = way.to_json() | {"ways": [int(spread.easiest), int(spread.hardest)]}
     words = f"{'Snookered' if way.snookered else 'Not snookered'}. Way {way.way:d}: {way.way.words}."
@@ -119,4 +119,4 @@ def _way(layout: Layout, on: tuple[Ball, ...], rating: int | None) -> Answer:
         verdict, settled = rated_miss(way.way, rating), layout.sure and spread.settles(rating)
         fields |= {"miss": verdict.miss, "reason": verdict.reason, "settled": settled}
         words += f" {verdict}.{'' if settled else ' The players should confirm that.'}"
-    return Answer(fields, words, way.route)
+    return LinePart(fields, words, way.route)

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from scoreboard.club.roster_file import csv_rows, read_file, workbook
 from scoreboard.club.roster_file.headings import HEADER_WITHIN, letters_of
-from scoreboard.club.roster_file.table import Row, short
+from scoreboard.club.roster_file.table import FileRow, short
 from scoreboard.files import csv_format
 from scoreboard.model.competition import AGGREGATE, FRAMES, MOST_RESULTS, Result
 from scoreboard.model.wording import listed
@@ -57,7 +57,7 @@ def read_teams(data: bytes) -> tuple[list[str], list[str]]:
     return list(teams.values()), notes
 
 
-def _team_heading(rows: list[Row]) -> tuple[Row, int] | None:
+def _team_heading(rows: list[FileRow]) -> tuple[FileRow, int] | None:
     for pattern in _TEAM_HEADINGS:
         # A title may itself be "Teams", so the last such row is the header.
         for row in reversed(rows[:HEADER_WITHIN]):
@@ -67,7 +67,7 @@ def _team_heading(rows: list[Row]) -> tuple[Row, int] | None:
     return None
 
 
-def _only_column(rows: list[Row]) -> int:
+def _only_column(rows: list[FileRow]) -> int:
     """Returns the column of a list that has no header, if it can be nothing but teams."""
     columns = {column for row in rows for column in row.cells}
     after_gaps = [row for above, row in pairwise(rows) if row.line > above.line + 1]
@@ -124,25 +124,25 @@ def result_of(cells: dict[str, str], entrant: Callable[[str], str]) -> Result:
     return Result(home, away, (frames[0], frames[1]), (aggregate[0], aggregate[1]))
 
 
-def _rows(data: bytes) -> list[Row]:
+def _rows(data: bytes) -> list[FileRow]:
     table = workbook.read_table(data) if workbook.is_workbook(data) else csv_rows.read_table(data)
     if not table.rows:
         raise UnreadableError("There is nothing in the file")
     return table.rows
 
 
-def _columns(row: Row, patterns: dict[str, str]) -> dict[str, int]:
+def _columns(row: FileRow, patterns: dict[str, str]) -> dict[str, int]:
     found = {heading: _column(row, pattern) for heading, pattern in patterns.items()}
     return {heading: column for heading, column in found.items() if column is not None}
 
 
-def _column(row: Row, pattern: str) -> int | None:
+def _column(row: FileRow, pattern: str) -> int | None:
     return next(
         (column for column, cell in row.cells.items() if re.fullmatch(pattern, letters_of(cell))), None
     )
 
 
-def _name_in(row: Row, column: int) -> str:
+def _name_in(row: FileRow, column: int) -> str:
     try:
         return read_name(csv_format.plain(row.cell(column)))
     except UnreadableError as error:

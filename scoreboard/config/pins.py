@@ -12,7 +12,7 @@ SPI_PINS = {0: (9, 10, 11), 1: (19, 20, 21)}
 CHIP_SELECTS = {0: (8, 7), 1: (18, 17, 16)}
 
 
-class Claim(NamedTuple):
+class PinUse(NamedTuple):
     pin: int
     owner: str
     """A key of the config, or a bus."""
@@ -38,7 +38,7 @@ def panel_name(number: int, count: int) -> str:
     return "[[panel]]" if count == 1 else f"[[panel]] {number}"
 
 
-def claims(settings: Settings) -> list[Claim]:
+def claims(settings: Settings) -> list[PinUse]:
     """Lists the pins in use. Buses come first, so that a clash is blamed on the part that can move."""
     buses = dict.fromkeys(claim for panel in settings.panels for claim in _bus_claims(panel))
     return [*buses, *_part_claims(settings)]
@@ -73,43 +73,43 @@ def check_wiring(settings: Settings) -> None:
         owners[pin] = owner
 
 
-def _uses_spi(taken: list[Claim]) -> bool:
+def _uses_spi(taken: list[PinUse]) -> bool:
     return any(claim.owner.startswith("SPI") for claim in taken)
 
 
-def _bus_claims(panel: Panel) -> list[Claim]:
+def _bus_claims(panel: Panel) -> list[PinUse]:
     match bus_of(panel):
         case ("i2c", port):
-            return [Claim(pin, "I2C") for pin in I2C_PINS.get(port, ())]
+            return [PinUse(pin, "I2C") for pin in I2C_PINS.get(port, ())]
         case ("spi", port):
             # Linux holds both chip selects of SPI0, and those of SPI1 up to the highest in use.
             selects = CHIP_SELECTS[port][: panel.chip_select + 1 if port else None]
-            return [Claim(pin, f"SPI{port}") for pin in SPI_PINS[port]] + [
-                Claim(pin, f"SPI{port} chip select {number}") for number, pin in enumerate(selects)
+            return [PinUse(pin, f"SPI{port}") for pin in SPI_PINS[port]] + [
+                PinUse(pin, f"SPI{port} chip select {number}") for number, pin in enumerate(selects)
             ]
     return []
 
 
-def _part_claims(settings: Settings) -> Iterator[Claim]:
+def _part_claims(settings: Settings) -> Iterator[PinUse]:
     # OLEDs may share a DC pin, and a reset pin.
-    lines: dict[tuple[str, int], Claim] = {}
+    lines: dict[tuple[str, int], PinUse] = {}
     for number, panel in enumerate(settings.panels, 1):
         if is_oled(panel):
             name = panel_name(number, len(settings.panels))
             for key, pin in (("dc", panel.dc if panel.bus == "spi" else None), ("reset", panel.reset)):
                 if pin is not None:
-                    lines.setdefault((key, pin), Claim(pin, f"{name} {key}"))
+                    lines.setdefault((key, pin), PinUse(pin, f"{name} {key}"))
     yield from lines.values()
     keys = settings.keys
     if keys.wiring == "matrix":
-        yield from (Claim(pin, "[keys] rows") for pin in keys.rows)
-        yield from (Claim(pin, "[keys] columns") for pin in keys.columns)
+        yield from (PinUse(pin, "[keys] rows") for pin in keys.rows)
+        yield from (PinUse(pin, "[keys] columns") for pin in keys.columns)
     elif keys.wiring == "direct":
-        yield from (Claim(pin, "[keys] pins") for pin in keys.pins)
+        yield from (PinUse(pin, "[keys] pins") for pin in keys.pins)
     if settings.buzzer.type != "none":
-        yield Claim(settings.buzzer.pin, "[buzzer] pin")
+        yield PinUse(settings.buzzer.pin, "[buzzer] pin")
     if settings.pockets.type == "beams":
-        yield from (Claim(pin, "[pockets] pins") for pin in settings.pockets.pins)
+        yield from (PinUse(pin, "[pockets] pins") for pin in settings.pockets.pins)
 
 
 def check_panels(panels: tuple[Panel, ...]) -> None:

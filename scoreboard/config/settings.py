@@ -20,7 +20,7 @@ _angle = whole((0, 90, -90, 180), "0, 90, -90 or 180")
 _DIRECT_PINS = (4, 17, 27, 22, 5, 6, 13, 19, 26, 14, 15, 23, 12, 16, 20, 21)
 
 
-class Board(NamedTuple):
+class BoardSettings(NamedTuple):
     name: Annotated[str, like_house("name")] = "Snooker"
     game: Annotated[str, like_house("game")] = "american"
     data: Annotated[str, path(may_be_empty=False)] = "/var/lib/scoreboard"
@@ -140,7 +140,7 @@ class Camera(NamedTuple):
 
 
 class Settings(NamedTuple):
-    board: Board = Board()
+    board: BoardSettings = BoardSettings()
     keys: Keys = Keys()
     numpad: Numpad = Numpad()
     buzzer: Buzzer = Buzzer()

@@ -28,7 +28,7 @@ BREATH = Note(0, 0.03)
 """Keeps one tune from running into the next."""
 
 
-class Buzzer:
+class BuzzerDriver:
     def __init__(self, output: Any, is_passive: bool, post: Post) -> None:
         self._output = output
         self._is_passive = is_passive
@@ -66,8 +66,10 @@ class Buzzer:
             pin.state = bool(hertz)
 
 
-def open_buzzer(buzzer: settings.Buzzer, post: Post, factory: Callable[[], PinFactory]) -> Buzzer | None:
+def open_buzzer(
+    buzzer: settings.Buzzer, post: Post, factory: Callable[[], PinFactory]
+) -> BuzzerDriver | None:
     """Opens the buzzer if the config has one, or raises DeviceError with the fix."""
     if buzzer.type == "none":
         return None
-    return Buzzer(open_output("Buzzer", buzzer.pin, factory()), buzzer.type == "passive", post)
+    return BuzzerDriver(open_output("Buzzer", buzzer.pin, factory()), buzzer.type == "passive", post)

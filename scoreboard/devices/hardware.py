@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
 from scoreboard.config.settings import Panel, Settings
-from scoreboard.devices.buzzer import Buzzer, open_buzzer
+from scoreboard.devices.buzzer import BuzzerDriver, open_buzzer
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.keys import open_keys
 from scoreboard.devices.numpad import open_numpad
 from scoreboard.devices.panels import open_panel
-from scoreboard.devices.panels.display import Display
+from scoreboard.devices.panels.display import PanelDisplay
 from scoreboard.devices.pins import Pins
 from scoreboard.model.inputs import Post
 
 
 def open_hardware(
     held: ExitStack, settings: Settings, post: Post, waits_for_monitor: bool, pins: Pins
-) -> tuple[list[Display], list[Buzzer]]:
+) -> tuple[list[PanelDisplay], list[BuzzerDriver]]:
     """Opens the panels, keys, buzzer and numpad, which `held` closes, and returns the outputs.
 
     It raises DeviceError, with a line for each problem. One panel is enough to play on, and the others
@@ -37,12 +37,12 @@ def open_hardware(
     may_wait = waits_for_monitor and any(panel.type == "hdmi" for panel in settings.panels)
     if problems or (len(absences) == len(displays) and not may_wait):
         raise DeviceError("\n".join(dict.fromkeys(problems + absences)))
-    return displays, [part for part in parts if isinstance(part, Buzzer)]
+    return displays, [part for part in parts if isinstance(part, BuzzerDriver)]
 
 
 def open_displays(
     held: ExitStack, panels: Sequence[Panel], font: str, pins: Pins, post: Post
-) -> tuple[list[Display], list[str]]:
+) -> tuple[list[PanelDisplay], list[str]]:
     """Starts a display for every panel, present or not, and says what is wrong with each absent one."""
     displays, absences = [], []
     types = [panel.type for panel in panels]
@@ -53,5 +53,5 @@ def open_displays(
             driver = None
             absences.append(str(error))
         name = panel.type.upper() if types.count(panel.type) == 1 else f"Panel {number}"
-        displays.append(held.enter_context(closing(Display(name, panel, font, pins, post, driver))))
+        displays.append(held.enter_context(closing(PanelDisplay(name, panel, font, pins, post, driver))))
     return displays, absences

@@ -52,7 +52,7 @@ def _open_if_numpad(path: str, codes: set[int]) -> "InputDevice[str] | None":
     return None
 
 
-class Numpad:
+class NumpadReader:
     """Reads every numpad that is plugged in, and grabs each so that no key reaches the login prompt."""
 
     def __init__(self, key_map: KeyMap, post: Post) -> None:
@@ -130,6 +130,6 @@ class Numpad:
             self._devices.pop(path).close()
 
 
-def open_numpad(numpad: settings.Numpad, post: Post) -> Numpad | None:
+def open_numpad(numpad: settings.Numpad, post: Post) -> NumpadReader | None:
     """Starts reading numpads, or raises DeviceError with the fix. An unplugged one is only a fault."""
-    return Numpad(KeyMap(numpad), post) if numpad.enabled else None
+    return NumpadReader(KeyMap(numpad), post) if numpad.enabled else None

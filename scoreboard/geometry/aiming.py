@@ -27,7 +27,7 @@ _TOUCH = 1e-6
 
 
 @dataclass(frozen=True)
-class Scene:
+class Obstacles:
     """The balls on, and the others, which stop a cue ball whose centre comes within `clearance` of theirs."""
 
     table: Table

@@ -37,7 +37,7 @@ class Disc(NamedTuple):
     width: float = 0
 
 
-class Line(NamedTuple):
+class Polyline(NamedTuple):
     """A line through some points, or a polygon if it has a fill."""
 
     points: tuple[Point, ...]
@@ -51,7 +51,7 @@ class Plan(NamedTuple):
 
     width: float
     height: float
-    shapes: tuple[Disc | Line, ...]
+    shapes: tuple[Disc | Polyline, ...]
 
 
 def plan(layout: Layout, route: Sequence[Point] = (), moved: Sequence[Move] = ()) -> Plan:
@@ -62,24 +62,24 @@ def plan(layout: Layout, route: Sequence[Point] = (), moved: Sequence[Move] = ()
     def at(place: Point) -> Point:
         return place[1] + width / 2, place[0] + height / 2
 
-    def box(inset: float, colour: str) -> Line:
+    def box(inset: float, colour: str) -> Polyline:
         right, bottom = width - inset, height - inset
-        return Line(((inset, inset), (right, inset), (right, bottom), (inset, bottom)), colour, 0, colour)
+        return Polyline(((inset, inset), (right, inset), (right, bottom), (inset, bottom)), colour, 0, colour)
 
     turns = [math.pi * step / 24 for step in range(25)]
     d = [(table.d_radius * math.cos(t), table.baulk_line - table.d_radius * math.sin(t)) for t in turns]
     baulk_line = [(side * table.width / 2, table.baulk_line) for side in (-1, 1)]
-    shapes: list[Disc | Line] = [box(0, WOOD), box(RAIL, CLOTH)]
-    shapes += [Line(tuple(map(at, line)), MARKING, 5) for line in (baulk_line, d)]
+    shapes: list[Disc | Polyline] = [box(0, WOOD), box(RAIL, CLOTH)]
+    shapes += [Polyline(tuple(map(at, line)), MARKING, 5) for line in (baulk_line, d)]
     shapes += [Disc(at(spot), 6, MARKING) for spot in table.spots.values()]
     shapes += [Disc(at(pocket), table.ball, POCKET) for pocket in table.pockets]
     for ball, old, new in moved:
         if old and new:
-            shapes.append(Line((at(old), at(new)), PAINT[ball], 4))
+            shapes.append(Polyline((at(old), at(new)), PAINT[ball], 4))
         if old:
             shapes.append(Disc(at(old), radius, CLOTH, PAINT[ball], 8))
     if route:
-        shapes += [Line(tuple(map(at, route)), CHALK, 8), Disc(at(route[-1]), radius, None, CHALK, 5)]
+        shapes += [Polyline(tuple(map(at, route)), CHALK, 8), Disc(at(route[-1]), radius, None, CHALK, 5)]
     # A pale rim shows up the black and the green against the cloth.
     shapes += [Disc(at(place), radius, PAINT[ball], CHALK, 2.5) for ball, place in layout.balls]
     return Plan(width, height, tuple(shapes))

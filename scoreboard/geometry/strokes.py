@@ -16,7 +16,7 @@ class Potted(NamedTuple):
     pocket: Point
 
 
-class Stroke(NamedTuple):
+class StrokeLayouts(NamedTuple):
     """The layouts on either side of a stroke. `sure` speaks for the pots, and each layout for itself."""
 
     before: Layout
@@ -33,7 +33,7 @@ class Stroke(NamedTuple):
         }
 
 
-def stroke_between(before: Layout, after: Layout) -> Stroke | None:
+def stroke_between(before: Layout, after: Layout) -> StrokeLayouts | None:
     """Returns the stroke between two layouts, if the cue ball left its place."""
     moved = moves(before, after)
     if not any(move.ball is Ball.WHITE and move.old for move in moved):
@@ -43,4 +43,4 @@ def stroke_between(before: Layout, after: Layout) -> Stroke | None:
         for ball, old, new in moved
         if old and not new
     ]
-    return Stroke(before, after, tuple(potted), before.sure and after.sure)
+    return StrokeLayouts(before, after, tuple(potted), before.sure and after.sure)

@@ -9,7 +9,7 @@ from scoreboard.geometry.ways import ERROR, Spread, Way, balls_on, easiest_way, 
 from scoreboard.snooker import Ball
 
 
-class Finding(NamedTuple):
+class EasiestWay(NamedTuple):
     """The easiest way when `on` is the ball on, in the words of `Position.on`."""
 
     on: str
@@ -22,9 +22,9 @@ class Survey(NamedTuple):
     """A layout with its findings. One that is unsure has none."""
 
     layout: Layout
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[EasiestWay, ...] = ()
 
-    def finding(self, on: str | None, in_hand: bool) -> Finding | None:
+    def finding(self, on: str | None, in_hand: bool) -> EasiestWay | None:
         key = (on, in_hand and may_be_in_hand(self.layout))
         return next((found for found in self.findings if (found.on, found.in_hand) == key), None)
 
@@ -42,7 +42,7 @@ def survey(layout: Layout) -> Survey:
         # The cue ball, or every colour, may be off the table.
         with suppress(GeometryError):
             search = (layout, balls_on(on), in_hand)
-            findings.append(Finding(on, in_hand, easiest_way(*search), spread_of_ways(*search)))
+            findings.append(EasiestWay(on, in_hand, easiest_way(*search), spread_of_ways(*search)))
     return Survey(layout, tuple(findings))
 
 

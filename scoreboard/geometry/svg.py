@@ -1,6 +1,6 @@
 """Draws a plan for a web page."""
 
-from scoreboard.geometry.plan import Disc, Line, Plan
+from scoreboard.geometry.plan import Disc, Plan, Polyline
 
 
 def plan_svg(plan: Plan) -> str:
@@ -16,7 +16,7 @@ def _disc(disc: Disc) -> str:
     return f'<circle cx="{x:.0f}" cy="{y:.0f}" r="{radius:.0f}" fill="{disc.fill or "none"}"{outline}/>'
 
 
-def _line(line: Line) -> str:
+def _line(line: Polyline) -> str:
     points = " ".join(f"{x:.0f},{y:.0f}" for x, y in line.points)
     if line.fill:
         return f'<polygon points="{points}" fill="{line.fill}"/>'

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from scoreboard.geometry.aiming import Path, Scene, shadow
+from scoreboard.geometry.aiming import Obstacles, Path, shadow
 from scoreboard.geometry.layout import Layout, Placed, ball_named, whole
 from scoreboard.geometry.table import GeometryError, Point
 from scoreboard.snooker import Ball
@@ -73,7 +73,7 @@ def _search(layout: Layout, on: Collection[Ball], in_hand: bool, swell: float) -
     others = [placed for placed in layout.balls if placed.ball not in on and placed.ball is not Ball.WHITE]
     if not targets:
         raise GeometryError("No ball on is on the table")
-    scene = Scene(layout.table, targets, [placed.place for placed in others], layout.table.ball + swell)
+    scene = Obstacles(layout.table, targets, [placed.place for placed in others], layout.table.ball + swell)
     starts = _starts(layout, in_hand, spacing=0.25)
     snookered = all(_edge_obstacles(scene, start, target) for start in starts for target in targets)
     blocking = {p for target in targets for p in _edge_obstacles(scene, starts[0], target) if snookered}
@@ -84,7 +84,7 @@ def _search(layout: Layout, on: Collection[Ball], in_hand: bool, swell: float) -
 
 
 def _paths(
-    scene: Scene, many: list[Point], some: list[Point], few: list[Point]
+    scene: Obstacles, many: list[Point], some: list[Point], few: list[Point]
 ) -> Iterator[tuple[Route, Path | None]]:
     """Tries each kind of way in turn. The harder ones cost far more to seek, so they get fewer starts."""
     yield from ((Route.FULL_BALL, _full_ball(scene, start)) for start in many)
@@ -95,7 +95,7 @@ def _paths(
         yield from ((Route.SEVERAL_CUSHIONS, scene.plain(start, cushions)) for start in few)
 
 
-def _full_ball(scene: Scene, start: Point) -> Path | None:
+def _full_ball(scene: Obstacles, start: Point) -> Path | None:
     for target in sorted(scene.targets, key=lambda target: math.dist(start, target)):
         aim = math.atan2(target[1] - start[1], target[0] - start[0])
         distance = max(0, math.dist(start, target) - scene.table.ball)
@@ -106,7 +106,7 @@ def _full_ball(scene: Scene, start: Point) -> Path | None:
     return None
 
 
-def _edge_obstacles(scene: Scene, start: Point, target: Point) -> list[Point]:
+def _edge_obstacles(scene: Obstacles, start: Point, target: Point) -> list[Point]:
     """The balls not on that stop the cue ball from grazing one edge of this ball or the other."""
     distance, edges = shadow(start, target, scene.table.ball)
     to_edge = math.sqrt(max(0, distance**2 - scene.table.ball**2))

@@ -28,7 +28,7 @@ from scoreboard.snooker import IllegalError, Position, play, write_call
 LINES_NAMED = 10
 
 
-class Finding(NamedTuple):
+class CheckedItem(NamedTuple):
     text: str
     is_damage: bool = True
 
@@ -41,7 +41,7 @@ def is_data_folder(data: Path) -> bool:
     return not names.isdisjoint({MATCHES, progress.FILE, calendar.FILE, *MISSING_FILES})
 
 
-def check(data: Path) -> Iterator[Finding]:
+def check(data: Path) -> Iterator[CheckedItem]:
     """Yields what is wrong in the folder, from the newest match back."""
     is_in_play = True
     numbers = journal_numbers(data)
@@ -57,7 +57,7 @@ def check(data: Path) -> Iterator[Finding]:
             # The calls come first, because reading them finds any that this version does not know.
             calls = list(_check_calls(journal, journal.played()))
             for text, is_damage in (*_check_lines(journal, is_in_play), *calls):
-                yield Finding(f"{path.name}: {text}", is_damage)
+                yield CheckedItem(f"{path.name}: {text}", is_damage)
             if (
                 (saved := progress.of_match(data, number))
                 and not saved.empty
@@ -66,34 +66,34 @@ def check(data: Path) -> Iterator[Finding]:
                 replaced[number] = saved.id
             ids.add(journal.match_id)
             if _counts(journal) and (copy := played.setdefault(journal.identity, number)) != number:
-                yield Finding(
+                yield CheckedItem(
                     f"Match {copy} is a copy of match {number}: run `scoreboard amend {copy} --counts no`"
                 )
             is_in_play = is_in_play and journal.is_void
         except JournalError as error:
-            yield Finding(str(error))
+            yield CheckedItem(str(error))
         except OSError as error:
-            yield Finding(f"{path.name}: {error.strerror}")
+            yield CheckedItem(f"{path.name}: {error.strerror}")
     for number, match_id in replaced.items():
         if match_id not in ids:
-            yield Finding(
+            yield CheckedItem(
                 f"Match {number} is missing, and another has its number: restore it from a download"
             )
     missing = missing_numbers(data)
     for number in reversed(missing):
-        yield Finding(f"Match {number} is missing: restore it from a download")
+        yield CheckedItem(f"Match {number} is missing: restore it from a download")
     unused = set(progress.unused_numbers(data))
     for later, earlier in pairwise(sorted([*numbers, *missing], reverse=True)):
         if not unused.issuperset(range(earlier + 1, later)):
-            yield Finding(f"There is no journal between matches {earlier} and {later}", is_damage=False)
+            yield CheckedItem(f"There is no journal between matches {earlier} and {later}", is_damage=False)
     for name in missing_files(data):
-        yield Finding(MISSING_FILES[name])
+        yield CheckedItem(MISSING_FILES[name])
     small_files = (roster, calibration, house_file, calendar, competition_file, forgotten)
     for load in (module.load for module in small_files):
         try:
             load(data)
         except (ValueError, OSError) as error:
-            yield Finding(str(error))
+            yield CheckedItem(str(error))
 
 
 def _counts(journal: Journal) -> bool:
@@ -101,13 +101,13 @@ def _counts(journal: Journal) -> bool:
     return not journal.is_empty and amended.counts is not False
 
 
-def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
+def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[CheckedItem]:
     if damage := journal.damage:
         rows = ", ".join(map(str, damage[:LINES_NAMED]))
         if len(damage) > LINES_NAMED:
             rows += " and more"
         noun = "line" if len(damage) == 1 else "lines"
-        yield Finding(
+        yield CheckedItem(
             ". ".join([f"damage at {noun} {rows}", *journal.losses, "Every good line is still used"])
         )
     if journal.torn_size and not journal.lost_end:
@@ -119,9 +119,9 @@ def _check_lines(journal: Journal, is_in_play: bool) -> Iterator[Finding]:
             text = (
                 f"a torn tail of {len(tail)} bytes, as a power cut leaves. The board trims it when it starts"
             )
-            yield Finding(text, is_damage=False)
+            yield CheckedItem(text, is_damage=False)
         else:
-            yield Finding(f"the last {len(tail)} bytes are torn or damaged")
+            yield CheckedItem(f"the last {len(tail)} bytes are torn or damaged")
 
 
 def _agree(journal: Journal, expected: Position, stored: Position) -> bool:
@@ -131,15 +131,15 @@ def _agree(journal: Journal, expected: Position, stored: Position) -> bool:
     return positions_agree(expected, stored, journal.format)
 
 
-def _check_calls(journal: Journal, played: list[Entry]) -> Iterator[Finding]:
+def _check_calls(journal: Journal, played: list[Entry]) -> Iterator[CheckedItem]:
     for before, entry in pairwise(played):
         if entry.call is not None and entry.parent == before.number:
             call = f"line {entry.number + 1}, {write_call(entry.call)}"
             try:
                 expected = play(journal.rules, before.position, entry.call)
                 if not _agree(journal, expected, entry.position):
-                    yield Finding(f"{call}: the rules give another position than the stored one")
+                    yield CheckedItem(f"{call}: the rules give another position than the stored one")
             except IllegalError as error:
-                yield Finding(f"{call}: the rules refuse it. {error}")
+                yield CheckedItem(f"{call}: the rules refuse it. {error}")
             except (*UNREADABLE, AssertionError):
-                yield Finding(f"{call}: the position before it makes no sense")
+                yield CheckedItem(f"{call}: the position before it makes no sense")

@@ -29,7 +29,7 @@ _NAMES_FIELD = {"header": "tags", "tags": "tags", "amend": "players"}
 _BOARDS_OWN_NOTES = ("Rules", "Date", "Result", "NightFormat")
 
 
-class Step(NamedTuple):
+class FileChange(NamedTuple):
     """The change to one file. On a running board, the loop's thread makes it."""
 
     path: Path
@@ -115,7 +115,7 @@ def erase(data: Path) -> None:
         step.make()
 
 
-def steps(data: Path) -> Iterator[Step]:
+def steps(data: Path) -> Iterator[FileChange]:
     """Yields what is left to do. Each step must be made before the next is asked for.
 
     A step raises `disk.BusyError` if a download is using the index. Try again later, from the start.
@@ -123,10 +123,10 @@ def steps(data: Path) -> Iterator[Step]:
     decisions = [one for one in forgotten.load_or_empty(data) if not one.is_done]
     if decisions:
         yield from _steps_in(data, Forgotten(decisions, roster.load_known(data)))
-        yield Step(data / forgotten.FILE, partial(_mark_done, data, decisions))
+        yield FileChange(data / forgotten.FILE, partial(_mark_done, data, decisions))
 
 
-def _steps_in(data: Path, gone: Forgotten) -> Iterator[Step]:
+def _steps_in(data: Path, gone: Forgotten) -> Iterator[FileChange]:
     seen: set[str] = set()
     # The newest goes first, since a rematch copies its names. Any match begun meanwhile is then looked at.
     while names := set(disk.names_in(data / MATCHES)) - seen:
@@ -134,24 +134,24 @@ def _steps_in(data: Path, gone: Forgotten) -> Iterator[Step]:
         for path in (data / MATCHES / name for name in sorted(names, reverse=True)):
             with suppress(FileNotFoundError, IsADirectoryError):
                 if _is_draft(path.name):
-                    yield Step(path, partial(disk.remove, path))
+                    yield FileChange(path, partial(disk.remove, path))
                 elif any(in_journal(gone, piece) != piece for piece in disk.read_lines(path, LINE_END)):
-                    yield Step(path, partial(_rewrite_journal, path, gone))
+                    yield FileChange(path, partial(_rewrite_journal, path, gone))
     for folder in (data, data / "phones"):
         for path in (folder / name for name in disk.names_in(folder)):
             if _is_draft(path.name):
-                yield Step(path, partial(disk.remove, path))
+                yield FileChange(path, partial(disk.remove, path))
             elif path.name == competition_file.FILE:
-                yield Step(path, partial(_rewrite_competitions, path, gone))
+                yield FileChange(path, partial(_rewrite_competitions, path, gone))
             elif change := _change_for(path.name, gone):
-                yield Step(path, partial(_rewrite, path, change))
+                yield FileChange(path, partial(_rewrite, path, change))
     # A download that waits here to be restored is a zip, which is simply dropped.
     for name in disk.names_in(data / "incoming"):
-        yield Step(data / "incoming" / name, partial(_remove_file, data / "incoming" / name))
-    yield Step(data / "cache", partial(_clear_cache, data / "cache", gone))
+        yield FileChange(data / "incoming" / name, partial(_remove_file, data / "incoming" / name))
+    yield FileChange(data / "cache", partial(_clear_cache, data / "cache", gone))
     for table in kept_tables(data):
         yield from _steps_in(table, gone)
-        yield Step(table / forgotten.FILE, partial(_mark_done, table, gone.decisions))
+        yield FileChange(table / forgotten.FILE, partial(_mark_done, table, gone.decisions))
 
 
 def _is_draft(name: str) -> bool:

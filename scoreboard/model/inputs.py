@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.geometry.survey import Survey
 from scoreboard.model.house import House
 from scoreboard.model.member import Member
@@ -151,7 +151,7 @@ class Seen(NamedTuple):
 
     at: float
     survey: Survey
-    stroke: Stroke | None = None
+    stroke: StrokeLayouts | None = None
 
 
 class CameraState(NamedTuple):

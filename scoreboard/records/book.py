@@ -18,7 +18,7 @@ from scoreboard.model.seasons import Seasons
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.journal_rows import THIS_BOARD
 from scoreboard.records.paths import FRONT_PAGE, match_path
-from scoreboard.records.summary import FrameResult, Summary
+from scoreboard.records.summary import FrameRow, Summary
 
 IN_ORDER = "played_at, board_name, number"
 NEWEST_FIRST = "played_at DESC, board_name DESC, number DESC"
@@ -130,9 +130,9 @@ class Book:
         for row in self.db.execute(f"SELECT id, {_SUMMARY} FROM result {clauses}", values):
             yield row[0], self.aliases.join(Summary._make(row[1:]))
 
-    def frames(self, match_id: int) -> list[FrameResult]:
+    def frames(self, match_id: int) -> list[FrameRow]:
         rows = self.db.execute("SELECT * FROM frame WHERE id = ? ORDER BY frame", [match_id])
-        return [FrameResult._make(row[1:]) for row in rows]
+        return [FrameRow._make(row[1:]) for row in rows]
 
     def focus(self, player: str | None) -> None:
         """Fills `appearance` with the matches of the player who has this key, or with everyone's."""

@@ -26,7 +26,7 @@ _RATED_FRAMES = f"""
 """The finished frames of snooker singles between named players."""
 
 
-class Move(NamedTuple):
+class RatingChange(NamedTuple):
     """What one frame did to one player's rating. Its figures are rounded, so that they add up as shown."""
 
     frame: Any
@@ -62,7 +62,7 @@ class Career:
         """Gives the change in his rating over his recent frames."""
         return round(self.rating) - round(self.ratings[-1 - len(self.recent)])
 
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[RatingChange]:
         """Lists his recent frames, newest first."""
         moves = []
         for age, (frame, side, opponent, opponents_rating) in enumerate(reversed(self.recent), 1):
@@ -70,7 +70,7 @@ class Career:
             start = -frame.start if side else frame.start
             has_won = frame.winner == side
             moves.append(
-                Move(frame, opponent, round(opponents_rating), start, has_won, after - before, after)
+                RatingChange(frame, opponent, round(opponents_rating), start, has_won, after - before, after)
             )
         return moves
 

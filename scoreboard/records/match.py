@@ -53,7 +53,7 @@ class Event(NamedTuple):
 
 
 @dataclass
-class Visit:
+class PlayedVisit:
     player: Player | None
     events: list[Event] = field(default_factory=list)
     potted: tuple[Ball, ...] = ()
@@ -64,7 +64,7 @@ class Visit:
 
 @dataclass
 class Frame:
-    visits: list[Visit] = field(default_factory=list)
+    visits: list[PlayedVisit] = field(default_factory=list)
 
     @property
     def events(self) -> Iterator[Event]:
@@ -170,7 +170,7 @@ def _frames(entries: list[Entry], began: int) -> list[Frame]:
         player = before.position.striker if entry.player is None else entry.player
         is_new_turn = not visits or visits[-1].is_over or visits[-1].player is not player
         if is_new_turn and not (visits and call in _AFTER_A_FOUL):
-            visits.append(Visit(player))
+            visits.append(PlayedVisit(player))
         visit = visits[-1]
         balls = _balls(before.position, entry)
         if balls:

@@ -11,7 +11,7 @@ from scoreboard.records import todays_names
 from scoreboard.records.aliases import Aliases
 from scoreboard.records.changes import Phrase, changes, side_phrase
 from scoreboard.records.chart import chart
-from scoreboard.records.match import Event, Match, Visit
+from scoreboard.records.match import Event, Match, PlayedVisit
 from scoreboard.records.pages import render
 from scoreboard.records.summary import Summary, frame_results, summarise
 from scoreboard.snooker import (
@@ -131,7 +131,7 @@ def _limits(rules: Rules) -> Iterator[str]:
         yield f"{rules.shot_clock} s a shot"
 
 
-def _is_keyed(visit: Visit) -> bool:
+def _is_keyed(visit: PlayedVisit) -> bool:
     """Tells a visit that somebody keyed from one that the board put in to bring the next player on."""
     return any(event.follows_gap or not _is_inferred_turn(event) for event in visit.events)
 
@@ -145,7 +145,7 @@ def _is_markers(event: Event) -> bool:
     return not (event.entry.is_inferred or event.entry.is_claimed or event.entry.source == "pocket")
 
 
-def _row(match: Match, number: int, visit: Visit) -> VisitRow:
+def _row(match: Match, number: int, visit: PlayedVisit) -> VisitRow:
     marks = tuple([mark for event in visit.events for mark in _marks(match, event)])
     seen = [event.entry.evidence for event in visit.events if event.entry.evidence]
     plans = [(plan_svg(plan(one.layout, one.route)), one.way.words) for one in seen]

@@ -45,7 +45,7 @@ CREATE TABLE seat (
 ) WITHOUT ROWID;
 CREATE INDEX seat_by_name ON seat (name, rating, high_break);
 
--- `FrameResult` describes the columns.
+-- `FrameRow` describes the columns.
 CREATE TABLE frame (
     id INTEGER REFERENCES journal ON DELETE CASCADE,
     frame, score_a, score_b, winner, is_finished, high_break_a, high_break_b, fouls_a, fouls_b, seconds,

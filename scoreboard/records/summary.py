@@ -102,7 +102,7 @@ class Summary(NamedTuple):
         return shown_names(self.names_b if side else self.names_a, side)
 
 
-class FrameResult(NamedTuple):
+class FrameRow(NamedTuple):
     """A row of the table `frame`, with the figures that the board kept as the frame was played."""
 
     frame: int
@@ -206,11 +206,11 @@ def _points(match: Match) -> tuple[int, ...]:
     return tuple(sum(frame.last_entry.position.scores[side] for frame in match.frames) for side in Side)
 
 
-def frame_results(match: Match) -> list[FrameResult]:
+def frame_results(match: Match) -> list[FrameRow]:
     results = []
     for frame, score in zip(match.frames, score_of(match).frames, strict=True):
         figures = (*_high_breaks(frame), *frame.last_entry.tally.fouls, round(frame.seconds))
-        results.append(FrameResult(score.frame, *score.scores, score.winner, score.is_finished, *figures))
+        results.append(FrameRow(score.frame, *score.scores, score.winner, score.is_finished, *figures))
     return results
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from scoreboard.files import csv_format
 from scoreboard.files.csv_format import Row, text_cell
 from scoreboard.records.match import Event, Match
-from scoreboard.records.summary import FrameResult, Summary
+from scoreboard.records.summary import FrameRow, Summary
 from scoreboard.snooker import (
     Ball,
     Call,
@@ -68,7 +68,7 @@ def match_row(summary: Summary, *more: str) -> Row:
     )
 
 
-def frame_rows(summary: Summary, frames: Iterable[FrameResult], *more: str) -> Iterator[Row]:
+def frame_rows(summary: Summary, frames: Iterable[FrameRow], *more: str) -> Iterator[Row]:
     sides = [text_cell(side) for side in summary.sides]
     date, end = _date(summary), [text_cell(cell) for cell in more]
     for frame in frames:

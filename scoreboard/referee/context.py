@@ -10,7 +10,7 @@ from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.dialog import Dialog, Dialogs
 from scoreboard.referee.draft import Draft
 from scoreboard.referee.house_rules import HouseRules
-from scoreboard.referee.nights import NightScore
+from scoreboard.referee.nights import NightScorer
 from scoreboard.referee.notices import Refused, Reply
 from scoreboard.referee.pause import Pause
 from scoreboard.referee.practice import PracticeRecord
@@ -61,7 +61,7 @@ class Context(NamedTuple):
     reply: Reply
     house: HouseRules
     clocks: Clocks
-    night: NightScore
+    night: NightScorer
     practice: PracticeRecord
     draft: Draft
     sensors: Sensors

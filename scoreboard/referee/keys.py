@@ -14,7 +14,7 @@ from scoreboard.snooker import Word
 _AFTER_A_FOUL = (Key.AGAIN, Key.REPLACE, Key.REDOFF, Key.FREE)
 
 
-class Keys:
+class KeyHandler:
     def __init__(self, ctx: Context) -> None:
         self._offers: dict[object, Offer] = {}
         """What waits for MENU: the latest roster and stick, and each other offer once."""

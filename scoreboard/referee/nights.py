@@ -52,7 +52,7 @@ def score_of(match: PastMatch) -> MatchScore:
     return match_score(match.rules, frame_ends(match.last, match.entry), dict(match.amendment.winners))
 
 
-class NightScore:
+class NightScorer:
     """Gives the night's score at each entry. It reads the other matches once, and again after `forget`."""
 
     def __init__(self, matches: Matches) -> None:

@@ -22,7 +22,7 @@ from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.dialog import Dialogs
 from scoreboard.referee.draft import Draft
 from scoreboard.referee.house_rules import HouseRules
-from scoreboard.referee.nights import NightScore
+from scoreboard.referee.nights import NightScorer
 from scoreboard.referee.notices import Notices, Reply
 from scoreboard.referee.owner import OwnerAtKeys
 from scoreboard.referee.pause import Pause
@@ -75,7 +75,7 @@ class Referee:
             reply=reply,
             house=house,
             clocks=Clocks(matches, deadlines),
-            night=NightScore(matches),
+            night=NightScorer(matches),
             practice=PracticeRecord(matches, club, deadlines),
             draft=Draft(matches),
             sensors=Sensors(club, parts.colour_pockets),

@@ -24,7 +24,7 @@ from scoreboard.referee.context import Context
 from scoreboard.referee.endings import end_frame
 from scoreboard.referee.fouls.questions import FoulQuestions
 from scoreboard.referee.fouls.saving import restored_foul
-from scoreboard.referee.keys import Keys
+from scoreboard.referee.keys import KeyHandler
 from scoreboard.referee.notices import Notices
 from scoreboard.referee.position_questions import open_question
 from scoreboard.referee.seeing.overruling import OVERRULE, overrule, overrule_hint
@@ -36,7 +36,7 @@ from scoreboard.referee.turns import begin_match
 
 class Router:
     def __init__(self, ctx: Context, notices: Notices) -> None:
-        self.keys = Keys(ctx)
+        self.keys = KeyHandler(ctx)
         self.trips = Trips(ctx, self.keys)
         self._ctx = ctx
         self._notices = notices

@@ -20,7 +20,7 @@ _SNOOKER = _late_in_a_frame((0, -110))
 _MISSED = _late_in_a_frame((-480, 500))
 
 
-class Scene(NamedTuple):
+class Example(NamedTuple):
     label: str
     then: str
     """What to try on the remote afterwards."""
@@ -29,11 +29,11 @@ class Scene(NamedTuple):
 
 
 SCENES = {
-    "snooker": Scene("A snooker", "Foul gives a free ball", _SNOOKER),
-    "miss": Scene("He misses", "Then No hit, and Replace", _MISSED, _SNOOKER),
-    "nearly": Scene("Nearly back", "After Replace", _late_in_a_frame((0, -140)), _MISSED),
-    "back": Scene("All back", "After Replace", _SNOOKER, _MISSED),
-    "rack": Scene("A fresh rack", "After a break as a number", fresh_rack()),
+    "snooker": Example("A snooker", "Foul gives a free ball", _SNOOKER),
+    "miss": Example("He misses", "Then No hit, and Replace", _MISSED, _SNOOKER),
+    "nearly": Example("Nearly back", "After Replace", _late_in_a_frame((0, -140)), _MISSED),
+    "back": Example("All back", "After Replace", _SNOOKER, _MISSED),
+    "rack": Example("A fresh rack", "After a break as a number", fresh_rack()),
 }
 
 

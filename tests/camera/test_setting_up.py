@@ -14,7 +14,7 @@ from scoreboard.camera import setup_file, sources
 from scoreboard.camera.colours import USUAL
 from scoreboard.camera.errors import CameraError
 from scoreboard.camera.motion import Glance
-from scoreboard.camera.view import View
+from scoreboard.camera.view import Viewpoint
 from scoreboard.camera.watcher import Sight, Watcher
 from scoreboard.config.load import ConfigError, load
 from scoreboard.geometry.table import FULL_SIZE
@@ -93,7 +93,7 @@ def test_only_the_owner_sees_the_picture_and_sets_the_corners(tmp_path):
 
 
 def test_a_knock_while_the_board_was_off_is_noticed(tmp_path):
-    view = View(TELEVISION.corners, TELEVISION.size, FULL_SIZE)
+    view = Viewpoint(TELEVISION.corners, TELEVISION.size, FULL_SIZE)
     landmarks = Glance(view, TELEVISION.picture(mid_frame())).landmarks
     setup_file.save(tmp_path, setup_file.Setup(corners=TELEVISION.corners.tolist(), landmarks=landmarks))
     palette, corners, landmarks = setup_file.load(tmp_path)

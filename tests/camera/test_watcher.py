@@ -8,7 +8,7 @@ from scoreboard.camera.following import Still
 from scoreboard.camera.watcher import Learned, LightChanged, Sight, Watcher
 from scoreboard.geometry.layout import Placed, fresh_rack
 from scoreboard.geometry.moves import moves
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.geometry.table import FULL_SIZE
 from scoreboard.snooker import Ball
 from tests.camera.film import Film
@@ -29,7 +29,7 @@ def only(kind, events):
 
 
 def pots(events):
-    return [(list(stroke.potted), stroke.sure) for stroke in only(Stroke, events)]
+    return [(list(stroke.potted), stroke.sure) for stroke in only(StrokeLayouts, events)]
 
 
 def shows(seen, truth):
@@ -43,8 +43,8 @@ def test_a_break_with_a_hand_and_a_respot():
     film.roll((-200, 700), (-862, 300), (-400, -300)).wait(1)
     events = watch(film)
     assert pots(events) == [([(Ball.RED, CORNER)], True), ([(Ball.BLACK, OTHER_CORNER)], True), ([], True)]
-    assert shows(only(Stroke, events)[0].before, mid_frame())
-    assert shows(only(Stroke, events)[-1].after, film.layout)
+    assert shows(only(StrokeLayouts, events)[0].before, mid_frame())
+    assert shows(only(StrokeLayouts, events)[-1].after, film.layout)
 
 
 def test_a_colour_that_is_spotted_before_the_cue_ball_stops_is_still_a_pot():

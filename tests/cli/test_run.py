@@ -13,7 +13,7 @@ from gpiozero.pins.mock import MockFactory
 from scoreboard.app.errors import CommandError
 from scoreboard.app.service import Service
 from scoreboard.devices import pins
-from scoreboard.devices.panels.display import Display
+from scoreboard.devices.panels.display import PanelDisplay
 from scoreboard.files.disk import Lock
 from scoreboard.link import client
 from scoreboard.model.inputs import Key, Notice, Press
@@ -53,8 +53,8 @@ def chip(monkeypatch):
 
 @pytest.fixture
 def views(monkeypatch):
-    views, show = [], Display.show
-    monkeypatch.setattr(Display, "show", lambda it, view: (show(it, view), views.append(view)))
+    views, show = [], PanelDisplay.show
+    monkeypatch.setattr(PanelDisplay, "show", lambda it, view: (show(it, view), views.append(view)))
     return views
 
 

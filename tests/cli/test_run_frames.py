@@ -5,7 +5,7 @@ import threading
 
 from scoreboard.app.service import Service
 from scoreboard.devices import pins
-from scoreboard.devices.panels.display import Display
+from scoreboard.devices.panels.display import PanelDisplay
 from scoreboard.model.inputs import Key
 from scoreboard.screens import open_screen
 from scoreboard.snooker import Side
@@ -29,8 +29,8 @@ class Wall:
         monkeypatch.setattr(pins, "_open_factory", lambda: keypad.factory)
         # The pins are wired to the keypad and the panel, and must outlast a restart.
         monkeypatch.setattr(keypad.factory, "close", lambda: None)
-        show = Display.show
-        monkeypatch.setattr(Display, "show", lambda it, view: (show(it, view), self.views.append(view)))
+        show = PanelDisplay.show
+        monkeypatch.setattr(PanelDisplay, "show", lambda it, view: (show(it, view), self.views.append(view)))
 
     @contextlib.contextmanager
     def running(self):

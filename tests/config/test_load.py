@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from scoreboard.config.load import DEFAULT_CONFIG, READERS, ConfigError, load, salvage
 from scoreboard.config.pins import check_wiring, claims
-from scoreboard.config.settings import Board, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings
+from scoreboard.config.settings import BoardSettings, Buzzer, Keys, Limits, Numpad, Panel, Pockets, Settings
 from scoreboard.snooker.rules import GAMES
 
 CLUB = """\
@@ -33,7 +33,7 @@ nodes = [1, 2]
 idle = 600
 """
 CLUB_SETTINGS = Settings(
-    board=Board("Café – Bob's", "international"),
+    board=BoardSettings("Café – Bob's", "international"),
     numpad=Numpad(True, (("KEY_TAB", "MENU"), ("KEY_KP0", "none"))),
     buzzer=Buzzer("passive"),
     panels=(Panel("sh1106", "i2c", reset=None, address=0x3D), Panel("max7219")),
@@ -261,7 +261,7 @@ def test_a_file_that_cannot_be_read(tmp_path):
 @pytest.mark.parametrize(
     ("good", "bad", "change"),
     [
-        ('game = "international"', "game = 3", {"board": Board("Café – Bob's")}),
+        ('game = "international"', "game = 3", {"board": BoardSettings("Café – Bob's")}),
         ("[limits]", "[limts]", {"limits": Limits()}),
         ("[limits]", "[limits", {}),
         ('"sh1106"', "sh1106", {}),

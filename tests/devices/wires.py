@@ -11,9 +11,9 @@ import types
 import smbus2
 
 from scoreboard.devices.panels import framebuffer
-from scoreboard.devices.panels.pixels import Field, PixelFormat
+from scoreboard.devices.panels.pixels import ChannelBits, PixelFormat
 
-RGB565 = PixelFormat(16, Field(11, 5), Field(5, 6), Field(0, 5))
+RGB565 = PixelFormat(16, ChannelBits(11, 5), ChannelBits(5, 6), ChannelBits(0, 5))
 
 
 def wait_until(condition, seconds=20):

@@ -13,7 +13,7 @@ from scoreboard.club.roster_file.headings import (
     heading_of,
     letters_of,
 )
-from scoreboard.club.roster_file.table import Row, short
+from scoreboard.club.roster_file.table import FileRow, short
 from scoreboard.snooker import UnreadableError
 
 Columns = dict[str, int]
@@ -24,14 +24,14 @@ _SIGNS = "[+-]|o|r|owes?|gives?|rec|receives?|gets?|takes?"
 _ONE_COLUMN = "Put handicaps in one column, with a minus for points owed"
 
 
-def label(header: Row, column: int) -> str:
+def label(header: FileRow, column: int) -> str:
     """Names a column by its heading, or else by its letter in a spreadsheet."""
     high, low = divmod(column, 26)
     letters = (chr(ord("A") + high - 1) if high else "") + chr(ord("A") + low)
     return short(header.cell(column)) or f"column {letters}"
 
 
-def choose_columns(header: Row, rows: list[Row]) -> Columns:
+def choose_columns(header: FileRow, rows: list[FileRow]) -> Columns:
     """Gives each field its column. Raises `UnreadableError` if a column that is left may be one of ours."""
     below: dict[int, list[str]] = {column: [] for column in header.cells}
     for row in rows:
@@ -53,7 +53,7 @@ def choose_columns(header: Row, rows: list[Row]) -> Columns:
     return columns
 
 
-def _best_column(field: str, header: Row, below: dict[int, list[str]]) -> int | None:
+def _best_column(field: str, header: FileRow, below: dict[int, list[str]]) -> int | None:
     """Picks the column with the surest heading. Of equals, it prefers one that fits, or has a later year."""
     fits = {at: heading_of(cell).fit for at, cell in header.cells.items() if field_of(cell) == field}
     agreeing = [at for at in fits if _agrees(field, header.cell(at), below[at])]
@@ -86,7 +86,7 @@ def _agrees(field: str, heading: str, cells: list[str]) -> bool:
     return field in ("team", "junior") or 2 * len(others) <= len(cells)
 
 
-def _doubt_about(column: int, cells: list[str], header: Row, columns: Columns) -> str:
+def _doubt_about(column: int, cells: list[str], header: FileRow, columns: Columns) -> str:
     """Says why a column that is not used could be a field that is missing."""
     heading, name = header.cell(column), label(header, column)
     missing = [field for field in ("surname", *FIGURES) if field not in columns]
@@ -114,7 +114,7 @@ def _doubt_about(column: int, cells: list[str], header: Row, columns: Columns) -
     return ""
 
 
-def _signs_in(column: int, header: Row, rows: list[Row], columns: Columns) -> str:
+def _signs_in(column: int, header: FileRow, rows: list[FileRow], columns: Columns) -> str:
     """Says so if a column that is not used tells who owes, since leaving it would give them a start."""
     heading = letters_of(header.cell(column))
     headings = " ".join(map(letters_of, header.cells.values()))

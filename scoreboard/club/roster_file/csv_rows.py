@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from scoreboard.club.roster_file.headings import HEADER_WITHIN, field_of, fields_in, find_header, header_score
-from scoreboard.club.roster_file.table import STRAIGHT_QUOTES, Row, Table, add_row
+from scoreboard.club.roster_file.table import STRAIGHT_QUOTES, FileRow, FileTable, add_row
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import decode
 
@@ -15,7 +15,7 @@ _QUOTED_CELL = '"(?:[^"]|"")*+"|["“”„]((?:[^"“”„]|["“”„]{2})*+
 _NAME_AND_FIGURE = f"[^{DELIMITERS} ] *[{DELIMITERS}] *[+-]?[0-9]+ *([{DELIMITERS}]|$)"
 
 
-def read_table(data: bytes) -> Table:
+def read_table(data: bytes) -> FileTable:
     """Splits the file at the delimiter that gives the best header, or else at its commonest one."""
     # Excel may put a line such as "sep=;" first.
     text = re.sub(r"\Asep=.\n", "\n", decode(data))
@@ -23,16 +23,16 @@ def read_table(data: bytes) -> Table:
     tops = {delimiter: _top_rows(lines, delimiter) for delimiter in DELIMITERS}
     headers = {delimiter: header for delimiter, top in tops.items() if (header := find_header(top))}
     if not headers:
-        return Table(_rows(lines, max(DELIMITERS, key=text.count), None))
+        return FileTable(_rows(lines, max(DELIMITERS, key=text.count), None))
     delimiter = max(headers, key=lambda one: header_score(headers[one]))
     header = headers[delimiter]
     titles = [row for row in tops[delimiter] if row.line < header.line]
-    return Table(titles + _rows(lines, delimiter, header))
+    return FileTable(titles + _rows(lines, delimiter, header))
 
 
-def _top_rows(lines: list[str], delimiter: str) -> list[Row]:
+def _top_rows(lines: list[str], delimiter: str) -> list[FileRow]:
     """Reads the rows that may hold the header. Stray quotes are forgiven, because a title may have them."""
-    rows: list[Row] = []
+    rows: list[FileRow] = []
     reader = csv.reader(
         (_plain_quotes(line, delimiter) for line in lines), delimiter=delimiter, skipinitialspace=True
     )
@@ -46,12 +46,12 @@ def _top_rows(lines: list[str], delimiter: str) -> list[Row]:
     return rows
 
 
-def _rows(lines: list[str], delimiter: str, header: Row | None) -> list[Row]:
+def _rows(lines: list[str], delimiter: str, header: FileRow | None) -> list[FileRow]:
     """Reads the header and all that follows it. Each row has the number of its first line."""
     first = line = header.line if header else 1
     tidied = (_plain_quotes(text, delimiter) for text in lines[first - 1 :])
     reader = csv.reader(tidied, delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows: list[Row] = []
+    rows: list[FileRow] = []
     width = 0
     try:
         for cells in reader:
@@ -67,7 +67,7 @@ def _rows(lines: list[str], delimiter: str, header: Row | None) -> list[Row]:
     return rows
 
 
-def _check_split(cells: list[str], line: int, header: Row, width: int, delimiter: str) -> None:
+def _check_split(cells: list[str], line: int, header: FileRow, width: int, delimiter: str) -> None:
     """Refuses a row whose cells do not line up with the header's, as happens with an unquoted comma."""
     if len(cells) == 1 and re.search(_NAME_AND_FIGURE, cells[0]):
         raise UnreadableError("Separate the cells as the header does, with a heading for each", line)

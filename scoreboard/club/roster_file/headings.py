@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from scoreboard.club.roster_file.table import Row
+from scoreboard.club.roster_file.table import FileRow
 
 HEADER_WITHIN = 50
 NAMES = ("name", "first", "surname")
@@ -94,18 +94,18 @@ def field_of(cell: str) -> str:
     return heading_of(cell).field
 
 
-def fields_in(row: Row) -> set[str]:
+def fields_in(row: FileRow) -> set[str]:
     """Returns the kinds of name and figure that a row heads, or nothing if it heads no names."""
     fields = set(map(field_of, row.cells.values())) & {*NAMES, *FIGURES}
     return fields if fields & {*NAMES} else set()
 
 
-def header_score(row: Row) -> tuple[int, bool, int]:
+def header_score(row: FileRow) -> tuple[int, bool, int]:
     """Rates how much a row looks like a header."""
     return len(fields_in(row)), "name" in row.text.lower(), len(row.cells)
 
 
-def find_header(rows: list[Row]) -> Row | None:
+def find_header(rows: list[FileRow]) -> FileRow | None:
     """Finds the first row that heads two fields, or else the best, since a title may itself be "Players"."""
     found = []
     for index, row in enumerate(rows[:HEADER_WITHIN]):

@@ -22,7 +22,7 @@ from scoreboard.club.roster_file.headings import (
     find_header,
     heading_of,
 )
-from scoreboard.club.roster_file.table import MOST_COLUMNS, NoPlayersError, Reading, Row, Table, short
+from scoreboard.club.roster_file.table import MOST_COLUMNS, FileRow, FileTable, NoPlayersError, Reading, short
 from scoreboard.files import csv_format
 from scoreboard.model.member import Member, name_key
 from scoreboard.snooker import SnookerError, UnreadableError
@@ -45,7 +45,7 @@ _TITLE = rf"\b({_TITLE_WORDS})\b|:( |$)|^[-=*#_~]+[-=*#_~ ]|^[\W_]+$|^\(.*\)$|(\
 """A cell that stands alone is a title if it has such a word, a colon, a ruled line or eight words."""
 
 
-def read_players(table: Table) -> Reading:
+def read_players(table: FileTable) -> Reading:
     reading = Reading(sheet=table.sheet)
     found: dict[str, tuple[int, Member]] = {}
     for header, rows in _lists(table.rows, reading):
@@ -67,7 +67,7 @@ def read_players(table: Table) -> Reading:
     return reading
 
 
-def _lists(rows: list[Row], reading: Reading) -> Iterator[tuple[Row, list[Row]]]:
+def _lists(rows: list[FileRow], reading: Reading) -> Iterator[tuple[FileRow, list[FileRow]]]:
     """Yields each header with its rows. A sheet may hold several lists, one below another or side by side."""
     header = find_header(rows)
     if header is None:
@@ -76,7 +76,7 @@ def _lists(rows: list[Row], reading: Reading) -> Iterator[tuple[Row, list[Row]]]
     titles = rows[: rows.index(header)]
     _check_row_above(titles, header)
     reading.skipped += titles
-    lists: list[tuple[Row, list[Row]]] = [(header, [])]
+    lists: list[tuple[FileRow, list[FileRow]]] = [(header, [])]
     for row in rows[len(titles) + 1 :]:
         if len(fields_in(row)) > 1:
             lists.append((row, []))
@@ -86,9 +86,9 @@ def _lists(rows: list[Row], reading: Reading) -> Iterator[tuple[Row, list[Row]]]
         yield from _side_by_side(header, below)
 
 
-def _plain_list(rows: list[Row], reading: Reading) -> Iterator[tuple[Row, list[Row]]]:
+def _plain_list(rows: list[FileRow], reading: Reading) -> Iterator[tuple[FileRow, list[FileRow]]]:
     """Makes up the header for a list of names alone. Nothing says what a figure beside a name would be."""
-    names: list[Row] = []
+    names: list[FileRow] = []
     for row in rows:
         (reading.skipped if len(row.cells) == 1 and _is_title(row.text) else names).append(row)
     columns = {column for row in names for column in row.cells}
@@ -101,10 +101,10 @@ def _plain_list(rows: list[Row], reading: Reading) -> Iterator[tuple[Row, list[R
             reason = f"{short(names[0].text)!r} may be a title: put the heading name above the players"
             raise UnreadableError(reason, names[0].line)
     if names:
-        yield Row(0, {columns.pop(): "name"}), names
+        yield FileRow(0, {columns.pop(): "name"}), names
 
 
-def _check_row_above(titles: list[Row], header: Row) -> None:
+def _check_row_above(titles: list[FileRow], header: FileRow) -> None:
     """Refuses a header of two rows in which only the upper one says "Handicap" or "Rating"."""
     if titles and titles[-1].line == header.line - 1:
         for column, cell in titles[-1].cells.items():
@@ -114,11 +114,13 @@ def _check_row_above(titles: list[Row], header: Row) -> None:
                 raise UnreadableError(reason, titles[-1].line)
 
 
-def _side_by_side(header: Row, rows: list[Row]) -> Iterator[tuple[Row, list[Row]]]:
+def _side_by_side(header: FileRow, rows: list[FileRow]) -> Iterator[tuple[FileRow, list[FileRow]]]:
     """Splits the rows into a list for each time that the same fields are headed again."""
 
-    def part(row: Row, start: int, end: int) -> Row:
-        return Row(row.line, {column: cell for column, cell in row.cells.items() if start <= column < end})
+    def part(row: FileRow, start: int, end: int) -> FileRow:
+        return FileRow(
+            row.line, {column: cell for column, cell in row.cells.items() if start <= column < end}
+        )
 
     fields = {column: field_of(cell) for column, cell in header.cells.items() if field_of(cell)}
     starts = [column for column in sorted(fields) if fields[column] == fields[min(fields)]]
@@ -130,12 +132,12 @@ def _side_by_side(header: Row, rows: list[Row]) -> Iterator[tuple[Row, list[Row]
         yield part(header, *span), [piece for row in rows if (piece := part(row, *span)).cells]
 
 
-def _read_list(header: Row, rows: list[Row], reading: Reading) -> Iterator[tuple[int, Member]]:
-    kept: list[Row] = []
+def _read_list(header: FileRow, rows: list[FileRow], reading: Reading) -> Iterator[tuple[int, Member]]:
+    kept: list[FileRow] = []
     for row in rows:
         (reading.skipped if _is_sub_heading(row, header) else kept).append(row)
     columns = choose_columns(header, kept)
-    players: list[Row] = []
+    players: list[FileRow] = []
     for row in kept:
         (players if _is_player(row, columns) else reading.skipped).append(row)
     if header.line:
@@ -163,14 +165,14 @@ def _is_title(cell: str) -> bool:
     return bool(re.search(_TITLE, re.sub(r"(?<=\w) ?\(.*\)$", "", cell[:120].lower())))
 
 
-def _is_sub_heading(row: Row, header: Row) -> bool:
+def _is_sub_heading(row: FileRow, header: FileRow) -> bool:
     """Says whether a row is a title alone, or one with the heading of a figure again beside it."""
     if len(row.cells) == 1:
         return _is_title(row.text)
     return any(cell == header.cell(at) and field_of(cell) in FIGURES for at, cell in row.cells.items())
 
 
-def _is_player(row: Row, columns: Columns) -> bool:
+def _is_player(row: FileRow, columns: Columns) -> bool:
     """Says whether a row is a player's. One with figures and no name is, so that it is refused, not lost."""
     has_figures = not all(is_blank(row.cell(columns.get(field))) for field in FIGURES)
     if name := _name(row, columns)[:120].lower():
@@ -179,7 +181,7 @@ def _is_player(row: Row, columns: Columns) -> bool:
     return has_figures and not any(re.fullmatch(_TOTAL, cell.lower()) for cell in row.cells.values())
 
 
-def _lone_names(players: list[Row]) -> list[str]:
+def _lone_names(players: list[FileRow]) -> list[str]:
     """Lists the names that stand alone where most have more, and refuses one that is set out as a heading."""
     lone = [row.text for row in players if len(row.cells) == 1]
     if 2 * len(lone) > len(players):
@@ -199,7 +201,7 @@ def _is_in_capitals(text: str) -> bool:
     return text.isupper() and len(text) not in (2, 3)
 
 
-def _member(row: Row, columns: Columns, reading: Reading) -> Member:
+def _member(row: FileRow, columns: Columns, reading: Reading) -> Member:
     name = read_name(_name(row, columns))
     if not name:
         raise UnreadableError("The name is missing")
@@ -224,12 +226,12 @@ def _member(row: Row, columns: Columns, reading: Reading) -> Member:
     )
 
 
-def _text(row: Row, column: int | None) -> str:
+def _text(row: FileRow, column: int | None) -> str:
     cell = row.cell(column)
     return "" if cell.lower() in ("-", "n/a", "#n/a", "none") else csv_format.plain(cell)
 
 
-def _name(row: Row, columns: Columns) -> str:
+def _name(row: FileRow, columns: Columns) -> str:
     """Joins the first name, the name and the surname, leaving out a part that a whole name already has."""
     name, first, surname = (csv_format.plain(row.cell(columns.get(field))) for field in NAMES)
     words = f" {name.casefold().replace(',', ' ')} " if " " in name else ""
@@ -237,7 +239,7 @@ def _name(row: Row, columns: Columns) -> str:
     return " ".join(filter(None, (first, name, surname)))
 
 
-def _check_no_figure_is_lost(member: Member, row: Row, header: Row, columns: Columns) -> None:
+def _check_no_figure_is_lost(member: Member, row: FileRow, header: FileRow, columns: Columns) -> None:
     """Refuses a blank under "New handicap" beside an old figure, since the blank may mean "no change"."""
     for field in FIGURES:
         is_newer = re.search(r"(?i)\b(new|current|revised|latest)\b|[0-9]", header.cell(columns.get(field)))

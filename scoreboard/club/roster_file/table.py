@@ -16,7 +16,7 @@ class NoPlayersError(UnreadableError):
     """The file has nothing in it, or only a header."""
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: dict[int, str]
     """The cells that hold anything, by column from 0."""
@@ -29,8 +29,8 @@ class Row(NamedTuple):
         return ", ".join(self.cells.values())
 
 
-class Table(NamedTuple):
-    rows: list[Row]
+class FileTable(NamedTuple):
+    rows: list[FileRow]
     """The rows that hold anything."""
     sheet: str = ""
     """The sheet's name, if there were others to choose from."""
@@ -48,13 +48,13 @@ class Reading:
     """Each heading that was used, and what it was taken for."""
     left: list[str] = field(default_factory=list)
     """The columns that hold something, and were not used."""
-    skipped: list[Row] = field(default_factory=list)
+    skipped: list[FileRow] = field(default_factory=list)
     lone_names: list[str] = field(default_factory=list)
     """The players with only a name, where most have more. Any of them could be a sub-heading."""
     notes: list[str] = field(default_factory=list)
 
 
-def add_row(rows: list[Row], line: int, cells: dict[int, str]) -> None:
+def add_row(rows: list[FileRow], line: int, cells: dict[int, str]) -> None:
     """Adds a row, with plain quotes, dashes and spaces, unless it is empty. Refuses one past the limits."""
     if not any(cells.values()):
         return
@@ -66,7 +66,7 @@ def add_row(rows: list[Row], line: int, cells: dict[int, str]) -> None:
             raise UnreadableError(f"A roster has at most {MOST_COLUMNS} columns", line)
         if len(rows) == MOST_ROWS:
             raise UnreadableError(f"A roster has at most {MOST_ROWS:,} rows")
-        rows.append(Row(line, filled))
+        rows.append(FileRow(line, filled))
 
 
 def short(text: str, most: int = 24) -> str:

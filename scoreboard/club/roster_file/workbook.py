@@ -17,7 +17,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from scoreboard.club.roster_file.headings import FIGURES, HEADER_WITHIN, fields_in, find_header
-from scoreboard.club.roster_file.table import MOST_COLUMNS, Row, Table, add_row, short
+from scoreboard.club.roster_file.table import MOST_COLUMNS, FileRow, FileTable, add_row, short
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import printable
 
@@ -44,7 +44,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_table(data: bytes) -> Table:
+def read_table(data: bytes) -> FileTable:
     """Finds the sheet that holds the roster, and reads its rows."""
     if data.startswith(_OLD_EXCEL):
         raise UnreadableError(SAVE_AS)
@@ -54,16 +54,16 @@ def read_table(data: bytes) -> Table:
         book = _Workbook(zipfile.ZipFile(io.BytesIO(data)))
         tops = {name: rows for name in book.sheets if (rows := book.rows(name, top_only=True))}
         if not tops:
-            return Table([])
+            return FileTable([])
         name = _choose_sheet(tops)
-        return Table(book.rows(name), short(name) if len(tops) > 1 else "")
+        return FileTable(book.rows(name), short(name) if len(tops) > 1 else "")
     except UnreadableError:
         raise
     except _DAMAGE as error:
         raise UnreadableError("The workbook is damaged: open it and save it again") from error
 
 
-def _choose_sheet(tops: dict[str, list[Row]]) -> str:
+def _choose_sheet(tops: dict[str, list[FileRow]]) -> str:
     """Picks the sheet called Players, or else the only one with figures, or the only one with names."""
     fields = {name: fields_in(header) for name, rows in tops.items() if (header := find_header(rows))}
     names = (
@@ -111,9 +111,9 @@ class _Workbook:
         if len(self.sheets) > MOST_SHEETS:
             raise UnreadableError(f"A workbook has at most {MOST_SHEETS} sheets")
 
-    def rows(self, sheet: str, top_only: bool = False) -> list[Row]:
+    def rows(self, sheet: str, top_only: bool = False) -> list[FileRow]:
         """Reads a sheet's rows, or only those among which the header must be."""
-        rows: list[Row] = []
+        rows: list[FileRow] = []
         cells: dict[int, str] = {}
         line, column, value, has_formula = 1, 0, "", False
         for name, attributes, text, parent in self._elements(self.sheets[sheet]):
@@ -163,7 +163,7 @@ class _Workbook:
         # Excel writes a control character, such as a line break's carriage return, as _x000D_.
         return re.sub("_x00[01][0-9A-F]_", " ", value)
 
-    def _fill_down(self, rows: list[Row], first: str, last: str = "") -> None:
+    def _fill_down(self, rows: list[FileRow], first: str, last: str = "") -> None:
         """Copies a cell that is merged down several rows, such as a team's name, into each of them."""
         (column, top), (_, bottom) = _place(first), _place(last or first)
         at = bisect_left(rows, top, key=lambda row: row.line)

@@ -20,7 +20,7 @@ MATRIX_HZ = 1_000_000
 NO_OPERATION = 0xE3
 
 
-class Bus(Protocol):
+class PanelBus(Protocol):
     """luma's serial interface."""
 
     def command(self, *values: int) -> None: ...
@@ -33,7 +33,7 @@ class Bus(Protocol):
 class _FourWireSpi:
     """Adds a DC pin to SPI. luma would drive that pin through RPi.GPIO, and could not share it."""
 
-    def __init__(self, bus: Bus, line: CommandLine, reset: ResetLine | None) -> None:
+    def __init__(self, bus: PanelBus, line: CommandLine, reset: ResetLine | None) -> None:
         self._bus = bus
         self._line = line
         self._reset = reset
@@ -55,7 +55,7 @@ class _FourWireSpi:
         self._bus.cleanup()
 
 
-def open_bus(panel: Panel, pins: Pins) -> Bus:
+def open_bus(panel: Panel, pins: Pins) -> PanelBus:
     if panel.type == "max7219":
         return _open_spi(panel, MATRIX_HZ)
     if panel.bus == "i2c":
@@ -71,11 +71,11 @@ def open_bus(panel: Panel, pins: Pins) -> Bus:
         raise
 
 
-def _open_spi(panel: Panel, hertz: int) -> Bus:
+def _open_spi(panel: Panel, hertz: int) -> PanelBus:
     port = panel.port or 0
     path = f"/dev/spidev{port}.{panel.chip_select}"
     try:
-        bus: Bus = spi(
+        bus: PanelBus = spi(
             gpio=noop(), port=port, device=panel.chip_select, bus_speed_hz=hertz, gpio_DC=None, gpio_RST=None
         )
         return bus
@@ -88,12 +88,12 @@ def _open_spi(panel: Panel, hertz: int) -> Bus:
     raise DeviceError(f"{panel.type.upper()}: {problem}")
 
 
-def _open_i2c(panel: Panel) -> Bus:
+def _open_i2c(panel: Panel) -> PanelBus:
     name = panel.type.upper()
     port = 1 if panel.port is None else panel.port
     path = f"/dev/i2c-{port}"
     try:
-        bus: Bus = i2c(port=port, address=panel.address)
+        bus: PanelBus = i2c(port=port, address=panel.address)
     except DeviceNotFoundError:
         raise DeviceError(
             f"{name}: there is no {path}. Turn I2C on with `sudo raspi-config nonint do_i2c 0`, and reboot."
@@ -129,7 +129,7 @@ class StartUp:
     def data(self, values: Sequence[int]) -> None:
         self._transfers.append((True, values))
 
-    def play(self, bus: Bus) -> None:
+    def play(self, bus: PanelBus) -> None:
         for is_data, values in self._transfers:
             if is_data:
                 bus.data(values)

@@ -22,7 +22,7 @@ DIMMEST = 1
 """Per cent: an idle OLED's brightness, while it shows the lesson."""
 
 
-class Display:
+class PanelDisplay:
     def __init__(
         self, name: str, panel: Panel, font: str, pins: Pins, post: Post, driver: Driver | None = None
     ) -> None:

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scoreboard.devices.errors import DeviceError
-from scoreboard.devices.panels.pixels import Field, PixelFormat, packer
+from scoreboard.devices.panels.pixels import ChannelBits, PixelFormat, packer
 from scoreboard.model.view import View
 from scoreboard.screens import Screen
 from scoreboard.screens.painters import Tile
@@ -55,7 +55,7 @@ def read_geometry(file: int) -> Geometry:
     )
     stride = FIXED_INFO.unpack_from(fcntl.ioctl(file, GET_FIXED_INFO, bytes(INFO_SIZE)))[-1]
     stride = stride or width * bits // 8
-    pixel = PixelFormat(bits, *map(Field, channels[0::3], channels[1::3]))
+    pixel = PixelFormat(bits, *map(ChannelBits, channels[0::3], channels[1::3]))
     return Geometry((width, height), stride, pixel, top * stride + left * bits // 8)
 
 

@@ -10,7 +10,7 @@ from luma.led_matrix.device import max7219
 from PIL.Image import Image, Transpose
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.panels.bus import Bus, start_up_of
+from scoreboard.devices.panels.bus import PanelBus, start_up_of
 from scoreboard.model.view import View
 from scoreboard.screens import Screen
 from scoreboard.screens.cells import Box
@@ -23,7 +23,7 @@ SHUTDOWN = 0x0C
 class Max7219:
     size = (64, 16)
 
-    def __init__(self, bus: Bus, panel: Panel) -> None:
+    def __init__(self, bus: PanelBus, panel: Panel) -> None:
         self._bus = bus
         self._digits: list[tuple[int, ...]] = []
         self._brightness = 0

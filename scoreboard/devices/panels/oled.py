@@ -7,7 +7,7 @@ from luma.oled import device as luma
 from PIL.Image import Image
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.panels.bus import Bus, start_up_of
+from scoreboard.devices.panels.bus import PanelBus, start_up_of
 from scoreboard.model.view import View
 from scoreboard.screens import Screen
 from scoreboard.screens.cells import Box
@@ -23,7 +23,7 @@ class Oled:
     _BLANKS = DISPLAY_OFF
     """The command with which luma's set-up darkens the panel."""
 
-    def __init__(self, bus: Bus, panel: Panel) -> None:
+    def __init__(self, bus: PanelBus, panel: Panel) -> None:
         self._bus = bus
         self._panel = panel
         self._brightness = panel.brightness
@@ -58,7 +58,7 @@ class Oled:
         finally:
             self._bus.cleanup()
 
-    def _start(self, set_up: Bus) -> None:
+    def _start(self, set_up: PanelBus) -> None:
         """Sets the panel up and sends the whole picture. Waking does this too, in case power was lost."""
         start_up_of(getattr(luma, self._panel.type)).play(set_up)
         self._set_contrast(self._brightness * 255 // 100)
@@ -76,7 +76,7 @@ class Oled:
 class _Steady:
     """Wraps a bus, and drops what would be seen of luma's set-up: its blanking, and its contrast."""
 
-    def __init__(self, bus: Bus, blanks: int) -> None:
+    def __init__(self, bus: PanelBus, blanks: int) -> None:
         self._bus = bus
         self._blanks = blanks
         self._has_ended = False

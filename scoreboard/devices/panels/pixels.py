@@ -9,7 +9,7 @@ from PIL import Image, ImageChops
 Pack = Callable[[Image.Image], bytes | bytearray]
 
 
-class Field(NamedTuple):
+class ChannelBits(NamedTuple):
     """Where a channel lies in a pixel, in bits."""
 
     offset: int
@@ -18,10 +18,10 @@ class Field(NamedTuple):
 
 class PixelFormat(NamedTuple):
     bits: int
-    red: Field
-    green: Field
-    blue: Field
-    alpha: Field = Field(0, 0)
+    red: ChannelBits
+    green: ChannelBits
+    blue: ChannelBits
+    alpha: ChannelBits = ChannelBits(0, 0)
 
 
 def packer(pixel: PixelFormat) -> Pack:

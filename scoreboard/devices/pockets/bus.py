@@ -41,7 +41,7 @@ def open_port(name: str) -> serial.Serial:
         raise DeviceError(REFUSALS.get(getattr(error, "errno", 0), MISSING)) from error
 
 
-class Bus:
+class PocketBus:
     def __init__(self, settings: Pockets, post: Post, marks: Mapping[int, tuple[int, int]]) -> None:
         self._name = settings.port
         self._poller = Poller(settings.nodes, marks, post)

@@ -9,7 +9,7 @@ from functools import partial
 from math import inf
 
 from scoreboard.devices.pockets.faults import Faults
-from scoreboard.devices.pockets.protocol import Replies, Reply, poll_line
+from scoreboard.devices.pockets.protocol import NodeReply, Replies, poll_line
 from scoreboard.model.inputs import POCKETS, Drop, Notice, Post, Report
 
 TAGS = 10_000
@@ -41,7 +41,7 @@ class Node:
         self.unanswered_since = 0.0
         self.unlit_since = inf
 
-    def health_in(self, reply: Reply, now: float) -> str:
+    def health_in(self, reply: NodeReply, now: float) -> str:
         """Gives the health that the node reports, or "unlit" if all is well but for a dead lamp."""
         if reply.lighting:
             self.unlit_since = min(self.unlit_since, now) if reply.lighting.is_lamp_dead else inf
@@ -110,7 +110,7 @@ class Poller:
             node.health = health
             self._faults.show_pockets({pocket: each.health for pocket, each in self._nodes.items()}, now)
 
-    def _catch_up(self, node: Node, reply: Reply, now: float) -> None:
+    def _catch_up(self, node: Node, reply: NodeReply, now: float) -> None:
         """Moves the mark past what the node no longer has, and says so."""
         boot, sequence = node.mark
         news = ""
@@ -135,7 +135,7 @@ class Poller:
             self._post(Notice(now, "Pockets back on: check the score"))
         node.is_new = False
 
-    def _post_drop(self, node: Node, reply: Reply, now: float) -> None:
+    def _post_drop(self, node: Node, reply: NodeReply, now: float) -> None:
         if reply.age is not None and reply.sequence > node.mark[1]:
             node.is_saving = True
             report = Report(reply.boot, reply.sequence, reply.samples, reply.lighting)

@@ -16,7 +16,7 @@ _REPLY = re.compile(
 _LIGHT = re.compile(rb"L (\d) (\d{1,9})((?: \d{1,5},\d{1,5},\d{1,5},\d{1,5}){2})")
 
 
-class Reply(NamedTuple):
+class NodeReply(NamedTuple):
     node: int
     tag: int
     boot: int
@@ -34,20 +34,20 @@ def poll_line(node: int, tag: int, boot: int, sequence: int) -> bytes:
     return b"\n" + text + _check(text) + b"\n"
 
 
-def read_reply(line: bytes) -> Reply | None:
+def read_reply(line: bytes) -> NodeReply | None:
     """Reads a node's reply, and gives `None` for any line that is not an intact one."""
     if not (match := _match(_REPLY, line)):
         return None
     kind, node, tag, boot, sequence, health, age, samples = match.groups()
     if (kind == b"D") != (age is not None):
         return None
-    reply = Reply(int(node), int(tag), int(boot), int(sequence), health.decode())
+    reply = NodeReply(int(node), int(tag), int(boot), int(sequence), health.decode())
     if age is None:
         return reply
     return reply._replace(age=int(age) / 1000, samples=tuple(map(_sample, samples.split())))
 
 
-class Lines:
+class LineCutter:
     """Cuts a stream of bytes into lines, in bounded memory."""
 
     def __init__(self) -> None:
@@ -63,10 +63,10 @@ class Replies:
     """Finds the replies in a stream of bytes, and joins each to the lighting that was sent with it."""
 
     def __init__(self) -> None:
-        self._lines = Lines()
+        self._lines = LineCutter()
         self._lighting: dict[tuple[int, int], Lighting] = {}
 
-    def feed(self, data: bytes) -> list[Reply]:
+    def feed(self, data: bytes) -> list[NodeReply]:
         replies = []
         for line in self._lines.feed(data):
             if match := _match(_LIGHT, line):

@@ -17,7 +17,7 @@ from typing import Any, Self
 from scoreboard.config.settings import PanelType
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.terminal.keyboard import Keyboard
-from scoreboard.devices.terminal.page import Page
+from scoreboard.devices.terminal.page import TerminalPage
 from scoreboard.model.inputs import Post, Stop
 from scoreboard.model.view import Sound, View
 
@@ -41,7 +41,7 @@ class Terminal:
         self._panel, self._font, self._post = panel, font, post
         self._size = _size()
         try:
-            self._page = Page(panel, font, *self._size)
+            self._page = TerminalPage(panel, font, *self._size)
         except ValueError as error:
             raise DeviceError(str(error)) from None
         self._view: View | None = None
@@ -155,7 +155,7 @@ class Terminal:
         if self._view is None:
             return None
         if (size := _size()) != self._size:
-            self._size, self._page, self._shown = size, Page(self._panel, self._font, *size), []
+            self._size, self._page, self._shown = size, TerminalPage(self._panel, self._font, *size), []
         now = time.monotonic()
         sound, fades_at = heard if (heard := self._sound) and heard[1] > now else (None, None)
         lines, wakes_at = self._page.draw(self._view, now, sound)

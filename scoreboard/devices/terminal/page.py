@@ -21,7 +21,7 @@ OLED_LINES = 18
 LED_RED = (255, 0, 0)
 
 
-class Page:
+class TerminalPage:
     def __init__(self, panel: PanelType | None, font: str, columns: int, lines: int) -> None:
         """Chooses a panel that fits the terminal. A bad font raises ValueError."""
         self._columns, self._lines = columns, lines

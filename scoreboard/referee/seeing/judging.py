@@ -10,12 +10,12 @@ from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from scoreboard.geometry.layout import Layout
-from scoreboard.geometry.survey import Finding, lowest_ball
+from scoreboard.geometry.survey import EasiestWay, lowest_ball
 from scoreboard.geometry.ways import balls_on
 from scoreboard.model.evidence import Evidence
 from scoreboard.model.storage import Entry
 from scoreboard.referee.context import Context
-from scoreboard.referee.seeing.memory import Lie, SeenStroke, is_alike
+from scoreboard.referee.seeing.memory import SeenLie, SeenStroke, is_alike
 from scoreboard.referee.stroke import LONG_AGO
 from scoreboard.snooker import Ball, Foul, FreeBallPot, Points, Position, Pot, Word
 from scoreboard.snooker.calls import is_stroke
@@ -69,13 +69,13 @@ def evidence_for(ctx: Context, base: Entry) -> Evidence | None:
     return latest
 
 
-def finding(lie: Lie, position: Position) -> Finding | None:
+def finding(lie: SeenLie, position: Position) -> EasiestWay | None:
     """Looks up the way. Players key only what scores, so the camera knows better than the position does."""
     is_just_in_hand = position.in_hand and (lie.in_hand is None or position.offender is not None)
     return lie.survey.finding(_ball_on(lie, position), bool(lie.in_hand) or is_just_in_hand)
 
 
-def seen_position(lie: Lie, position: Position) -> Position | None:
+def seen_position(lie: SeenLie, position: Position) -> Position | None:
     """Returns the position with the balls that the camera sees, unless the table is empty."""
     if (lowest := lowest_ball(lie.layout)) is None:
         return None
@@ -167,7 +167,7 @@ def _likeliest(ctx: Context, base: Entry, strokes: list[SeenStroke]) -> tuple[Se
     return last, len(strokes) == 1 and ctx.camera.blind_at <= keyed_at
 
 
-def _fits_score(ctx: Context, base: Entry, lie: Lie, began_at: float) -> bool:
+def _fits_score(ctx: Context, base: Entry, lie: SeenLie, began_at: float) -> bool:
     """Tells whether a score that was keyed after the stroke could have been made before it."""
     if _last_keyed(ctx, base, lambda entry: isinstance(entry.call, Pot | FreeBallPot | Points)) < began_at:
         return True
@@ -176,7 +176,7 @@ def _fits_score(ctx: Context, base: Entry, lie: Lie, began_at: float) -> bool:
     )
 
 
-def _ball_on(lie: Lie, position: Position) -> str | None:
+def _ball_on(lie: SeenLie, position: Position) -> str | None:
     if lie.on_colour is None and position.counted:
         return position.on
     if position.on_colour if lie.on_colour is None else lie.on_colour and position.offender is None:
@@ -185,7 +185,7 @@ def _ball_on(lie: Lie, position: Position) -> str | None:
     return None if lowest is None else lowest.word
 
 
-def _doubt(ctx: Context, position: Position, lie: Lie, found: Finding) -> str:
+def _doubt(ctx: Context, position: Position, lie: SeenLie, found: EasiestWay) -> str:
     if position.counted and found.on != position.on:
         return f"with {'a colour' if found.on == 'colour' else found.on} on"
     if found.in_hand and lie.in_hand is None and position.offender is None and not lie.layout.exact:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scoreboard.geometry.layout import Layout
 from scoreboard.geometry.moves import moves
-from scoreboard.geometry.strokes import Stroke
+from scoreboard.geometry.strokes import StrokeLayouts
 from scoreboard.geometry.survey import Survey, may_be_in_hand
 from scoreboard.model.inputs import CameraState, Seen
 from scoreboard.referee.deadlines import Deadlines
@@ -21,7 +21,7 @@ SILENT, SLOWEST_START = 10.0, 90.0
 OFF = "Camera is off"
 
 
-class Lie(NamedTuple):
+class SeenLie(NamedTuple):
     """The balls at rest, and what the stroke that left them implies. `None` means that it was not seen."""
 
     survey: Survey
@@ -35,7 +35,7 @@ class Lie(NamedTuple):
 
 class SeenStroke(NamedTuple):
     began_at: float
-    before: Lie
+    before: SeenLie
     after: Layout
     moved: frozenset[Ball]
     """The balls that moved or dropped."""
@@ -43,8 +43,8 @@ class SeenStroke(NamedTuple):
 
 class CameraMemory:
     def __init__(self, deadlines: Deadlines, is_fitted: bool) -> None:
-        self.lie: Lie | None = None
-        self.counted: Lie | None = None
+        self.lie: SeenLie | None = None
+        self.counted: SeenLie | None = None
         """The latest lie that was sure."""
         self.is_racked = False
         self.strokes: deque[SeenStroke] = deque(maxlen=STROKES_KEPT)
@@ -85,24 +85,24 @@ class CameraMemory:
         else:
             if last:
                 self._lose_sight(self.trouble)
-            self.lie = Lie(seen.survey)
+            self.lie = SeenLie(seen.survey)
         self._struck_at = None
         if layout.is_fresh_rack() and may_be_in_hand(layout) and not (seen.stroke and self.is_racked):
             self.strokes.clear()
-            self.lie = Lie(seen.survey, on_colour=False, in_hand=True)
+            self.lie = SeenLie(seen.survey, on_colour=False, in_hand=True)
         self.is_racked = layout.is_fresh_rack()
         if layout.sure:
             self.counted = self.lie
 
-    def _add_stroke(self, last: Lie, stroke: Stroke, seen: Seen) -> Lie:
+    def _add_stroke(self, last: SeenLie, stroke: StrokeLayouts, seen: Seen) -> SeenLie:
         potted = {ball for ball, _ in stroke.potted}
         moved = frozenset(potted | {move.ball for move in moves(stroke.before, stroke.after)})
         before = last if stroke.before.sure else last._replace(survey=Survey(stroke.before))
         began_at = seen.at if self._struck_at is None else self._struck_at
         self.strokes.append(SeenStroke(began_at, before, stroke.after, moved))
         if not stroke.sure:
-            return Lie(seen.survey)
-        return Lie(seen.survey, potted == {Ball.RED} and not last.on_colour, Ball.WHITE in potted)
+            return SeenLie(seen.survey)
+        return SeenLie(seen.survey, potted == {Ball.RED} and not last.on_colour, Ball.WHITE in potted)
 
     def _lose_sight(self, trouble: str) -> None:
         self.lie = self.counted = self._struck_at = None
@@ -120,7 +120,7 @@ def _has_cue_ball_moved(before: Layout, after: Layout) -> bool:
     return was is not None and now is not None and math.dist(was, now) > before.table.ball
 
 
-def _is_placing_in_d(last: Lie, stroke: Stroke) -> bool:
+def _is_placing_in_d(last: SeenLie, stroke: StrokeLayouts) -> bool:
     """Spots a cue ball in hand being moved about the D, which a camera takes for a stroke."""
     if not last.in_hand or stroke.potted or not may_be_in_hand(stroke.after):
         return False

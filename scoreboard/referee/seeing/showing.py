@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from scoreboard.geometry.layout import Layout
 from scoreboard.geometry.moves import Move, moves
-from scoreboard.geometry.survey import Finding
+from scoreboard.geometry.survey import EasiestWay
 from scoreboard.model.storage import Entry
 from scoreboard.model.view import Sketch, View
 from scoreboard.model.wording import listed, sentences
 from scoreboard.referee.context import Context
 from scoreboard.referee.seeing import judging
-from scoreboard.referee.seeing.memory import STROKES_KEPT, Lie
+from scoreboard.referee.seeing.memory import STROKES_KEPT, SeenLie
 from scoreboard.referee.seeing.overruling import overrule_hint
 from scoreboard.referee.stroke import LONG_AGO
 from scoreboard.snooker import Ball, Foul, Word, remaining, snookers
@@ -142,7 +142,7 @@ def _is_left_by_foul(ctx: Context, foul: Entry) -> bool:
     return failures != [True, False]
 
 
-def _entitlement(ctx: Context, foul: Entry, found: Finding) -> Telling | None:
+def _entitlement(ctx: Context, foul: Entry, found: EasiestWay) -> Telling | None:
     name = ctx.name(foul.position.striker)
     if Word.FREE in foul.position.offers:
         return Telling(f"Free ball for {name}")
@@ -153,13 +153,13 @@ def _entitlement(ctx: Context, foul: Entry, found: Finding) -> Telling | None:
     return None
 
 
-def _advice(ctx: Context, entry: Entry, lie: Lie, found: Finding) -> Telling:
+def _advice(ctx: Context, entry: Entry, lie: SeenLie, found: EasiestWay) -> Telling:
     way = "No way is in sight" if found.way.way is Route.HARDER else f"Easiest way: {found.way.way.words}"
     news = sentences("Snookered", way, _if_he_fails(ctx, entry, found))
     return Telling(news, sketch=Sketch(lie.layout, found.way.route))
 
 
-def _if_he_fails(ctx: Context, entry: Entry, found: Finding) -> str:
+def _if_he_fails(ctx: Context, entry: Entry, found: EasiestWay) -> str:
     """Says for whom failing would be a miss. Safeties are not keyed, so either side may be at the table."""
     rules, position = ctx.rules, entry.position
     if rules.miss != "rated":

@@ -32,7 +32,7 @@ STRONGER = {
 """Each ball reflects more of the first channel than of the second. This catches most balls out of order."""
 
 
-class Step(NamedTuple):
+class PocketProgress(NamedTuple):
     """How far one pocket has got."""
 
     taught: BallRolls
@@ -46,7 +46,7 @@ class Step(NamedTuple):
         return next((ball for ball in Ball if ball not in self.taught), None)
 
 
-class Doubt(NamedTuple):
+class Suspicion(NamedTuple):
     """A reason to think that these balls were taught wrongly."""
 
     title: str
@@ -60,7 +60,7 @@ class Guide:
         self.is_done = False
         self._pockets = sorted(pockets)
         self._to_do: list[int] = []
-        self._steps = [Step({})]
+        self._steps = [PocketProgress({})]
         self._remark = ""
 
     @property
@@ -113,9 +113,9 @@ class Guide:
         twin = next((earlier for earlier in step.unmatched if are_alike([earlier], [roll])), None)
         if twin is None:
             self._remark = "The rolls differ: once more." if step.unmatched else ""
-            self._steps.append(Step(step.taught, (*step.unmatched, roll)))
+            self._steps.append(PocketProgress(step.taught, (*step.unmatched, roll)))
             return not step.unmatched
-        self._advance(Step({**step.taught, ball: [twin, roll]}))
+        self._advance(PocketProgress({**step.taught, ball: [twin, roll]}))
         return True
 
     def _which_pocket(self) -> Question:
@@ -131,17 +131,19 @@ class Guide:
         step = self._steps[-1]
         doubted = _doubts(step)[0].balls
         if roll_again:
-            self._advance(Step({ball: rolls for ball, rolls in step.taught.items() if ball not in doubted}))
+            self._advance(
+                PocketProgress({ball: rolls for ball, rolls in step.taught.items() if ball not in doubted})
+            )
         else:
             self._advance(step._replace(kept=step.kept + doubted))
 
-    def _advance(self, step: Step) -> None:
+    def _advance(self, step: PocketProgress) -> None:
         if step.wanted is not None or _doubts(step):
             self._steps.append(step)
             return
         pocket = self._to_do.pop(0)
         self.taught = {**self.taught, pocket: step.taught}
-        self._steps = [Step({})]
+        self._steps = [PocketProgress({})]
         self._remark = f"{POCKETS[pocket]} is done."
 
 
@@ -167,14 +169,14 @@ def _flaw(ball: Ball, roll: Roll) -> str:
     return ""
 
 
-def _doubts(step: Step) -> list[Doubt]:
+def _doubts(step: PocketProgress) -> list[Suspicion]:
     """Looks for balls that are too alike, or whose colours do not fit their names, once all are taught."""
     taught = step.taught
     white = colour(taught[Ball.WHITE])
     # Dividing by the white takes out the colour of the lamp and the sensor.
     share = {ball: [c / w for c, w in zip(colour(taught[ball]), white, strict=True)] for ball in Ball}
     alike = [
-        Doubt(f"{one.word.capitalize()} and {other.word} look alike", (one, other))
+        Suspicion(f"{one.word.capitalize()} and {other.word} look alike", (one, other))
         for one, other in combinations(Ball, 2)
         if are_alike(taught[one], taught[other])
     ]
@@ -184,5 +186,5 @@ def _doubts(step: Step) -> list[Doubt]:
         for dark, bright in ((Ball.BROWN, Ball.RED), (Ball.RED, Ball.PINK), (Ball.BLACK, Ball.BROWN))
         if share[dark][RED] >= share[bright][RED]
     ]
-    doubts = alike + [Doubt(f"Was that the {ball.word}?", (ball,)) for ball in odd]
+    doubts = alike + [Suspicion(f"Was that the {ball.word}?", (ball,)) for ball in odd]
     return [doubt for doubt in doubts if not set(doubt.balls) <= set(step.kept)]

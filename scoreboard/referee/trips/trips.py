@@ -11,7 +11,7 @@ from scoreboard.model.storage import Entry
 from scoreboard.referee import drops, numbers, pots
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
-from scoreboard.referee.keys import Keys
+from scoreboard.referee.keys import KeyHandler
 from scoreboard.referee.notices import Refused
 from scoreboard.referee.position_questions import answer_who
 from scoreboard.referee.scorer import Ruling, passes_to, played
@@ -26,7 +26,7 @@ LONGEST_RUN = 100
 
 
 class Trips:
-    def __init__(self, ctx: Context, keys: Keys) -> None:
+    def __init__(self, ctx: Context, keys: KeyHandler) -> None:
         self._ctx = ctx
         self._keys = keys
         self._trips: dict[str, Trip] = {}

@@ -6,7 +6,7 @@ from gpiozero.pins.mock import MockFactory
 
 from scoreboard.config.settings import Panel
 from scoreboard.devices.panels import display, framebuffer
-from scoreboard.devices.panels.display import Display
+from scoreboard.devices.panels.display import PanelDisplay
 from scoreboard.devices.panels.pixels import packer
 from scoreboard.devices.pins import Pins
 from scoreboard.model.view import View
@@ -44,7 +44,7 @@ def start(faults):
 
     def start(panel, pins=None):
         pins = pins or Pins()
-        started.append(Display(panel.type, panel, "", pins, lambda fault: faults.append(fault.text)))
+        started.append(PanelDisplay(panel.type, panel, "", pins, lambda fault: faults.append(fault.text)))
         return started[-1]
 
     yield start

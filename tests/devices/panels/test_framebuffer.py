@@ -9,7 +9,7 @@ from PIL import Image
 from scoreboard.devices.errors import DeviceError
 from scoreboard.devices.panels import framebuffer
 from scoreboard.devices.panels.framebuffer import Framebuffer
-from scoreboard.devices.panels.pixels import Field, PixelFormat, packer
+from scoreboard.devices.panels.pixels import ChannelBits, PixelFormat, packer
 from scoreboard.screens import open_screen
 from scoreboard.screens.cells import Cell
 from scoreboard.screens.painters import Tile
@@ -18,7 +18,7 @@ from tests.screens.views import frame_of_play
 
 
 def pixel_format(bits, *fields):
-    return PixelFormat(bits, *(Field(*field) for field in fields))
+    return PixelFormat(bits, *(ChannelBits(*field) for field in fields))
 
 
 FORMATS = {

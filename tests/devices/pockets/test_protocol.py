@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scoreboard.devices.pockets.protocol import LONGEST_LINE, Lines, Replies, poll_line, read_reply
+from scoreboard.devices.pockets.protocol import LONGEST_LINE, LineCutter, Replies, poll_line, read_reply
 from tests.firmware.bench import load
 from tests.firmware.pico import Pico
 
@@ -70,5 +70,5 @@ def test_the_longest_reply_fits_and_may_come_in_pieces():
         6, most, most, most, "blocked", most, FIRMWARE.write_samples([(65535,) * 4] * 17)
     )
     assert len(line) < LONGEST_LINE
-    lines = Lines()
+    lines = LineCutter()
     assert [whole for byte in line for whole in lines.feed(bytes([byte]))] == [line.strip()]

@@ -3,7 +3,7 @@ import re
 import pytest
 from PIL import Image
 
-from scoreboard.devices.terminal.page import Page
+from scoreboard.devices.terminal.page import TerminalPage
 from scoreboard.devices.terminal.pixels import braille
 from scoreboard.model.inputs import Key
 from scoreboard.model.view import Answer, Question, Sound, View
@@ -16,7 +16,7 @@ DOTS = ((1, 4), (2, 5), (3, 6), (7, 8))
 
 
 def text_of(panel, columns, lines, view=VIEW):
-    drawn, _ = Page(panel, "", columns, lines).draw(view, 0.0, Sound.ACCEPTED)
+    drawn, _ = TerminalPage(panel, "", columns, lines).draw(view, 0.0, Sound.ACCEPTED)
     return [re.sub(r"\x1b\[[0-9;]*m", "", line) for line in drawn]
 
 
