@@ -28,6 +28,7 @@ def open_still(path: Path, table: Table) -> Layout:
     if layout := open_layout(path, table):
         return layout
     require_extra()
+    # These load numpy and OpenCV, which are an extra.
     from scoreboard.camera import files, still
 
     if files.is_clip(path):

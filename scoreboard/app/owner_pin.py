@@ -95,7 +95,10 @@ class OwnerPin:
         self._wrong: dict[str, int] = wrong if isinstance(wrong, dict) else {}
 
     def is_set(self) -> bool:
-        """A file that is damaged or out of reach counts as a PIN, which then lets nobody in."""
+        """Says whether the owner has a PIN.
+
+        A file that is damaged or out of reach counts as a PIN, which then lets nobody in.
+        """
         try:
             return PIN_FILE in disk.names_in(self._data / FOLDER)
         except OSError:

@@ -19,7 +19,7 @@ from scoreboard.snooker.tags import tags_of
 
 
 def state_of(board: Board) -> dict[str, Any]:
-    """Call it on the loop's thread."""
+    """Describes the board for the web process. Call it on the loop's thread."""
     view, rules, position = board.loop.view, board.matches.rules, board.referee.shown.position
     question = view.question and _asked_on_a_phone(view.question)
     balls = [key.ball for key in Key if key.ball]
@@ -78,7 +78,7 @@ def _is_on(rules: Rules, position: Position, ball: Ball) -> bool:
 
 
 def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
-    """The keys that apply now, but for the balls and those that always do, with their labels."""
+    """Gives the keys that apply now, but for the balls and those that always do, with their labels."""
     if position.match_over:
         return {"NEXT": "Next pairing" if rules.fixture else "Rematch"}
     if position.frame_over:
@@ -101,7 +101,7 @@ def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
 
 
 def _plain(value: Any) -> Any:
-    """With each named tuple as an object."""
+    """Makes a value ready for JSON, with each named tuple as an object."""
     if hasattr(value, "_asdict"):
         return {name: _plain(field) for name, field in value._asdict().items()}
     return list(map(_plain, value)) if isinstance(value, tuple) else value

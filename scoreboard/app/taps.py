@@ -55,7 +55,7 @@ class Taps:
 
     @property
     def mark(self) -> str:
-        """It changes whenever the score or the buttons do."""
+        """Gives a token that changes whenever the score or the buttons do."""
         return f"{self._run}.{self._count}"
 
     def follow(self, view: View) -> None:

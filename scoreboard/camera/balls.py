@@ -94,7 +94,7 @@ def census(marked: Marked) -> Census:
 
 
 def _likeness(body: Body) -> float:
-    """How like a ball something is, where 1 is just enough. Its weakest evidence decides."""
+    """Says how like a ball something is, where 1 is just enough. Its weakest evidence decides."""
     outline, glint = body.candidate.outline, body.candidate.glint
     if glint is None:
         return min(outline / 0.25, body.oddness / 0.7)
@@ -107,7 +107,10 @@ def _likeness(body: Body) -> float:
 
 
 def _is_embedded(candidate: Candidate, clutter: Array, cloth: Cloth) -> bool:
-    """Whether too much clutter lies round a candidate. The plainer its outline is, the more it may have."""
+    """Says whether too much clutter lies round a candidate.
+
+    The plainer its outline is, the more it may have.
+    """
     around = candidate.pixel + candidate.radius * _AROUND
     share = _at(clutter, around).sum() / max(1, _at(cloth.baize, around).sum())
     return bool(share > np.interp(candidate.outline, (0.15, 0.4, 0.55), (0.12, 0.3, 0.6)))

@@ -106,7 +106,7 @@ def _patches(marked: Marked) -> list[Patch]:
 
 
 def _outline(picture: Array, level: float) -> Array:
-    """How much of a ball's circle round each pixel is traced by edges that run along it."""
+    """Says how much of a ball's circle round each pixel is traced by edges that run along it."""
     smooth = cv2.GaussianBlur(picture.astype(np.float32) / level, (3, 3), 0.7)
     dx, dy = (cv2.Sobel(smooth, -1, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
     xx, yy, xy = (cv2.transform(part, np.ones((1, 3), np.float32)) for part in (dx * dx, dy * dy, dx * dy))
@@ -120,7 +120,10 @@ def _outline(picture: Array, level: float) -> Array:
 
 
 def _glint(picture: Array, odd: Array, level: float) -> Array:
-    """How much whiter each small spot is than its surroundings. White raises even the weakest channel."""
+    """Says how much whiter each small spot is than its surroundings.
+
+    White raises even the weakest channel.
+    """
     blue, green, red = cv2.split(picture)
     spots = cv2.morphologyEx(np.minimum(np.minimum(blue, green), red), cv2.MORPH_TOPHAT, _GLINT_SIZE)
     # A speck of cloth between dark balls is whiter than they are, so only what is odd may count.
@@ -159,7 +162,7 @@ def _centre(outline: Array, score: Array, x: int, y: int) -> Array:
 
 
 def _summit(heights: Array, x: int, y: int) -> Array:
-    """Where a peak is to a fraction of a pixel, from a parabola through its neighbours."""
+    """Says where a peak is to a fraction of a pixel, from a parabola through its neighbours."""
     if not (0 < x < heights.shape[1] - 1 and 0 < y < heights.shape[0] - 1):
         return np.array([x, y], float)
     lines = heights[y, x - 1 : x + 2], heights[y - 1 : y + 2, x]

@@ -68,7 +68,7 @@ class Marked(NamedTuple):
 
 
 def _bare(cut: Array, view: Viewpoint, origin: Array) -> tuple[Array, Array]:
-    """The bare table as the camera would see it, and the cloth's usual colour.
+    """Gives the bare table as the camera would see it, and the cloth's usual colour.
 
     Seen flat, a table is a smooth pool of light with stripes along its two axes: the cushions, their
     shadows and the baulk line. Medians find the pool and the stripes, and pass over the balls.

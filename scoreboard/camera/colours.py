@@ -128,7 +128,7 @@ def _with_odd_reds(namings: list[Naming], seen: Sequence[Tone]) -> list[Naming]:
 
 
 def _misfit(tone: Tone, look: Look) -> float:
-    """How far a tone lies outside a look, as a sum of squares in which 1 is an ordinary error."""
+    """Says how far a tone lies outside a look, as a sum of squares in which 1 is an ordinary error."""
     middle = sum(look.hue) / 2
     hue = _outside(middle + math.remainder(tone.hue - middle, 360), look.hue)
     # The hue of something pale or dark means little.

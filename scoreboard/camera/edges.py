@@ -34,7 +34,7 @@ def find_view(picture: Array, table: Table) -> Viewpoint:
 
 
 def _cloth_outline(picture: Array) -> Array:
-    """The outline of the largest patch that has the hue of the green or blue in the picture's middle."""
+    """Outlines the largest patch that has the hue of the green or blue in the picture's middle."""
     hue, saturation, value = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2HSV))
     height, width = hue.shape
     middle = np.s_[height // 4 : -height // 4, width // 3 : -width // 3]
@@ -123,7 +123,7 @@ def _fitted(points: Array, outward: Array) -> Array:
 
 
 def _corners(lines: list[Array]) -> Array:
-    """Where each line meets the next."""
+    """Says where each line meets the next."""
     crossings = np.cross(lines, np.roll(lines, -1, 0))
     if np.any(crossings[:, 2] < 0.1):
         raise CameraError(NO_TABLE)

@@ -30,7 +30,7 @@ _CUT = "The {} is cut short or damaged"
 
 
 def is_clip(path: Path) -> bool:
-    """Whether a file begins as MP4, MOV, AVI, MKV or WebM does.
+    """Says whether a file begins as MP4, MOV, AVI, MKV or WebM does.
 
     FFmpeg is given nothing else, because it would follow a playlist to other files and addresses.
     """

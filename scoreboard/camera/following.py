@@ -72,12 +72,12 @@ class Follower:
 
     @property
     def reading(self) -> PictureReading | None:
-        """The reading behind the last still layout."""
+        """Gives the reading behind the last still layout."""
         return self._rest.look.reading if self._rest else None
 
     @property
     def is_in_stroke(self) -> bool:
-        """Whether a ball has plainly left its place since the last still layout."""
+        """Says whether a ball has plainly left its place since the last still layout."""
         rest = self._rest
         return bool(
             rest and rest.look is not self._looks[-1] and _lacks(self._looks[-1].reading, rest.still.layout)
@@ -189,7 +189,7 @@ class Follower:
         )
 
     def _absences(self, placed: Placed) -> int:
-        """How many of this stroke's readings lacked a colour that has ended on its spot."""
+        """Says how many of this stroke's readings lacked a colour that has ended on its spot."""
         table = self.glance.view.table
         is_on_spot = math.dist(placed.place, table.spots.get(placed.ball, (math.inf, 0))) < table.ball / 2
         if not is_on_spot or not self._looks[0].known.count(placed.ball):
@@ -206,17 +206,17 @@ def _cue_ball_left(before: Layout, look: _Look) -> bool:
 
 
 def _agree(first: PictureReading, second: PictureReading) -> bool:
-    """Whether every ball is in the same place in both, unless one of them cannot see that place."""
+    """Says whether every ball is in the same place in both, unless one of them cannot see that place."""
     return not _lacks(first, second.layout) and not _lacks(second, first.layout)
 
 
 def _lacks(reading: PictureReading, other: Layout) -> bool:
-    """Whether a ball of the other layout is plainly not in its place."""
+    """Says whether a ball of the other layout is plainly not in its place."""
     return any(not reading.hides(place) for _, place in _absent(reading.layout, other))
 
 
 def _absent(layout: Layout, other: Layout) -> list[Placed]:
-    """The other layout's balls that this one does not have in the same place."""
+    """Gives the other layout's balls that this one does not have in the same place."""
     return [Placed(move.ball, move.old) for move in moves(other, layout) if move.old]
 
 

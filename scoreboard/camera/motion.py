@@ -63,12 +63,12 @@ class Glance:
         return cv2.resize(picture[top:bottom, left:right], self._size.tolist(), interpolation=cv2.INTER_AREA)
 
     def colour(self, small: Array) -> Array:
-        """The colour of most of the table."""
+        """Gives the colour of most of the table."""
         colour: Array = np.median(small[self._samples], axis=0) if len(self._samples[0]) else np.zeros(3)
         return colour
 
     def cloth_share(self, small: Array) -> float:
-        """How much of the table has about the cloth's colour, in any light bright enough to read by."""
+        """Says how much of the table has about the cloth's colour, in any light bright enough to read by."""
         samples = small[self._samples].astype(float)
         brightness = samples.mean(1) / (self.cloth.mean() + 1)
         tints, tint = samples - samples.mean(1, keepdims=True), self.cloth - self.cloth.mean()
@@ -78,7 +78,7 @@ class Glance:
         return float((alike & (samples.max(1) > 25)).sum() / max(1, len(samples)))
 
     def edges_lost(self, picture: Array) -> int:
-        """How many of the table's four edges are mostly not where they were."""
+        """Says how many of the table's four edges are mostly not where they were."""
         shifts = np.linalg.norm(self._trace(picture) - self._edges, axis=2)
         return int(((shifts < 0.5 * self._step).mean(1) < 0.3).sum())
 
@@ -109,7 +109,7 @@ class Glance:
         return found[:_MOST_SIGHTINGS]
 
     def contrast(self, small: Array, place: Point) -> Array:
-        """How the ball at this place differs in colour from the cloth."""
+        """Says how the ball at this place differs in colour from the cloth."""
         size = round(1.8 * self.view.radius(place) / self._step) + 1
         ball = cv2.getRectSubPix(small, (size, size), self._shrunk(self.view.pixels(place)).tolist())
         contrast: Array = (ball.astype(float) ** 2).mean(axis=(0, 1)) - self.cloth**2

@@ -54,7 +54,7 @@ class PictureReading:
     cover: Array
 
     def hides(self, place: Point) -> bool:
-        """Whether something is in the way of a ball at this place."""
+        """Says whether something is in the way of a ball at this place."""
         x, y = np.round(self.view.pixels(place) - self.origin).astype(int)
         reach = round(self.view.radius(place))
         return bool(self.cover[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1].any())
@@ -110,13 +110,13 @@ def read(picture: Array, cloth: Cloth, palette: Palette = USUAL, knows_ends: boo
 
 
 def _lacks_a_colour(present: set[Ball]) -> bool:
-    """Whether a colour is missing although a ball of less value is still on the table."""
+    """Says whether a colour is missing although a ball of less value is still on the table."""
     lowest = min(present - {Ball.WHITE}, default=Ball.BLACK)
     return any(colour > lowest and colour not in present for colour in COLOURS)
 
 
 def _are_confused(first: Body, second: Body) -> bool:
-    """Whether one ball overlaps another in the picture, with no glints to count them by."""
+    """Says whether one ball overlaps another in the picture, with no glints to count them by."""
     one, other = first.candidate, second.candidate
     return one.glint is None and math.dist(one.pixel, other.pixel) < 1.6 * one.radius
 

@@ -52,39 +52,39 @@ class Viewpoint:
 
     @property
     def elevation(self) -> float:
-        """How many degrees above the centre spot's horizon the camera is."""
+        """Says how many degrees above the centre spot's horizon the camera is."""
         return float(np.degrees(np.arctan2(self.camera[2], np.hypot(*self.camera[:2]))))
 
     @property
     def is_whole(self) -> bool:
-        """Whether every place that a ball could lie in is in the picture."""
+        """Says whether every place that a ball could lie in is in the picture."""
         pixels = self.pixels(CORNER_SIGNS * self.table.reach)
         return bool(np.all((pixels > 0) & (pixels < self.size)))
 
     def plane(self, height: float) -> Array:
-        """The homography from places at this height above the bed to pixels."""
+        """Gives the homography from places at this height above the bed to pixels."""
         x, y, z, origin = self._matrix.T
         return np.column_stack([x, y, origin + height * z])
 
     def pixels(self, places: ArrayLike, height: float | None = None) -> Array:
-        """Where these places are in the picture: at this height, or at that of a ball's centre."""
+        """Says where these places are in the picture: at this height, or at that of a ball's centre."""
         return _through(self.plane(self.table.ball / 2 if height is None else height), places)
 
     def places(self, pixels: ArrayLike) -> Array:
-        """Where balls are whose centres are at these pixels."""
+        """Says where balls are whose centres are at these pixels."""
         return _through(self._to_places, pixels)
 
     def radius(self, place: ArrayLike) -> float:
-        """The radius in pixels of a ball at this place."""
+        """Gives the radius in pixels of a ball at this place."""
         depth = self._matrix[2] @ np.append(place, [self.table.ball / 2, 1])
         return float(self._focal * self.table.ball / 2 / depth)
 
     def resized(self, size: tuple[int, int]) -> "Viewpoint":
-        """The same view in a larger or smaller copy of the picture."""
+        """Gives the same view in a larger or smaller copy of the picture."""
         return Viewpoint((self.corners + 0.5) * size / self.size - 0.5, size, self.table)
 
     def turned(self) -> "Viewpoint":
-        """The same view with the table's ends exchanged."""
+        """Gives the same view with the table's ends exchanged."""
         return Viewpoint(np.roll(self.corners, 2, 0), self.size, self.table)
 
 

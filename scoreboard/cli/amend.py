@@ -85,7 +85,7 @@ def _summary(data: Path, number: int) -> Summary | None:
 
 
 def _result(summary: Summary) -> str:
-    """Such as ": Ada 1-1 Ben, unfinished", so that a wrong number is seen at once."""
+    """Words the result, such as ": Ada 1-1 Ben, unfinished", so that a wrong number is seen at once."""
     (a, b), (won_a, won_b) = summary.sides, summary.won
     remark = "" if summary.counts else ". It does not count"
     if summary.practice:

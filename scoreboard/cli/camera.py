@@ -26,6 +26,7 @@ def main(arguments: argparse.Namespace) -> int:
         raise CommandError("The camera is off. Set enabled = true under [camera] in the config")
     try:
         require_extra()
+        # These load numpy and OpenCV, which are an extra.
         from scoreboard.camera.desk import answering
         from scoreboard.camera.process import CameraProcess
 

@@ -87,6 +87,7 @@ def _see(path: Path, table: Table) -> Shown:
     if layout := open_layout(path, table):
         return Shown(layout)
     require_extra()
+    # These load numpy and OpenCV, which are an extra.
     from scoreboard.camera import files, still
 
     if files.is_clip(path):

@@ -39,6 +39,7 @@ def main(arguments: argparse.Namespace) -> int:
     if not settings.web.enabled:
         raise CommandError("The pages are off. Set enabled = true under [web] in the config")
     with listen(settings.web.address, settings.web.port) as listener:
+        # This loads aiohttp, an extra that setting the PIN does not need.
         from scoreboard.web.server import serve
 
         serve(listener, settings, data, find_config(arguments.config))

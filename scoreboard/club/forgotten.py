@@ -163,7 +163,7 @@ class Forgotten:
         return text
 
     def in_name(self, text: str) -> str:
-        """As `in_text`, for a team's name, which has a limit."""
+        """Erases names from a team's name as `in_text` does, and cuts it to a name's length."""
         return self.in_text(text)[:LONGEST_NAME].rstrip()
 
     def in_bytes(self, content: bytes) -> bytes:

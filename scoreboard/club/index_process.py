@@ -19,7 +19,7 @@ NICENESS = 10
 
 
 class IndexProcess(Generic[Found]):
-    """An `IndexWork`. A thread starts the process and listens to it, so the loop does neither."""
+    """Answers a query in another process. A thread starts it and listens, so the loop does neither."""
 
     def __init__(self, data: Path, query: IndexQuery[Found], now: float) -> None:
         self.percent = 0

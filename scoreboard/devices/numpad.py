@@ -1,4 +1,7 @@
-"""A USB or wireless numpad as a second set of keys. It may be plugged in and out at any time."""
+"""A USB or wireless numpad as a second set of keys. It may be plugged in and out at any time.
+
+evdev is imported where it is used, because a board with no numpad may not have it.
+"""
 
 import contextlib
 import os

@@ -66,6 +66,7 @@ class KeyMap:
     def __init__(self, numpad: Numpad) -> None:
         """Builds the map, or raises DeviceError with the fix."""
         try:
+            # A board with no numpad may not have this library.
             from evdev.ecodes import ecodes
         except ImportError:
             raise DeviceError(

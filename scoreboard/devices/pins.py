@@ -1,4 +1,7 @@
-"""The GPIO header, opened on first use so that a board that needs no pins runs on any computer."""
+"""The GPIO header, opened on first use so that a board that needs no pins runs on any computer.
+
+gpiozero is imported where it is used, for the same reason.
+"""
 
 import contextlib
 import os

@@ -36,7 +36,10 @@ def header(columns: Sequence[str]) -> bytes:
 
 
 def lines(rows: Iterable[Row]) -> bytes:
-    """Each cell is a number, a fixed word, the result of `text_cell`, or `None` for an empty one."""
+    """Writes rows as CSV.
+
+    Each cell is a number, a fixed word, the result of `text_cell`, or `None` for an empty one.
+    """
     rows = list(rows)
     text = _written(rows)
     if ";" in text:

@@ -36,7 +36,7 @@ class Obstacles:
     clearance: float
 
     def obstacles(self, start: Point, aim: float, distance: float) -> list[Point]:
-        """The balls not on that the cue ball would touch within this distance."""
+        """Gives the balls not on that the cue ball would touch within this distance."""
         dx, dy = math.cos(aim), math.sin(aim)
         return [other for other in self.others if _run(start, dx, dy, (other,), self.clearance) < distance]
 
@@ -107,7 +107,10 @@ class Obstacles:
     def _gaps(
         self, start: Point, target: Point, shadows: list[tuple[float, Fan]], within: Fan | None = None
     ) -> list[Fan]:
-        """The fans at a ball that no ball well in front of it covers. Rolling settles those beside it."""
+        """Gives the fans at a ball that no ball well in front of it covers.
+
+        Rolling settles those beside it.
+        """
         distance, fan = shadow(start, target, self.table.ball)
         return _uncovered(
             within or fan, [cover for far, cover in shadows if far < distance - self.table.ball]
@@ -134,7 +137,7 @@ class Obstacles:
         ]
 
     def _to_cushion(self, start: Point, dx: float, dy: float) -> tuple[float, bool]:
-        """The distance to the next cushion, and whether that is a side cushion."""
+        """Gives the distance to the next cushion, and whether that is a side cushion."""
         across, along = self.table.reach
         side = (math.copysign(across, dx) - start[0]) / dx if dx else math.inf
         end = (math.copysign(along, dy) - start[1]) / dy if dy else math.inf
@@ -142,7 +145,7 @@ class Obstacles:
 
 
 def shadow(start: Point, centre: Point, radius: float) -> tuple[float, Fan]:
-    """The distance to a disc, and the fan of aims that meet it."""
+    """Gives the distance to a disc, and the fan of aims that meet it."""
     dx, dy = centre[0] - start[0], centre[1] - start[1]
     distance, aim = math.hypot(dx, dy), math.atan2(dy, dx)
     half = math.asin(radius / distance) if distance > radius else math.pi / 2
@@ -150,7 +153,10 @@ def shadow(start: Point, centre: Point, radius: float) -> tuple[float, Fan]:
 
 
 def _run(start: Point, dx: float, dy: float, centres: Iterable[Point], radius: float) -> float:
-    """How far a point travels before it meets one of these discs. It may leave one that it is touching."""
+    """Says how far a point travels before it meets one of these discs.
+
+    It may leave one that it is touching.
+    """
     nearest, (x, y) = math.inf, start
     for cx, cy in centres:
         beside = (cx - x) * dy - (cy - y) * dx
@@ -184,5 +190,5 @@ def _coming_out(going_in: float) -> Fan:
 
 
 def _turn(angle: float) -> float:
-    """The same angle, within half a turn of nought."""
+    """Gives the same angle, within half a turn of nought."""
     return math.remainder(angle, math.tau)

@@ -45,7 +45,7 @@ class Layout:
         return next(iter(self.places(Ball.WHITE)), None)
 
     def is_fresh_rack(self) -> bool:
-        """Whether the colours are on their spots, with a triangle of 6, 10 or 15 reds behind the pink."""
+        """Says whether the colours are on their spots, with 6, 10 or 15 reds racked behind the pink."""
         table, reds = self.table, self.places(Ball.RED)
         rows = {6: 3, 10: 4, 15: 5}.get(len(reds))
         if rows is None:
@@ -111,7 +111,7 @@ def read_layout(content: bytes, table: Table = FULL_SIZE) -> Layout:
 
 
 def fresh_rack(table: Table = FULL_SIZE, rows: int = 5) -> Layout:
-    """The table as it is set for a frame, with the cue ball in the D."""
+    """Gives the table as it is set for a frame, with the cue ball in the D."""
     apex, step = table.spots[Ball.PINK][1] + table.ball + 2, table.ball * math.sqrt(3) / 2
     reds = [((n - row / 2) * table.ball, apex + row * step) for row in range(rows) for n in range(row + 1)]
     white = Placed(Ball.WHITE, (table.d_radius / 2, table.baulk_line - table.ball))
@@ -127,7 +127,7 @@ def ball_named(name: str) -> Ball:
 
 
 def whole(place: Point) -> list[int]:
-    """A place as JSON gives it."""
+    """Rounds a place, as it is written in JSON."""
     return [round(place[0]), round(place[1])]
 
 

@@ -46,7 +46,7 @@ class Table:
 
     @property
     def reach(self) -> Point:
-        """The furthest that a ball's centre can be from the centre spot, across and along."""
+        """Gives the furthest that a ball's centre can be from the centre spot, across and along."""
         return (self.width - self.ball) / 2, (self.length - self.ball) / 2
 
     @property
@@ -77,7 +77,7 @@ class Table:
         return behind_the_line and math.dist(place, (0, self.baulk_line)) <= self.d_radius + slack
 
     def in_mouth(self, place: Point) -> bool:
-        """Whether a ball that reaches the table's edge at this place meets a pocket instead of a cushion."""
+        """Says whether a ball that reaches the table's edge at this place meets a pocket, not a cushion."""
         across, along = self.width / 2 - abs(place[0]), self.length / 2 - abs(place[1])
         return max(across, along) < CORNER_MOUTH * self.ball or abs(place[1]) < MIDDLE_MOUTH * self.ball
 

@@ -39,12 +39,12 @@ class Spread(NamedTuple):
     snookered: bool | None
 
     def settles(self, rating: int) -> bool:
-        """Whether every way in the spread gives a player of this rating the same verdict."""
+        """Says whether every way in the spread gives a player of this rating the same verdict."""
         return rated_miss(self.easiest, rating).miss == rated_miss(self.hardest, rating).miss
 
 
 def balls_on(word: str) -> tuple[Ball, ...]:
-    """The balls that a word such as `Position.on` means: "red", "colour", "yellow" and so on."""
+    """Gives the balls that a word such as `Position.on` means: "red", "colour", "yellow" and so on."""
     if word.strip().lower() in ("colour", "color"):
         return COLOURS
     if (ball := ball_named(word)) is Ball.WHITE:
@@ -107,14 +107,14 @@ def _full_ball(scene: Obstacles, start: Point) -> Path | None:
 
 
 def _edge_obstacles(scene: Obstacles, start: Point, target: Point) -> list[Point]:
-    """The balls not on that stop the cue ball from grazing one edge of this ball or the other."""
+    """Gives the balls not on that stop the cue ball from grazing one edge of this ball or the other."""
     distance, edges = shadow(start, target, scene.table.ball)
     to_edge = math.sqrt(max(0, distance**2 - scene.table.ball**2))
     return [place for aim in edges for place in scene.obstacles(start, aim, to_edge)]
 
 
 def _starts(layout: Layout, in_hand: bool, spacing: float) -> list[Point]:
-    """Where the cue ball may start: its own place first, and then the D's, so many ball widths apart."""
+    """Says where the cue ball may start: its own place first, and then the D's, so many ball widths apart."""
     table, cue = layout.table, layout.cue_ball
     starts = [] if cue is None else [cue]
     if in_hand and (cue is None or table.in_d(cue, slack=1 if layout.exact else ERROR)):

@@ -121,7 +121,7 @@ def amended_entry(journal: Journal, entry: Entry) -> Entry:
 
 
 def is_solo(side_a: Sequence[str], side_b: Sequence[str]) -> bool:
-    """Whether one player's name is on both sides."""
+    """Says whether one player's name is on both sides."""
     return not {name_key(name) for name in side_a if name}.isdisjoint(map(name_key, side_b))
 
 
@@ -132,7 +132,7 @@ def frames_played(journal: Journal) -> int:
 
 
 def check_amendment(number: int, journal: Journal, amendment: Amendment, members: Sequence[Member]) -> None:
-    """Raises `AmendmentError`, with the reason."""
+    """Checks that the amendment makes sense for this match, or raises `AmendmentError` with the reason."""
     frames = frames_played(journal)
     if journal.is_void or not frames:
         raise AmendmentError(f"Nothing was played in match {number}")

@@ -34,7 +34,7 @@ class CheckedItem(NamedTuple):
 
 
 def is_data_folder(data: Path) -> bool:
-    """Whether a board has stored anything here. A download has folders of journals, and is not one."""
+    """Says whether a board has stored anything here. A download has folders of journals, and is not one."""
     names = set(disk.names_in(data))
     if ".scoreboard" in names or "matches.csv" in names:
         return False

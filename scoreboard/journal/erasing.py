@@ -56,7 +56,7 @@ def who_is(data: Path, name: str) -> tuple[str, ...]:
 
 
 def _has_played(data: Path, name: str) -> bool:
-    """Whether any journal has a player of this name."""
+    """Says whether any journal has a player of this name."""
     for number in journal_numbers(data):
         with suppress(OSError):
             for line in filter(None, map(read_line, disk.read_lines(journal_path(data, number), LINE_END))):

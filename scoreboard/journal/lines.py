@@ -43,12 +43,12 @@ def salvage(raw: bytes) -> Iterator[tuple[int, int, Line]]:
 
 
 def is_header_number(number: int) -> bool:
-    """Whether this line repeats the header, which is done so that one bad sector cannot lose the settings."""
+    """Says whether this line is the header's repeat, which saves the settings from one bad sector."""
     return number < 2 or (number >= FIRST_HEADER_REPEAT and number.bit_count() == 1)
 
 
 def could_be_torn(tail: bytes) -> bool:
-    """Whether a power cut explains these bytes: the start of one line, then at most one unsynced write."""
+    """Says whether a power cut explains these bytes: one line's start, then at most one unsynced write."""
     start = re.match(rb"[0-9]+ [a-z]+ \{[^\x00-\x1f\xff]*", tail)
     is_short = len(tail) - (start.end() if start else 0) <= MOST_UNSYNCED
     return is_short and not re.search(rb"\} [0-9a-f]{8}\r?\n[^\r\n]|\n[0-9]+ [a-z]+ \{", tail)

@@ -13,7 +13,7 @@ from scoreboard.model.storage import Entry
 
 
 class MatchClock:
-    """Playing time goes on from where the journal left it, and stands still while the board is idle.
+    """Counts playing time from where the journal left it, and stands still while the board is idle.
 
     With no `calendar`, dates are never corrected.
     """
@@ -64,7 +64,7 @@ class MatchClock:
         return {"t": self._latest} | self._dated(now)
 
     def correction(self, now: float) -> Fields | None:
-        """The fields of a `date` line but for `t`, once each time that the date is set."""
+        """Gives the fields of a `date` line but for `t`, once each time that the date is set."""
         if self._calendar is None or (source := self._calendar.source()) == self._source:
             return None
         self._source = source
@@ -81,7 +81,7 @@ class MatchClock:
 
 
 def is_corrected_by(correction: Fields, journal: Journal) -> bool:
-    """Whether the journal was last played in the same boot, and without the network's time."""
+    """Says whether the journal was last played in the same boot, and without the network's time."""
     with suppress(*UNREADABLE):
         boot = correction["at"][0]
         line = journal.last_play_line

@@ -121,7 +121,7 @@ def read_position(stored: dict[str, Any]) -> Position:
 
 
 def positions_agree(first: Position, second: Position, journal_format: int) -> bool:
-    """Whether the two are the same in every field that a journal of this format is sure to hold."""
+    """Says whether the two are the same in every field that a journal of this format is sure to hold."""
     return all(
         getattr(first, field.attribute) == getattr(second, field.attribute)
         for field in FIELDS.values()

@@ -146,30 +146,33 @@ class Journal:
 
     @property
     def call_count(self) -> int:
-        """How many calls can be read, whether or not they stand."""
+        """Says how many calls can be read, whether or not they stand."""
         return len(self._sizes) - self._sizes.count(0)
 
     @property
     def identity(self) -> bytes:
-        """What tells this match from others: the whole header, since two short ids may be the same."""
+        """Gives what tells this match from others: the whole header, since two short ids may be the same."""
         assert self._header is not None
         return self._header.body
 
     @property
     def is_empty(self) -> bool:
-        """No call stands, or the match is void. One that has lost lines may have held play, so it is not."""
+        """Says whether no call stands, or the match is void.
+
+        One that has lost lines may have held play, so it is not empty.
+        """
         return self.is_void or (self.entry(self.head_number).call is None and not self.lost)
 
     @property
     def losses(self) -> list[str]:
-        """What is missing, as short sentences with no full stop. This reads every entry that stands."""
+        """Gives what is missing, as short sentences with no full stop. This reads every entry that stands."""
         if not self._is_walked:
             self.played()
         return self.known_losses
 
     @property
     def known_losses(self) -> list[str]:
-        """As `losses`, but quick: it leaves out any unreadable call that has not been asked for."""
+        """Lists the losses quickly, leaving out any unreadable call that has not been asked for."""
         return in_words(self.lost, self.entry)
 
     def load(self) -> "Journal":
@@ -265,7 +268,7 @@ class Journal:
             return None
 
     def _with_earlier_points(self, entry: Entry) -> Entry:
-        """Format 1 did not store the earlier frames' points, so they are added up from those frames."""
+        """Adds up the earlier frames' points for an entry of format 1, which did not store them."""
         ends, last = [], entry.tally.last_frame
         while last not in self._points_to and self._sizes[last]:
             line = read_line(self._read(self._offsets[last], self._sizes[last]))

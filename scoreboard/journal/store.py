@@ -82,7 +82,7 @@ class MatchStore:
 
     @property
     def damage(self) -> str:
-        """What was wrong in the data folder at the start, for the screen."""
+        """Gives what was wrong in the data folder at the start, for the screen."""
         troubles = [self._troubles[number] for number in sorted(self._troubles, reverse=True)]
         troubles += self._report.files.values() if self._report else ()
         return ". ".join([troubles[0], "More is damaged: run scoreboard check"] if troubles[1:] else troubles)
@@ -125,7 +125,7 @@ class MatchStore:
 
     @property
     def marks(self) -> dict[int, tuple[int, int]]:
-        """Each pocket node's last boot id and sequence number."""
+        """Gives each pocket node's last boot id and sequence number."""
         return dict(self._journal.marks) if self._journal else {}
 
     def entry(self, number: int) -> Entry:

@@ -4,7 +4,7 @@ BLOCK = 1 << 14
 
 
 class Tail:
-    """It is kept in blocks, because one long buffer is copied whole each time that it outgrows its room."""
+    """Holds the bytes in blocks, because one long buffer is copied whole each time that it grows."""
 
     def __init__(self, start: int = 0) -> None:
         self.start = self.end = start
@@ -18,7 +18,7 @@ class Tail:
         self.end += len(content)
 
     def read(self, offset: int, size: int) -> bytes:
-        """As much of that stretch of the file as is held."""
+        """Returns as much of that stretch of the file as is held."""
         first, last = max(0, offset - self.start), max(0, offset + size - self.start)
         skipped = first // BLOCK * BLOCK
         return b"".join(self._blocks[first // BLOCK : last // BLOCK + 1])[first - skipped : last - skipped]
@@ -27,7 +27,7 @@ class Tail:
         return self.read(self.end - size, size)
 
     def keep_last(self, size: int) -> None:
-        """Up to one block more stays."""
+        """Drops all but the last `size` bytes. Up to one block more stays."""
         spare = max(0, self.end - self.start - size) // BLOCK
         del self._blocks[:spare]
         self.start += spare * BLOCK

@@ -29,7 +29,7 @@ class JournalWriter(Journal):
         self.move_to(path)
 
     def move_to(self, path: Path) -> None:
-        """Only a journal that was never saved may move."""
+        """Gives the journal another path and number. Only a journal that was never saved may move."""
         self.path = path
         self.number = journal_number(path.name) or 0
         self._data = path.parent.parent
@@ -52,7 +52,7 @@ class JournalWriter(Journal):
         return self
 
     def is_on_disk(self) -> bool:
-        """Whether the file at this path is this match, left by a save that failed at its last step."""
+        """Says whether the file at this path is this match, left by a save that failed at its last step."""
         header = self._first_line()
         try:
             return disk.read_at(self.path, 0, len(header)) == header
@@ -70,7 +70,7 @@ class JournalWriter(Journal):
         return self._remember(number, entry._replace(number=number, elapsed=times["t"], date=times["date"]))
 
     def recent_entry(self, number: int) -> Entry:
-        """As `entry`, but the latest that were used stay in memory, so that a key waits for no reading."""
+        """Returns an entry. The latest that were used stay in memory, so that a key waits for no reading."""
         entry = self._recent.pop(number) if number in self._recent else self.entry(number)
         return self._remember(number, entry)
 
@@ -113,7 +113,7 @@ class JournalWriter(Journal):
         return entry
 
     def _note_loss(self, loss: Loss) -> None:
-        """The lost lines' numbers are left out, so every later reader sees the gap."""
+        """Adds a `lost` line. The lost lines' numbers are left out, so every later reader sees the gap."""
         assert self.last_line is not None
         elapsed, date = read_times(self.last_line)
         self._pad_to(self.next_number + (loss.lines or 1))
@@ -127,7 +127,7 @@ class JournalWriter(Journal):
         progress.record(self._data, self.number, saved)
 
     def _is_as_left(self) -> bool:
-        """Whether the file still ends as it did, and so was not deleted, cut short or replaced."""
+        """Says whether the file still ends as it did, and so was not deleted, cut short or replaced."""
         start = max(self._held.start, self.saved_size - MOST_UNSYNCED)
         size = self.saved_size - start
         try:

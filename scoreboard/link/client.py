@@ -33,7 +33,7 @@ def board_status(data: Path) -> Reply:
 
 
 def has_unsaved_play(data: Path) -> bool:
-    """Whether a running board says NOT SAVING."""
+    """Says whether a running board says NOT SAVING."""
     return board_status(data).get("is_saved") is False
 
 

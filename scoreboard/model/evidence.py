@@ -24,12 +24,15 @@ class Evidence(NamedTuple):
 
     @property
     def is_full_ball(self) -> bool | None:
-        """Whether a full ball was on, or `None` if that is too close to call."""
+        """Says whether a full ball was on, or `None` if that is too close to call."""
         return self.hardest is Route.FULL_BALL or (None if self.easiest is Route.FULL_BALL else False)
 
     @property
     def sure_way(self) -> Route:
-        """The way to rule by. A full ball can cost the frame, so a doubtful one counts as part of a ball."""
+        """Gives the way to rule by.
+
+        A full ball can cost the frame, so a doubtful one counts as part of a ball.
+        """
         return max(self.way, Route.PART_BALL) if self.is_full_ball is None else self.way
 
     def settles(self, rating: int) -> bool:
@@ -46,7 +49,10 @@ class Evidence(NamedTuple):
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Evidence":
-        """Raises `ValueError`, `TypeError` or `KeyError` for what `to_json` cannot have written."""
+        """Reads the evidence back.
+
+        It raises `ValueError`, `TypeError` or `KeyError` for what `to_json` cannot have written.
+        """
         layout, route = Layout.from_json(fields), tuple((x, y) for x, y in fields["route"])
         check_route(route, layout.table)
         easiest, hardest = map(Route, fields["ways"])

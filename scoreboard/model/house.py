@@ -32,7 +32,7 @@ _BRIGHTNESS = Number(1, 100, unit="per cent", usual=60)
 
 
 class House(NamedTuple):
-    """These override the config. What is `None` is left to the config, or to the last match."""
+    """The house settings, which override the config. `None` leaves one to it, or to the last match."""
 
     game: Annotated[str | None, Setting("Game", GAME, _AS_LAST)] = None
     miss: Annotated[MissRule | None, Setting("Miss", MISS, _AS_LAST)] = None

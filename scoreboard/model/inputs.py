@@ -96,17 +96,20 @@ class Lighting(NamedTuple):
 
     @property
     def lamp(self) -> tuple[float, ...]:
-        """The lamp's own red, green and blue, as the shroud and its white strip return them, in counts."""
+        """Gives the lamp's own red, green and blue, in counts, as the shroud and its strip return them."""
         return tuple((on - off) / 16 for on, off in zip(self.lit[1:], self.unlit[1:], strict=True))
 
     @property
     def room(self) -> tuple[float, ...]:
-        """The red, green and blue that get in from the room, in counts."""
+        """Gives the red, green and blue that get in from the room, in counts."""
         return tuple(off / 16 for off in self.unlit[1:])
 
     @property
     def is_lamp_dead(self) -> bool:
-        """Whether the lamp makes no more difference than noise would. Noise grows with the room's light."""
+        """Says whether the lamp makes no more difference than noise would.
+
+        Noise grows with the room's light.
+        """
         return sum(self.lamp) < 0.5 + 0.02 * sum(self.room)
 
 

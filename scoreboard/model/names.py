@@ -6,7 +6,7 @@ PROMPT_LETTERS = 12
 
 
 def for_prompt(name: str, others: Sequence[str], seat: str) -> str:
-    """A name as it would be spoken: whole, or else one word of it. `seat` is such as "A" or "B2"."""
+    """Gives a name as it would be spoken: whole, or else one word of it. `seat` is such as "A" or "B2"."""
     if len(name) <= PROMPT_LETTERS and name not in others:
         return name
     words = name.split()
@@ -17,7 +17,7 @@ def for_prompt(name: str, others: Sequence[str], seat: str) -> str:
 
 
 def for_panel(name: str, everyone: list[str], fits: Callable[[str], bool]) -> str:
-    """A name in its fullest form that fits, and could not be another player's."""
+    """Gives a name in its fullest form that fits, and could not be another player's."""
     if fits(name):
         return name
     taken = {form for other in everyone if other != name for form in _forms(other, everyone)}
@@ -32,7 +32,7 @@ def _first(forms: Iterable[str], fits: Callable[[str], bool], fallback: str) -> 
 
 
 def _forms(name: str, everyone: list[str]) -> Iterator[str]:
-    """A name's forms, best first."""
+    """Gives a name's forms, best first."""
     yield name
     words = name.split()
     if len(words) > 1:
@@ -48,7 +48,7 @@ def _forms(name: str, everyone: list[str]) -> Iterator[str]:
 
 
 def shared_letters(name: str, other: str) -> int:
-    """How many letters they begin with alike."""
+    """Says how many letters they begin with alike."""
     length = 0
     while length < len(name) and name[length] == other[length : length + 1]:
         length += 1

@@ -28,7 +28,7 @@ class MatchScore(NamedTuple):
 
 
 class NightScore(NamedTuple):
-    """Each pair is the home team's figure, and then the away team's."""
+    """A team night's totals. Each pair is the home team's figure, and then the away team's."""
 
     frames: tuple[int, int]
     points: tuple[int, int]

@@ -98,38 +98,44 @@ class PastMatch(NamedTuple):
 
 
 class Matches(Protocol):
-    """The matches. `now` is monotonic time. Nothing written is safe until the loop has synced it."""
+    """Stores the matches. `now` is monotonic time. Nothing written is safe until the loop has synced it."""
 
     @property
     def has_match(self) -> bool:
-        """Until there is one, `rules` and `head` describe the match that a key would start."""
+        """Says whether a match has begun.
+
+        Until there is one, `rules` and `head` describe the match that a key would start.
+        """
 
     @property
     def match_id(self) -> str: ...
 
     @property
     def is_closed(self) -> bool:
-        """The players have left the match, so its score stands and the next key starts a new game."""
+        """Says whether the players have left the match, so that the next key starts a new game."""
 
     @property
     def is_paused(self) -> bool:
-        """The board has been idle, and nobody has scored since."""
+        """Says whether the board has been idle, and nobody has scored since."""
 
     @property
     def since_pause(self) -> Sequence[Mapping[str, Any]]:
-        """What `start_keeping_inputs` was last given, and then each input that has been kept."""
+        """Gives what `start_keeping_inputs` was last given, and then each input that has been kept."""
 
     @property
     def seconds_off(self) -> float:
-        """At the start, how long ago the match was last played. Infinite if that is unknown."""
+        """Says how long before the board's start the match was last played.
+
+        It is infinite if that is unknown.
+        """
 
     @property
     def question(self) -> Mapping[str, Any]:
-        """What `keep_question` last kept, unless the head has moved since."""
+        """Gives what `keep_question` last kept, unless the head has moved since."""
 
     @property
     def clocks(self) -> Mapping[str, Any]:
-        """What `keep_clocks` last kept."""
+        """Gives what `keep_clocks` last kept."""
 
     @property
     def rules(self) -> Rules: ...
@@ -139,7 +145,7 @@ class Matches(Protocol):
 
     @property
     def unsettled(self) -> Mapping[int, int]:
-        """The pocket of each drop that nothing cites yet, by the drop's number."""
+        """Gives the pocket of each drop that nothing cites yet, by the drop's number."""
 
     def entry(self, number: int) -> Entry:
         """Returns that entry, or the nearest before it if its line is damaged."""
@@ -233,7 +239,7 @@ class LadderResult(NamedTuple):
 
     @property
     def source(self) -> str:
-        """For the ladder of several tables."""
+        """Says where a ladder of several tables came from."""
         up_to = f", with frames to {self.last_date[:10]}" if self.last_date else ""
         return f"{self.tables} tables as of the last stick{up_to}"
 
@@ -289,7 +295,7 @@ class Pin(Protocol):
     def is_set(self) -> bool: ...
 
     def check(self, pin: str, place: str, now: float) -> None:
-        """Raises `PinError` if it is wrong, or if that place has guessed too often."""
+        """Checks the PIN. It raises `PinError` if that is wrong, or if that place has guessed too often."""
 
 
 class Invitation(NamedTuple):

@@ -97,7 +97,7 @@ class Sketch(NamedTuple):
 
 
 class View(NamedTuple):
-    """Pairs are (A, B)."""
+    """All that a screen may show at one moment. Pairs are (A, B)."""
 
     title: str = ""
     """Such as "American Snooker"."""

@@ -58,7 +58,7 @@ class Aliases:
         return PARTNERS.join(sorted(map(self.player_key, names.split(PARTNERS))))
 
     def is_solo(self, names_a: str, names_b: str) -> bool:
-        """Whether today's names put one player on both sides."""
+        """Says whether today's names put one player on both sides."""
         return is_solo(self.today(names_a).split(PARTNERS), self.today(names_b).split(PARTNERS))
 
     def join(self, summary: Summary) -> Summary:

@@ -94,7 +94,7 @@ class Book:
 
     @cached_property
     def players(self) -> dict[str, list[str]]:
-        """The names under which each player has played in the book's matches, by his key."""
+        """Gives the names under which each player has played in the book's matches, by his key."""
         players: dict[str, list[str]] = {}
         for [name] in self.db.execute(_NAMES).fetchall():
             players.setdefault(self.aliases.player_key(name), []).append(name)

@@ -69,7 +69,10 @@ class Index:
             raise sqlite3.DatabaseError("The index is from another version")
 
     def verify(self) -> None:
-        """Raises `DatabaseError` if anything has changed a row. SQLite alone would miss a changed digit."""
+        """Checks every row, and raises `DatabaseError` if one has changed.
+
+        SQLite alone would miss a changed digit.
+        """
         seals = self.db.execute("SELECT id, crc FROM journal LEFT JOIN seal USING (id)")
         if (
             self.db.execute("PRAGMA integrity_check").fetchone() != ("ok",)
@@ -89,7 +92,7 @@ class Index:
             self.store(rows)
 
     def is_current(self, source: JournalFile) -> bool:
-        """Whether the journal's rows can be used. One with a problem is always read again."""
+        """Says whether the journal's rows can be used. One with a problem is always read again."""
         query = "SELECT size, modified FROM journal WHERE board = ? AND file = ? AND problem = ''"
         return bool(self.db.execute(query, source[:2]).fetchone() == (source.size, source.modified))
 

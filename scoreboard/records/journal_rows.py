@@ -30,7 +30,10 @@ class JournalFile(NamedTuple):
 
 
 def read_rows(source: JournalFile, path: Path) -> tuple[Rows, Journal, Match | None]:
-    """Raises nothing, because whatever one journal holds, the others must still be read."""
+    """Reads a journal into the index's rows.
+
+    It raises nothing, because the other journals must still be read.
+    """
     journal = Journal(path)
     if source.size > LARGEST_JOURNAL:
         return unreadable(source, TOO_LARGE), journal, None

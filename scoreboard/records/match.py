@@ -76,7 +76,7 @@ class Frame:
 
     @property
     def seconds(self) -> float:
-        """Playing time since the frame's first stroke."""
+        """Gives the playing time since the frame's first stroke."""
         last = self.visits[-1].events[-1]
         first = next((one for one in self.events if is_stroke(one.entry.call) or one.follows_gap), last)
         # If the frame's first lines are lost, the next one still knows when it began.
@@ -102,7 +102,7 @@ class Match(NamedTuple):
 
     @property
     def references(self) -> list[str]:
-        """Each seat's name, with the id of the member who had it."""
+        """Gives each seat's name, with the id of the member who had it."""
         return [reference(name, self.journal.members.get(name, "")) for name in self.rules.names]
 
     @property

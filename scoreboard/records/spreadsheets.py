@@ -27,7 +27,7 @@ def _spreadsheet(book: Book, table: str) -> Iterator[bytes]:
 
 
 def _rows(book: Book, table: str) -> Iterator[csv_format.Row]:
-    """A board's own rows go by number. Those of `All tables` go in order of play, and name their board."""
+    """Yields a board's own rows by number, or those of `All tables` in order of play and with their board."""
     for match_id, summary in book.matches(f"ORDER BY {IN_ORDER if book.boards else 'number'}"):
         board = [summary.board] if book.boards else []
         if table == "matches":

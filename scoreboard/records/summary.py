@@ -90,7 +90,7 @@ class Summary(NamedTuple):
 
     @property
     def score(self) -> tuple[int, int]:
-        """The frames won or, for a single game of billiards, its points."""
+        """Gives the frames won or, for a single game of billiards, its points."""
         is_one_game = not self.is_snooker and max(self.best_of, self.play_all) == 1 and not self.typed
         return (self.points_a, self.points_b) if is_one_game else self.won
 

@@ -57,7 +57,7 @@ def header(table: str, *more: str) -> bytes:
 
 
 def match_row(summary: Summary, *more: str) -> Row:
-    """`more` are the cells of any columns that `header` was given."""
+    """Makes a row of matches.csv. `more` are the cells of any columns that `header` was given."""
     sides = [text_cell(side) for side in summary.sides]
     winner = None if summary.winner is None else sides[summary.winner]
     return (

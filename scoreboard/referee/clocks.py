@@ -82,7 +82,7 @@ class Clocks:
 
     @property
     def has_run_out(self) -> bool:
-        """Whether the shot clock is at 0, or was until the offender pressed his button a moment ago."""
+        """Says whether the shot clock is at 0, or was until the offender pressed his button a moment ago."""
         return self.shot == 0 or "ran out" in self._deadlines
 
     def press(self) -> None:

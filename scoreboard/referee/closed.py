@@ -11,7 +11,7 @@ LONGEST_NIGHT = timedelta(hours=12)
 
 
 def is_owners(ctx: Context, match: PastMatch) -> bool:
-    """Whether the match is closed, and is not one of tonight's team night."""
+    """Says whether the match is closed, and is not one of tonight's team night."""
     return match.is_closed and not _is_tonights(ctx, match.rules.fixture, match.last.date)
 
 
@@ -28,7 +28,10 @@ def owners_names(ctx: Context) -> dict[int, str]:
 
 
 def _is_tonights(ctx: Context, fixture: str, date: str | None) -> bool:
-    """Only the latest night can be tonight's. With no date, it is so until its last match has closed."""
+    """Says whether this is tonight's team night.
+
+    Only the latest can be. With no date, it is so until its last match has closed.
+    """
     if not fixture:
         return False
     recent = (match.rules.fixture for match in islice(ctx.matches.past(), LONGEST_GAP + 1))

@@ -52,7 +52,7 @@ class Ask(NamedTuple):
 
     @property
     def is_break(self) -> bool:
-        """Whether it is a break's number, which any key that it does not take closes."""
+        """Says whether it is a break's number, which any key that it does not take closes."""
         return self.question.takes_digits and not self.is_menu
 
     def takes(self, key: Key, digit: int | None) -> bool:
@@ -116,12 +116,12 @@ class Dialogs:
 
     @property
     def stroke(self) -> Stroke | None:
-        """The stroke that is in question, even if the menu covers that question."""
+        """Gives the stroke that is in question, even if the menu covers that question."""
         return next((ask.stroke for _, ask in self._open if ask.stroke), None)
 
     @property
     def foul(self) -> Stroke | None:
-        """The stroke that may be a foul, even if the menu covers that question."""
+        """Gives the stroke that may be a foul, even if the menu covers that question."""
         return next((ask.stroke for _, ask in self._open if ask.is_foul), None)
 
     @property

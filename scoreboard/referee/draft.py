@@ -11,7 +11,7 @@ class Draft:
 
     @property
     def rules(self) -> Rules | None:
-        """`None` once another match has begun."""
+        """Gives the settings that were kept, or `None` once another match has begun."""
         return self._kept.get(self._matches.match_id)
 
     def keep(self, rules: Rules) -> None:

@@ -70,7 +70,7 @@ class Notices:
 
     @property
     def faults(self) -> tuple[str, ...]:
-        """The disk comes first, since a small panel may have room for only one."""
+        """Lists the faults. The disk comes first, since a small panel may have room for only one."""
         return tuple(self._faults[part] for part in sorted(self._faults, key=lambda part: part != "disk"))
 
     def report(self, fault: Fault) -> None:

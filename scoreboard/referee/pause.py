@@ -58,7 +58,7 @@ class Pause:
 
     @property
     def offer(self) -> Offer | None:
-        """The other reading, while the players can still choose it."""
+        """Gives the other reading, while the players can still choose it."""
         matches = self._matches
         if matches.since_pause:
             return "New game" if matches.since_pause[0]["carried_on"] else "Carry on"
@@ -66,7 +66,7 @@ class Pause:
 
     @property
     def is_match_left(self) -> bool:
-        """Whether the match on the board is finished or idle, so that it may be other people's."""
+        """Says whether the match on the board is finished or idle, so that it may be other people's."""
         matches = self._matches
         is_left = matches.is_paused or matches.head.position.match_over
         return matches.is_closed or (is_left and matches.head.call is not None)
@@ -142,7 +142,7 @@ class Pause:
 
     @property
     def _is_clean(self) -> bool:
-        """Whether the board already shows the new game that strangers would get."""
+        """Says whether the board already shows the new game that strangers would get."""
         rules = self._matches.rules
         is_unplayed = self._matches.head.call is None and self._dialogs.stroke is None
         return is_unplayed and rules == self._house.walk_up(rules)

@@ -93,7 +93,7 @@ class Referee:
 
     @property
     def shown(self) -> Entry:
-        """The entry on the board."""
+        """Gives the entry on the board."""
         return self._ctx.matches.as_amended(self._ctx.dialogs.shown(self._ctx.head))
 
     @property
@@ -102,28 +102,31 @@ class Referee:
 
     @property
     def deadline(self) -> float | None:
-        """When the view next changes with no input."""
+        """Says when the view next changes with no input."""
         return self._ctx.deadlines.next
 
     @property
     def refusal(self) -> str:
-        """Why the last input was refused. Empty if it was not."""
+        """Says why the last input was refused. Empty if it was not."""
         reply = self._ctx.reply
         return reply.text or "Not now" if reply.is_refused else ""
 
     @property
     def is_menu_open(self) -> bool:
-        """The menu may show a pairing code, so those who only watch are not shown its pages."""
+        """Says whether the menu is open.
+
+        It may show a pairing code, so those who only watch are not shown its pages.
+        """
         return self._router.keys.is_menu_open
 
     @property
     def is_match_left(self) -> bool:
-        """Whether the match on the board is finished or idle, so that new names would start another."""
+        """Says whether the match on the board is finished or idle, so that new names would start another."""
         return self._ctx.pause.is_match_left
 
     @property
     def next_match(self) -> Rules:
-        """What the menu offers for a new match."""
+        """Gives what the menu offers for a new match."""
         return next_match(self._ctx)
 
     @property
@@ -214,7 +217,7 @@ class Referee:
 
     @property
     def _lesson(self) -> tuple[tuple[str, str], ...]:
-        """The card's lines, for whoever finds the board idle or unused and may never have seen one."""
+        """Gives the card's lines, for whoever finds the board idle or unused and may never have seen one."""
         ctx = self._ctx
         is_unused = ctx.head.call is None and not (ctx.reply.text or ctx.reply.hint or self.question)
         # The card is for snooker matches. Billiards and practice open with a prompt of their own.

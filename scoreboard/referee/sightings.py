@@ -43,12 +43,12 @@ class Sightings:
 
     @property
     def waiting(self) -> list[Sighting]:
-        """The drops that no line cites yet, in the order in which they are ruled on."""
+        """Gives the drops that no line cites yet, in the order in which they are ruled on."""
         return list(self._waiting.values())
 
     @property
     def saved(self) -> dict[str, Any]:
-        """What the journal keeps of the drops that may still score, so that a restart changes none."""
+        """Gives what the journal keeps of the drops that may still score, so that a restart changes none."""
         drops = [*self.waiting, *(self._set_aside if self.has_set_aside() else ())]
         rows = [
             [seen.drop, seen.pocket, seen.ball, None if seen.is_late else seen.elapsed, seen.owner]

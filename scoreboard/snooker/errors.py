@@ -14,7 +14,7 @@ class SnookerError(ValueError):
         self.token = token
 
     def at(self, line: int, token: str) -> "SnookerError":
-        """The same refusal, placed in a sheet."""
+        """Gives the same refusal, placed in a sheet."""
         shown = token if len(token) <= LONGEST_TOKEN else f"{token[:LONGEST_TOKEN]}…"
         return type(self)(self.reason, line, shown)
 

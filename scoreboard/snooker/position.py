@@ -81,7 +81,7 @@ class Position:
 
     @property
     def is_tied(self) -> bool:
-        """The black is re-spotted, and the players have yet to say who plays first."""
+        """Says whether the black is re-spotted, and the players have yet to say who plays first."""
         return self.striker is None and not self.frame_over and not self.level_at_time
 
     @property
@@ -90,20 +90,20 @@ class Position:
 
     @property
     def ball_on(self) -> Ball | None:
-        """The one ball on. `None` when any colour is, and after the frame."""
+        """Gives the one ball on. `None` when any colour is, and after the frame."""
         if self.on_colour or self.frame_over:
             return None
         return Ball.RED if self.reds else self.colours[0]
 
     @property
     def on(self) -> str | None:
-        """The ball on as the referee says it: "red", "colour", "yellow" and so on."""
+        """Gives the ball on as the referee says it: "red", "colour", "yellow" and so on."""
         if self.frame_over:
             return None
         return "colour" if self.ball_on is None else self.ball_on.word
 
     def count(self, ball: Ball) -> int:
-        """How many of this ball are on the table."""
+        """Says how many of this ball are on the table."""
         if ball is Ball.RED:
             return self.reds
         return 1 if ball is Ball.WHITE or ball in self.colours else 0

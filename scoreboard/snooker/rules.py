@@ -80,7 +80,7 @@ class Rules:
         return " & ".join(self.name(player) for player in self.players if player.side is side)
 
     def is_at_limit(self, misses: int) -> bool:
-        """Whether the balls stay after this many misses in a row."""
+        """Says whether the balls stay after this many misses in a row."""
         return 0 < self.miss_limit <= misses
 
     def goes_by_totals(self, frame: int) -> bool:
@@ -91,7 +91,7 @@ class Rules:
         return Player(self.first_break if frame % 2 else self.first_break.other)
 
     def follower(self, player: Player, frame: int) -> Player:
-        """Who comes to the table after `player`. In doubles that depends on which side broke."""
+        """Says who comes to the table after `player`. In doubles that depends on which side broke."""
         order = self.players
         if self.breaker(frame) is Player.B:
             order = (Player.B, Player.A, Player.B2, Player.A2)[: len(order)]

@@ -56,5 +56,5 @@ class Player(IntEnum):
 
 
 def with_side(pair: tuple[int, int], side: Side, value: int) -> tuple[int, int]:
-    """The pair with one side's figure changed."""
+    """Gives the pair with one side's figure changed."""
     return (value, pair[1]) if side is Side.A else (pair[0], value)

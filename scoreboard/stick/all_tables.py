@@ -190,7 +190,7 @@ def _leave_out_lesser_copies(book: Book) -> Iterator[str]:
 
 class _OtherBoard:
     def __init__(self, index: Index, folder: Folder, name: str, gone: Forgotten) -> None:
-        """`gone` are those whom that board has yet to forget. Their names are kept out of the index."""
+        """Takes as `gone` those whom that board has yet to forget. Their names are kept out of the index."""
         self._index = index
         self._gone = gone
         self._folder = folder

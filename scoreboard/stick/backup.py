@@ -57,7 +57,7 @@ class Backup:
         """The numbers that no match had on that board."""
 
     def forget(self, gone: Forgotten, scratch: Path) -> None:
-        """From now on, a journal that has a forgotten name is read from a copy in `scratch` that has none."""
+        """Has each journal with a forgotten name read from a copy in `scratch` that has none."""
         self.gone, self._scratch = gone, scratch
 
     def _erased(self, path: Path) -> Path:

@@ -68,7 +68,7 @@ def _put_earlier(update: FolderUpdate, name: str, content: bytes) -> None:
 
 
 def _has_own_roster(update: FolderUpdate, data: Path) -> bool:
-    """Whether the board has had the stick's roster, so that its own old ones need not pile up."""
+    """Says whether the board has had the stick's roster, so that its own old ones need not pile up."""
     with suppress(*UNREADABLE):
         content = _on_stick(update, roster.FILE, Forgotten([]))
         return roster.fingerprint(_members(content)) in roster.history(data)

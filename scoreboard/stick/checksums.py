@@ -91,7 +91,7 @@ class ChecksumList:
         self.is_tidy = files == promised and not has_bad_line
 
     def _read_format_1(self) -> Iterator[Listed]:
-        """Format 1 has a one-line list for the top folder, each group of matches and each kind of page."""
+        """Reads format 1, with its list for the top folder, each group of matches and each kind of page."""
         parts = {f"{pages}/{FOLDER}/pages.ledger": f"{pages}/" for pages in (LISTS, PLAYERS, LADDER, CARDS)}
         for name in self._folder.names(FOLDER) if self._folder.status(FOLDER) else ():
             if (stem := name.removesuffix(".ledger")) != name:
@@ -126,7 +126,7 @@ class ChecksumList:
 
 
 def _listed(usual_path: str, path: str, size: int, crc: int, modified: int) -> Listed:
-    """Raises one of `UNREADABLE` for values that no download wrote."""
+    """Checks one file's line, and raises one of `UNREADABLE` for values that no download wrote."""
     if not (usual_path + path).isprintable() or max(map(abs, (size, crc, modified))) >> 63:
         raise ValueError(path)
     return Listed(usual_path, path, size, crc, modified)

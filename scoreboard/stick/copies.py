@@ -38,7 +38,7 @@ class Lines:
 
     @property
     def is_unplayed(self) -> bool:
-        """Whether nothing stands in it. With a line lost, that cannot be told."""
+        """Says whether nothing stands in it. With a line lost, that cannot be told."""
         if self.identity is None or len(self.by_number) != max(self.by_number) + 1:
             return False
         moves = [line for line in sorted(self.play) if line.kind in ("call", "head", "undo", "redo")]
@@ -89,7 +89,10 @@ class Copy(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        """Whether nothing stands in it. A damaged match is never empty, since it may have lost its play."""
+        """Says whether nothing stands in it.
+
+        A damaged match is never empty, since it may have lost its play.
+        """
         return self.calls == 0 and self.is_whole
 
     def content(self) -> bytes:
@@ -104,7 +107,7 @@ class Copy(NamedTuple):
 
 
 def read_copy(number: int, path: Path) -> Copy:
-    """Raises nothing, whatever the file holds."""
+    """Reads one copy of a match. It raises nothing, whatever the file holds."""
     identity = None
     try:
         if path.stat().st_size > LARGEST_JOURNAL:

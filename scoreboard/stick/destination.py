@@ -48,7 +48,7 @@ def find_destination(stick: Folder, board: str, data: Path) -> str:
 
 
 def holds_own_download(stick: Folder, name: str, data: Path) -> bool:
-    """Whether that folder has something that only this board could have put there: an id, or a match."""
+    """Says whether that folder has something that only this board could have put there: an id, or a match."""
     with suppress(OSError, *UNREADABLE), stick.child(name) as folder:
         ours = {member.id for member in roster.load_known(data)} - {""}
         if any(member.id in ours for member in roster_in(folder)):
@@ -97,7 +97,10 @@ class _Card:
         return None
 
     def _held(self, folder: Folder, journal: Listed) -> _Held:
-        """Raises `LookupError` if the stick's copy has play that the card lacks."""
+        """Finds how the card holds a journal.
+
+        It raises `LookupError` if the stick's copy has play that the card lacks.
+        """
         number = journal_number(journal.usual_path)
         if self._starts_with(number, journal.checksum):
             return _Held.IN_PLACE
@@ -123,7 +126,7 @@ class _Card:
 
     @cached_property
     def _paths(self) -> dict[bytes | None, list[Path]]:
-        """Every copy of a match on the card, by its identity."""
+        """Gives every copy of a match on the card, by its identity."""
         journals = [journal_path(self._data, number) for number in journal_numbers(self._data)]
         paths: dict[bytes | None, list[Path]] = {}
         for path in journals + kept_paths(self._data):
@@ -134,13 +137,13 @@ class _Card:
 
 
 def _can_be_updated(folder: Folder) -> bool:
-    """Whether it is a download, in which no link or file stands where a folder of ours belongs."""
+    """Says whether it is a download, in which no link or file stands where a folder of ours belongs."""
     needed = [checksums.FOLDER, *([MATCHES, *groups_in(folder)] if folder.status(MATCHES) else [])]
     return folder.is_writable() and all(map(folder.has_folder, needed))
 
 
 def _has_its_boards_name(stick: Folder, name: str) -> bool:
-    """Whether a download named the folder. One that its owner has renamed is left to him."""
+    """Says whether a download named the folder. One that its owner has renamed is left to him."""
     with suppress(OSError), stick.child(name) as folder:
         board = ChecksumList(folder).read_through().notes.get("board")
         return bool(board) and is_named_after(name, str(board))
@@ -148,7 +151,7 @@ def _has_its_boards_name(stick: Folder, name: str) -> bool:
 
 
 def _is_vacant(stick: Folder, name: str) -> bool:
-    """Whether the name is free, or is that of a folder that the user made, perhaps for a players.csv."""
+    """Says whether the name is free, or is that of a folder that the user made, perhaps for a players.csv."""
     with suppress(OSError), stick.child(name) as folder:
         return folder.is_writable() and not (folder.status(checksums.FOLDER) or folder.status(MATCHES))
     return stick.status(name) is None

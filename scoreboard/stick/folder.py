@@ -58,7 +58,10 @@ class Folder:
         return None
 
     def is_writable(self) -> bool:
-        """A read-only stick counts as writable, so that the first write fails and gives the true reason."""
+        """Says whether this user may write here.
+
+        A read-only stick counts as writable, so that the first write fails and gives the true reason.
+        """
         is_read_only = os.fstatvfs(self.handle).f_flag & os.ST_RDONLY
         return bool(is_read_only) or os.access(".", os.W_OK, dir_fd=self.handle)
 
@@ -138,7 +141,7 @@ def checksum_of(pieces: Iterable[bytes]) -> Checksum:
 
 
 def starts_with(file: BinaryIO, checksum: Checksum) -> bool:
-    """Whether the file's first bytes, as many as the checksum covers, have that checksum."""
+    """Says whether the file's first bytes, as many as the checksum covers, have that checksum."""
     sizes = (min(CHUNK, checksum.size - done) for done in range(0, checksum.size, CHUNK))
     return checksum_of(map(file.read, sizes)) == checksum
 

@@ -35,7 +35,7 @@ _TABLES = """
 
 
 class FolderUpdate:
-    """`first_notes` are what the list should note if this download is cut short."""
+    """Brings one folder up to date. Its list notes `first_notes` if this download is cut short."""
 
     def __init__(self, folder: Folder, first_notes: Fields) -> None:
         self.folder = folder
@@ -92,7 +92,7 @@ class FolderUpdate:
         return self.put_pieces(usual_path, lambda: [content], is_editable)
 
     def put_pieces(self, usual_path: str, pieces: Pieces, is_editable: bool = False) -> str:
-        """As `put`, for content that is too large to hold in memory."""
+        """Writes a file as `put` does, from content that is too large to hold in memory."""
         checksum = checksum_of(pieces())
         if (known := self.find(usual_path)) and known.checksum == checksum:
             return self.keep(known)
@@ -131,7 +131,7 @@ class FolderUpdate:
         return list(map(Listed._make, rows))
 
     def _is_cut_short(self, path: str, size: int, pieces: Pieces) -> bool:
-        """Whether it is our file with its end lost in mid-line, as on a stick that lies about syncing.
+        """Says whether it is our file with its end lost in mid-line, as on a stick that lies about syncing.
 
         One that stops at the end of a line may have had rows deleted by the user, so it does not count.
         """

@@ -67,7 +67,7 @@ def _joined(ours: Lines, theirs: Lines) -> dict[int, Line] | None:
 
 
 def _played_on_without(one: Lines, other: Lines) -> bool:
-    """Whether a copy lost its end, which the other has, and was then played on from the earlier score."""
+    """Says whether a copy lost its end, which the other has, and was played on from the earlier score."""
     last_play = max(_to_last_play(one))
     for before, line in pairwise(sorted(one.by_number.values())):
         is_own_loss = line.kind == "lost" and line.number not in other.by_number

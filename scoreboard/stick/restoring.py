@@ -47,7 +47,7 @@ def _pass_through(backup: Backup, data: Path, decisions: list[Decision], scratch
 
 
 def _is_another_tables(backup: Backup, data: Path, board: str) -> bool:
-    """Whether it has another name, and this board has played matches of its own and none of those."""
+    """Says whether it has another name, and this board has played matches of its own and none of those."""
     if not backup.board or not board or backup.board.casefold() == board.casefold():
         return False
     held = (read_copy(number, journal_path(data, number)) for number in journal_numbers(data))

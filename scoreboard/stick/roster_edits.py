@@ -81,7 +81,7 @@ def propose(stick: Folder, name: str, data: Path) -> Proposal:
 
 
 def _is_an_edit(held: str, last_seen: list[str | None], current: str, is_old: bool) -> bool:
-    """Whether a file that has the players `held` is worth offering. Each text is a fingerprint."""
+    """Says whether a file that has the players `held` is worth offering. Each text is a fingerprint."""
     last_held, offered_to = last_seen
     if not last_held:
         # A file that is new here may be a copy of one of the board's old rosters.

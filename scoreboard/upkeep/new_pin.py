@@ -11,7 +11,7 @@ from scoreboard.upkeep.jobs import data_folder
 
 
 def make_and_show_pin(machine: Machine) -> None:
-    """The board also shows what else the owner may have lost: its hotspot's password and its address."""
+    """Makes a PIN, and shows it with the address and hotspot password, which may be lost too."""
     data, pin, web = data_folder(machine), random_pin(), salvage(machine.at(paths.CONFIG)).web
     pages = [(f"PIN {pin}", "The owner's PIN. Write it down")]
     if network := hotspot.name_and_password(machine):

@@ -38,7 +38,7 @@ async def _forget(request: web.Request) -> web.Response:
 def _page(
     request: web.Request, form: dict[str, str], names: tuple[str, ...] = (), problem: str = ""
 ) -> web.Response:
-    """With `names`, it asks whether to erase them."""
+    """Draws the page. With `names`, it asks whether to erase them."""
     site = request.app[SITE]
     decisions = forgotten.load_or_empty(site.data)
     return page(

@@ -28,6 +28,7 @@ def address_for_phones(listener: socket.socket) -> str:
     """Gives an address such as "192.168.1.20:8080", or "" with no network. Wi-Fi comes before a cable."""
     host, port = listener.getsockname()
     if host == EVERYWHERE:
+        # This comes with the web extra, and boards without that import this module too.
         from ifaddr import get_adapters
 
         adapters = sorted(get_adapters(), key=lambda one: (one.name[:2] != "wl", one.name[:1] != "e"))

@@ -91,7 +91,7 @@ def _rename(site: Site, chosen: str, name: str) -> None:
 
 
 def _unpair(site: Site, chosen: list[str]) -> None:
-    """Also ends the live code, with which those phones could come straight back."""
+    """Unpairs the phones, and ends the live code, with which they could come straight back."""
     paired_phones.revoke(site.data, chosen)
     if (state := site.link.state) and state["invitation"]:
         paired_phones.end_code(site.data, state["invitation"]["link"])

@@ -31,7 +31,7 @@ async def _amend(request: web.Request) -> web.Response:
 
 
 async def _results_page(request: web.Request, typed: dict[str, str], problem: str) -> web.Response:
-    """`typed` is a form that was refused, which comes back open and as it was."""
+    """Draws the recent results. `typed` is a form that was refused, which comes back open and as it was."""
     site = request.app[SITE]
     matches = (await site.link.ask(ListMatches()))["matches"]
     return page(request, "results.html", matches=matches, typed=typed, roster=site.roster(), problem=problem)

@@ -43,6 +43,7 @@ def start_pages(
 
 
 def _serve(listener: socket.socket, settings: Settings, data: Path, config: Path | None, secret: str) -> None:
+    # Only the pages' own process should carry aiohttp.
     from scoreboard.web.server import serve
 
     serve(listener, settings, data, config, secret)

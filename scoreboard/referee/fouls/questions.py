@@ -47,7 +47,7 @@ class FoulQuestions:
 
     @property
     def offenders(self) -> list[Sighting]:
-        """The balls that make the stroke a foul."""
+        """Gives the balls that make the stroke a foul."""
         return self.stroke.judge(self.ctx.rules)[1]
 
     @property

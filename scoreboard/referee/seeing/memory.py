@@ -61,7 +61,7 @@ class CameraMemory:
 
     @property
     def is_current(self) -> bool:
-        """Whether the balls are known to lie as they were last reported."""
+        """Says whether the balls are known to lie as they were last reported."""
         return (
             self.lie is not None and self._struck_at is None and self._deadlines.now - self._heard_at < LATE
         )

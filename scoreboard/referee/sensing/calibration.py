@@ -83,7 +83,7 @@ class Guide:
         return self.drop(event.pocket, event.report.roll if event.report else Roll())
 
     def press(self, key: Key) -> bool:
-        """False if the key means nothing now."""
+        """Takes a key, and returns `False` if it means nothing now."""
         if key is Key.MENU or (not self._to_do and key in (Key.UNDO, Key.NEXT)):
             self.is_done = True
         elif not self._to_do:
@@ -103,7 +103,7 @@ class Guide:
         return True
 
     def drop(self, pocket: int, roll: Roll) -> bool:
-        """False if the roll was of no use. The question then says why."""
+        """Takes a roll, and returns `False` if it was of no use. The question then says why."""
         step = self._steps[-1]
         if not self._to_do or (ball := step.wanted) is None:
             return False
@@ -152,7 +152,7 @@ def _name(pocket: int) -> str:
 
 
 def _flaw(ball: Ball, roll: Roll) -> str:
-    """Why this roll cannot be learnt from, or nothing if it can."""
+    """Says why this roll cannot be learnt from, or nothing if it can."""
     if not roll.samples:
         return "No reading: let it roll right through."
     if not is_readable(roll):

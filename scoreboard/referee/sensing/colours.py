@@ -51,7 +51,10 @@ class Calibration(NamedTuple):
 
 
 def calibrate(taught: Mapping[Ball, Sequence[Roll]]) -> Calibration:
-    """Until every ball has been taught, the result names none: a missing ball might pass for another."""
+    """Learns the balls' colours from their rolls.
+
+    Until every ball has been taught, the result names none: a missing ball might pass for another.
+    """
     rolls = {ball: [roll for roll in taught.get(ball, ()) if is_readable(roll)] for ball in Ball}
     if not all(rolls.values()):
         return Calibration(Usual((), (), ()), {})
@@ -62,7 +65,7 @@ def calibrate(taught: Mapping[Ball, Sequence[Roll]]) -> Calibration:
 
 
 def name_ball(calibration: Calibration, roll: Roll) -> Ball | None:
-    """The ball, or `None` if there is any doubt."""
+    """Names the ball, or returns `None` if there is any doubt."""
     if not calibration.shades or not is_readable(roll) or not is_light_trusted(calibration.usual, roll):
         return None
     seen = [_shade(light, calibration.usual.empty) for light in _middle(roll)]
@@ -81,12 +84,12 @@ def is_readable(roll: Roll) -> bool:
 
 
 def colour(rolls: Iterable[Roll]) -> Light:
-    """The light that a ball usually adds to the empty pocket."""
+    """Gives the light that a ball usually adds to the empty pocket."""
     return median(light for roll in rolls for light in _middle(roll))
 
 
 def are_alike(some: Sequence[Roll], others: Sequence[Roll]) -> bool:
-    """Whether these rolls are too close in colour to be named reliably as different balls."""
+    """Says whether these rolls are too close in colour to be named reliably as different balls."""
     empty = _empty([*some, *others])
     shades = _shades(colour(others), empty)
     return min(dist(a, b) for a in _shades(colour(some), empty) for b in shades) < ALIKE
@@ -97,7 +100,7 @@ def _empty(rolls: Iterable[Roll]) -> Light:
 
 
 def _middle(roll: Roll) -> list[Light]:
-    """The light that the ball added to the empty pocket, in each sample away from the ends."""
+    """Gives the light that the ball added to the empty pocket, in each sample away from the ends."""
     empty, *passage = roll.samples
     room = roll.lighting.room if roll.lighting else (0, 0, 0)
     behind = [count - SHADOW * light for count, light in zip(empty[1:], room, strict=True)]

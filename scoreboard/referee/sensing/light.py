@@ -60,13 +60,16 @@ def light_trouble(usual: Usual, lighting: Lighting) -> str:
 
 
 def median(lights: Iterable[Light]) -> Light:
-    """Channel by channel. With no lights it is `()`."""
+    """Takes the median of each channel. With no lights it is `()`."""
     channels = map(sorted, zip(*lights, strict=True))
     return tuple((values[len(values) // 2] + values[(len(values) - 1) // 2]) / 2 for values in channels)
 
 
 def _is_ball_lit(roll: Roll) -> bool:
-    """A lamp may have died since it was checked. Every ball then looks black, but only darkens the pocket."""
+    """Says whether the ball brightened the pocket.
+
+    If the lamp has died since it was checked, every ball looks black, but only darkens the pocket.
+    """
     empty, *passage = (sum(sample[1:]) for sample in roll.samples)
     room = sum(roll.lighting.room) if roll.lighting else empty
     return max(passage) >= (1 + 4 * ROOM_NOISE) * room + FAINTEST_BALL

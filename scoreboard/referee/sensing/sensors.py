@@ -21,7 +21,10 @@ class Sensors:
 
     @property
     def trouble(self) -> str:
-        """A fault for the screen, if there is one. A pocket's stays until its next drop shows it mended."""
+        """Gives a fault for the screen, if there is one.
+
+        A pocket's stays until its next drop shows it mended.
+        """
         faults = (f"{POCKETS[pocket]} {words}" for pocket, words in self._pocket_troubles.items() if words)
         return self._file_trouble or next(faults, "")
 

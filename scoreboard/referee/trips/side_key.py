@@ -34,7 +34,7 @@ class SideKey(NamedTuple):
 
     @property
     def foul(self) -> Stroke | None:
-        """The stroke that the open question takes for a foul."""
+        """Gives the stroke that the open question takes for a foul."""
         return self.ask.stroke if self.ask and self.ask.is_foul else None
 
     @property
@@ -151,7 +151,7 @@ def bring_partner(key: SideKey) -> None:
 
 
 def claim_break_behind_foul(key: SideKey) -> None:
-    """Somebody has played on from a foul that nobody keyed, so the foul was the other side's."""
+    """Gives a foul that nobody keyed to the other side, because somebody has played on from it."""
     assert key.foul is not None
     if all(seen.owner is None for seen in _later_drops(key, key.foul)):
         key.ctx.dialogs.send(_given_to(key, key.foul, key.side.other), key.press.source)

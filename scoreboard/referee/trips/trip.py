@@ -25,7 +25,7 @@ class Run(NamedTuple):
 
     @property
     def is_a_score(self) -> bool:
-        """Whether the keys are only balls or only a number, with or without a foul key after them."""
+        """Says whether the keys are only balls or only a number, with or without a foul key after them."""
         presses = list(self.presses)
         while len(presses) > 1 and presses[-1].key is Key.REDOFF:
             presses.pop()

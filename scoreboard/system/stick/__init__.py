@@ -27,7 +27,7 @@ UNKNOWN = "Unknown format: use FAT32 or exFAT"
 
 
 def serve(device: Path, data: Path, board: str, uid: int, gid: int, config: bytes = b"") -> bool:
-    """False if the download failed. `config` comes from `config_copy`."""
+    """Downloads to one stick, and returns `False` if that failed. `config` comes from `config_copy`."""
     # When the stick is pulled out, systemd sends SIGTERM. That ends the child that is downloading, but this
     # process must live on to tell the board.
     usual = signal.signal(signal.SIGTERM, lambda *_: None)
@@ -64,7 +64,10 @@ def _download(
 
 @contextmanager
 def _waiting_for_other_partitions(device: Path) -> Iterator[None]:
-    """Each partition of a stick has its own job. None may say "Safe to remove" until all have unmounted."""
+    """Waits, at the end, for the jobs of the stick's other partitions.
+
+    None may say "Safe to remove" until all have unmounted.
+    """
     with ExitStack() as opened:
         node = Path("/sys/class/block", device.name).resolve()
         disk = opened.enter_context(Folder.at(node.parent)) if (node / "partition").exists() else None

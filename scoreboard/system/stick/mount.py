@@ -28,7 +28,7 @@ class MountError(Exception):
 
 
 def format_of(device: Path) -> str | None:
-    """The file system's name, "" if it has none, or `None` if the device is only part of a stick's layout."""
+    """Names the file system: "" if there is none, or `None` for what is only part of a stick's layout."""
     lines = _run("blkid", "--probe", "--output", "export", str(device)).stdout.splitlines()
     facts = dict(line.partition("=")[::2] for line in lines)
     return None if facts.get("PART_ENTRY_TYPE") in _UNSEEN else facts.get("TYPE", "")
@@ -44,7 +44,7 @@ def is_present(device: Path) -> bool:
 
 @contextmanager
 def mounted(device: Path, kind: str, uid: int, gid: int) -> Iterator[Path]:
-    """The mount point is inside a folder that only root can enter. A read-only stick mounts as such."""
+    """Mounts the stick inside a folder that only root can enter. A read-only stick mounts as such."""
     private = Path(tempfile.mkdtemp(prefix="scoreboard-stick-"))
     point = private / "stick"
     point.mkdir()
@@ -67,7 +67,7 @@ def mounted(device: Path, kind: str, uid: int, gid: int) -> Iterator[Path]:
 
 @contextmanager
 def _open_to_all(point: Path, kind: str) -> Iterator[None]:
-    """On ext4 the top folder belongs to whoever formatted the stick, so it is made writable for a while."""
+    """Makes an ext4 stick's top folder writable for a while, since it belongs to whoever formatted it."""
     mode = stat.S_IMODE(point.stat().st_mode)
     if kind == "ext4":
         with suppress(OSError):
@@ -81,7 +81,7 @@ def _open_to_all(point: Path, kind: str) -> Iterator[None]:
 
 
 def _run(*words: str) -> subprocess.CompletedProcess[str]:
-    """What the tool complains of goes to the system's log."""
+    """Runs a tool. What the tool complains of goes to the system's log."""
     return subprocess.run(
         words, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, errors="replace"
     )
