@@ -4,6 +4,8 @@ import argparse
 import doctest
 import importlib
 import re
+import shlex
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,9 @@ from scoreboard.files.checked_lines import read_line
 from scoreboard.model.inputs import Key
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("hardware/*/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [ROOT / "README.md", *MANUAL, *sorted(ROOT.glob("hardware/*/*.md"))]
+each_page = pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 
 
 def page(name):
@@ -65,7 +69,53 @@ def test_the_public_surface_is_as_listed():
     assert sorted(names) == sorted(snooker.__all__)
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_every_item_of_the_menu_is_described_in_order():
+    source = (ROOT / "scoreboard/menu/main.py").read_text(encoding="utf-8")
+    labels = [label for label in re.findall(r'MenuItem\("([^"]+)"', source) if label != "New game"]
+    rows = re.findall(r"^\| (?:\d )?([^|]+) \|", page("playing.md").split("## The menu")[1], re.MULTILINE)
+    assert len(labels) > 15
+    assert [row for row in rows if row in labels] == [label for label in labels if label != "End practice"]
+
+
+def test_the_readme_lists_every_page():
+    table = (ROOT / "README.md").read_text(encoding="utf-8").split("## Manual")[1]
+    assert {ROOT / link for link in re.findall(r"\]\(([^)]+)\)", table)} == set(MANUAL)
+
+
+def test_the_architecture_has_the_contracts_layers():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    layers = project["tool"]["importlinter"]["contracts"][0]["layers"]
+    table = page("architecture.md").split("## The packages")[1].split("\n## ")[0]
+    rows = [re.findall(r"`(\w+)", row) for row in re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)]
+    assert rows == [re.findall(r"\w+", layer) for layer in layers]
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("docs/guides/*.md")), ids=lambda path: path.name)
+def test_a_guide_names_only_labels_that_the_board_has(path):
+    files = [*ROOT.glob("scoreboard/**/*.py"), *ROOT.glob("scoreboard/web/templates/*.html")]
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    labels = re.findall(r"\*\*(.+?)\*\*", path.read_text(encoding="utf-8"))
+    assert [label for label in labels if label not in source and "Pi" not in label.split()] == []
+
+
+@each_page
+def test_the_commands_in_examples_are_accepted(path):
+    for block in re.findall(r"```sh\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL):
+        for name, words in re.findall(r"^ *(?:sudo |\.venv/bin/)?scoreboard (\w+)(.*)", block, re.MULTILINE):
+            parser = argparse.ArgumentParser()
+            importlib.import_module(f"scoreboard.cli.{name}").add_arguments(parser)
+            parser.parse_args(shlex.split(words, comments=True))
+
+
+@each_page
+def test_the_source_files_that_are_named_exist(path):
+    names = re.findall(r"`((?:\w+/)+\w+\.(?:py|sql))`", path.read_text(encoding="utf-8"))
+    assert [
+        name for name in names if not any((top / name).exists() for top in (ROOT, ROOT / "scoreboard"))
+    ] == []
+
+
+@each_page
 def test_links_lead_somewhere(path):
     for link in re.findall(r'(?:\]\(|src=")(?!http)([^)"]+)', path.read_text(encoding="utf-8")):
         name, _, anchor = link.partition("#")
