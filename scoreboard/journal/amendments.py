@@ -106,6 +106,9 @@ def amended_entry(journal: Journal, entry: Entry) -> Entry:
     if not winners:
         return entry
     score = match_score(journal.rules, frame_ends(entry, journal.entry), winners)
+    if score.is_over and not position.frame_over and position.frame not in winners and entry.tally.last_frame:
+        # The earlier frames have decided the match, so the screen goes back to the end of the last of them.
+        return amended_entry(journal, journal.entry(entry.tally.last_frame))
     # A frame stays open on the screen if its players have played on since it was amended.
     if position.frame in winners and (position.frame_over or entry.number < journal.amendments[-1].number):
         # The last call did not end the frame this way, so the screen must not give it as the cause.
@@ -118,6 +121,20 @@ def amended_entry(journal: Journal, entry: Entry) -> Entry:
     winner = score.winner if is_over else None
     position = replace(position, frames=score.won, match_winner=winner, is_drawn=is_over and winner is None)
     return entry._replace(position=position)
+
+
+def with_amended_ending(journal: Journal, entry: Entry) -> Entry:
+    """Returns an entry at which the match is over if, and only if, the amended frames have decided it.
+
+    The referee plays on from this. Its frames stay as keyed, because those are what the journal stores.
+    """
+    position, winners = entry.position, dict(all_in_force(journal).winners)
+    # Players may still finish a frame that an amendment has given away.
+    if not winners or (position.frame in winners and not position.frame_over):
+        return entry
+    score = match_score(journal.rules, frame_ends(entry, journal.entry), winners)
+    is_drawn = score.is_over and score.winner is None
+    return entry._replace(position=replace(position, match_winner=score.winner, is_drawn=is_drawn))
 
 
 def is_solo(side_a: Sequence[str], side_b: Sequence[str]) -> bool:

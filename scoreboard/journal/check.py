@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -135,8 +136,10 @@ def _check_calls(journal: Journal, played: list[Entry]) -> Iterator[CheckedItem]
     for before, entry in pairwise(played):
         if entry.call is not None and entry.parent == before.number:
             call = f"line {entry.number + 1}, {write_call(entry.call)}"
+            # An amendment may have let the match go on after the keyed frames had decided it.
+            position = replace(before.position, match_winner=None) if journal.amendments else before.position
             try:
-                expected = play(journal.rules, before.position, entry.call)
+                expected = play(journal.rules, position, entry.call)
                 if not _agree(journal, expected, entry.position):
                     yield CheckedItem(f"{call}: the rules give another position than the stored one")
             except IllegalError as error:

@@ -216,6 +216,7 @@ class MatchStore:
         self._mark_unsaved(journal)
         if journal is self._journal:
             self.rules = _rules_of(journal)
+            self._set_head(self.head.number)
 
     def enter(self, parent: Entry, calls: Sequence[Entry], now: float, undo_to: Entry | None = None) -> None:
         # Only a `call` or a `head` line moves the head, so an entry stands whole or not at all.
@@ -228,6 +229,7 @@ class MatchStore:
             self._append("head", self._times(now) | {"to": self.head.number, "drops": []})
         else:
             self.head = self._write(parent, calls, "call", undo_to or self.head, now)
+        self._set_head(self.head.number)
         self._voided.clear()
 
     def branch(self, parent: Entry, calls: Sequence[Entry], now: float) -> Entry:
@@ -399,7 +401,15 @@ class MatchStore:
         """Makes the parts that `one_entry` has gathered stand."""
         if self._undo_to and self.head.number != self._undo_to.number:
             self._append("head", self._times(now) | {"to": self.head.number, "drops": self._cited})
+            self._set_head(self.head.number)
         self._cited = []
+
+    def _set_head(self, number: int) -> None:
+        """Makes that entry the one to play on from. Amended frames decide whether the match is over there."""
+        self.head = self.entry(number)
+        if self._journal and self._journal.amendments:
+            with suppress(OSError):
+                self.head = amendments.with_amended_ending(self._journal, self.head)
 
     def _journal_of(self, number: int) -> JournalWriter:
         """Opens that match's journal, or returns one that is open, since it may have unsaved lines."""
@@ -449,7 +459,7 @@ class MatchStore:
         self._journal = journal
         self._mark_unsaved(journal)
         self.rules = _rules_of(journal)
-        self.head = self.entry(journal.head_number)
+        self._set_head(journal.head_number)
         self._clock.open(journal, self.head, now)
 
     def _void_for(self, earlier: JournalWriter, now: float) -> None:
@@ -467,8 +477,8 @@ class MatchStore:
         self._append("reopen", self._times(now) | {"nodes": marks, "redo": is_redo})
 
     def _move(self, kind: str, number: int, now: float) -> None:
-        self.head = self.entry(number)
-        self._append(kind, self._times(now) | {"to": self.head.number})
+        self._append(kind, self._times(now) | {"to": self.entry(number).number})
+        self._set_head(number)
 
     def _append(self, kind: str, fields: Fields) -> int:
         assert self._journal is not None

@@ -8,17 +8,28 @@ from scoreboard.snooker import Side
 Phrase = tuple[str, ...]
 """Words and names by turns, words first, so that a page can isolate each name."""
 
+_SOURCES = {
+    "key": "at the board",
+    "phone": "from a phone",
+    "page": "on the owner's page",
+    "command": "by command",
+}
 
-def changes(match: Match) -> Iterator[tuple[str | None, Phrase]]:
-    """Yields each change with its date, oldest first. Sides go by the names that they have now."""
+
+def changes(match: Match) -> Iterator[tuple[str | None, str, Phrase]]:
+    """Yields each change with its date and where it was made, oldest first. Either may be unknown.
+
+    Sides go by the names that they have now.
+    """
     names = list(match.journal.rules.names)
     ends = [frame.last_entry.position for frame in match.frames]
     winners = {end.frame: end.winner for end in ends}
-    for date, amendment in match.amendments:
+    for (date, amendment), line in zip(match.amendments, match.journal.amendments, strict=True):
+        source = _SOURCES.get(str(line.fields.get("source")), "")
         for player, name in amendment.players:
             if name != (former := names[player]):
                 words = ("was ", name) if name else ("has no name", "")
-                yield date, (f"player {player.name} {words[0]}", words[1], *_in_place_of(former))
+                yield date, source, (f"player {player.name} {words[0]}", words[1], *_in_place_of(former))
             names[player] = name
         for frame, side in amendment.winners:
             if frame <= ends[-1].frame and side != (winner := winners.get(frame)):
@@ -27,10 +38,10 @@ def changes(match: Match) -> Iterator[tuple[str | None, Phrase]]:
                     if winner is None
                     else side_phrase(match, ", not ", winner)
                 )
-                yield date, (*side_phrase(match, f"frame {frame} was won by ", side), *rest)
+                yield date, source, (*side_phrase(match, f"frame {frame} was won by ", side), *rest)
             winners[frame] = side
         if amendment.counts is not None:
-            yield date, ("the match counts" if amendment.counts else "the match does not count",)
+            yield date, source, ("the match counts" if amendment.counts else "the match does not count",)
 
 
 def side_phrase(match: Match, words: str, side: Side) -> Phrase:

@@ -42,9 +42,9 @@ def sheet_of(match: Match) -> str:
 
 def _amendments(match: Match) -> Iterator[str]:
     """Yields a comment for each amendment, because the strokes stay as they were played."""
-    for date, phrase in changes(match):
+    for date, source, phrase in changes(match):
         when = f" on {date[:16].replace('T', ' ')}" if date else ""
-        yield f"Amended{when}: {''.join(phrase)}"
+        yield f"Amended{when}: {''.join(phrase)}{f' ({source})' if source else ''}"
     if match.amendment.winners:
         yield "The frames therefore stand at {}-{}".format(*score_of(match).won)
 
@@ -53,6 +53,9 @@ def _strokes(match: Match) -> str:
     rules = match.rules
     if match.date and "Date" not in dict(rules.notes):
         rules = replace(rules, notes=(*rules.notes, ("Date", match.date)))
+    if any(frame.last_entry.position.match_over for frame in match.frames[:-1]):
+        # An amendment let the match go on after the keyed frames had decided it, which no best-of replays.
+        rules = replace(rules, best_of=0)
     if not match.is_damaged:
         return write_sheet(rules, [Step(entry.call, entry.position) for entry in match.entries if entry.call])
 

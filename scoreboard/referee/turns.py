@@ -14,11 +14,11 @@ from scoreboard.referee.notices import Refused
 from scoreboard.referee.scorer import Ruling, played
 from scoreboard.referee.stroke import within
 from scoreboard.referee.wording import entry_text
-from scoreboard.snooker import Rules, Side, Word
+from scoreboard.snooker import Call, Concede, Rules, Side, Word
 
 
 def next_key(ctx: Context, at: float) -> Dialog[None]:
-    position = ctx.position
+    position = ctx.matches.as_amended(ctx.head).position
     if ctx.clocks.is_time_up:
         yield ctx.ruling(Word.TIME)
         return
@@ -38,8 +38,18 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
         news = changes_from_roster(ctx.rules, rules)
         ctx.scorer.begin(rules)
         ctx.reply.add(news)
+    elif position.frame_over:
+        yield ctx.ruling(*calls_to_next_frame(ctx))
     else:
-        yield ctx.ruling(Word.NEXT_FRAME if position.frame_over else Word.NO_POT)
+        yield ctx.ruling(Word.NO_POT)
+
+
+def calls_to_next_frame(ctx: Context) -> list[Call]:
+    """Lists the calls that start the next frame. One that only an amendment has ended is conceded first."""
+    winner = ctx.matches.as_amended(ctx.head).position.winner
+    if winner is None or ctx.position.frame_over:
+        return [Word.NEXT_FRAME]
+    return [Concede(winner.other), Word.NEXT_FRAME]
 
 
 def rematch(rules: Rules) -> Rules:

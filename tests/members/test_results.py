@@ -7,13 +7,14 @@ import pytest
 
 from scoreboard.club import house_file, roster
 from scoreboard.files import disk
+from scoreboard.journal.check import check
 from scoreboard.journal.reader import journal_numbers
 from scoreboard.model.house import House
 from scoreboard.model.inputs import Amend, Amendment
 from scoreboard.model.member import Member
 from scoreboard.model.storage import AmendmentError
 from scoreboard.records.ladder_store import read_ladder
-from scoreboard.snooker import Player, Side
+from scoreboard.snooker import Player, Side, read_sheet
 from scoreboard.system.stick import unprivileged
 from tests.members.club import holding, play, run, running
 from tests.records.matches import TAGS, amend, download, restore, rows_of, store
@@ -48,6 +49,36 @@ def test_play_goes_on_from_the_amended_frames(open_table):
     table = open_table(A="Ada", B="Ben", BestOf=5).play(f"{WIN} NEXT RED")
     table.post(Amend, 1, Amendment(winners=((1, Side.B),))).has(frames=[0, 1], frame=2)
     table.play("BLACK").has(frames=[0, 1], winner=None)
+
+
+@pytest.mark.parametrize("go_on", ["NEXT", "A"])
+def test_a_best_of_goes_on_until_the_amended_frames_decide_it(open_table, stick, go_on):
+    table = open_table(A="Ada", B="Ben", BestOf=3).play(WIN)
+    table.post(Amend, 1, Amendment(winners=((1, Side.B),)), "key")
+    table.play(f"NEXT {WIN.replace('RED BLACK', 'RED')}").has(frames=[1, 1], match_winner=None)
+    table.restart().play(go_on, gap=30).has(frame=3, frames=[1, 1])
+    table.play("RED MENU RED A", gap=30).has(frames=[1, 2], match_winner="B")
+    folder, _ = download(table.data, stick)
+    assert rows_of(folder / "matches.csv")[0]["winner"] == "Ben" and not list(check(table.data))
+    sheet = next(folder.rglob("*.snk")).read_text()
+    assert read_sheet(sheet)[1][-1].position.frame == 3 and "(at the board)" in sheet
+    table.play("NEXT", gap=30).has(frame=1, frames=[0, 0])
+
+
+@pytest.mark.parametrize("since", ["", "NEXT", "NEXT RED"])
+def test_a_best_of_is_over_once_the_amended_frames_decide_it(open_table, since):
+    table = open_table(A="Ada", B="Ben", BestOf=3).play(f"{WIN} NEXT RED MENU RED A {since}")
+    table.post(Amend, 1, Amendment(winners=((2, Side.A),)))
+    table.play("RED", gap=30).has(frame=2, frames=[2, 0], match_winner="A")
+    table.play("NEXT", gap=30).has(frame=1, frames=[0, 0])
+    assert not list(check(table.data))
+
+
+@pytest.mark.parametrize("go_on", ["NEXT", "A"])
+def test_the_next_frame_follows_one_that_was_given_away(open_table, go_on):
+    table = open_table(A="Ada", B="Ben", BestOf=3).play("RED BLACK")
+    table.post(Amend, 1, Amendment(winners=((1, Side.B),)))
+    table.play(go_on, gap=30).has(frame=2, frames=[0, 1], scores=[0, 0])
 
 
 def test_an_amended_player_has_his_own_rating(data):

@@ -57,7 +57,9 @@ def test_every_report_follows_an_amendment(report, data):
         ("Cy", "Ben"),
         read_sheet(DECIDER).steps,
     )
-    assert sheet.endswith("frame 3 was won by Cy, not Ben\n# The frames therefore stand at 2-1\n")
+    assert sheet.endswith(
+        "frame 3 was won by Cy, not Ben (by command)\n# The frames therefore stand at 2-1\n"
+    )
 
 
 @pytest.mark.parametrize(

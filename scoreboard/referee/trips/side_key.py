@@ -14,8 +14,8 @@ from scoreboard.referee.scorer import Ruling, inferred, passes_to, played
 from scoreboard.referee.stroke import Sighting, Stroke
 from scoreboard.referee.trips import claims
 from scoreboard.referee.trips.trip import Claim, Run, Trip
-from scoreboard.referee.turns import renewed_game
-from scoreboard.snooker import Ball, Call, Concede, First, Foul, Player, Side, Won, Word
+from scoreboard.referee.turns import calls_to_next_frame, renewed_game
+from scoreboard.snooker import Ball, Call, Concede, First, Foul, Player, Side, Won
 
 
 class SideKey(NamedTuple):
@@ -211,7 +211,7 @@ def name_loser(key: SideKey) -> None:
 
 def bring_to_table(key: SideKey) -> None:
     """Brings that side to the table, and starts the next frame or a new game if need be."""
-    ctx, position = key.ctx, key.ctx.position
+    ctx, position = key.ctx, key.ctx.matches.as_amended(key.ctx.head).position
     news, has_drops = "", position.frame_over and ctx.sightings.has_set_aside()
     if position.match_over:
         news = "A casual game. UNDO goes back to the night" if ctx.rules.fixture else "New game"
@@ -221,7 +221,8 @@ def bring_to_table(key: SideKey) -> None:
         ctx.scorer.begin(renewed)
     elif position.frame_over:
         news = f"Frame {position.frame + 1}"
-        _call(key, Word.NEXT_FRAME)
+        for call in calls_to_next_frame(ctx):
+            _call(key, call)
     elif position.is_tied:
         _call(key, First(Player(key.side)))
     _invite(key, key.side, is_new_visit=True, news=news)
