@@ -17,7 +17,8 @@ from scoreboard.club.roster_file import LARGEST_WORKBOOK
 from scoreboard.club.roster_file.summary import MOST_LISTED
 from scoreboard.model.competition import BOXES, KIND, LEAGUE, Competition, Format, Result, in_words
 from scoreboard.model.standings import Tie, round_names
-from scoreboard.records.competitions import Worked, read_standings
+from scoreboard.model.wording import count
+from scoreboard.records.competitions import Worked, earlier_matches, is_of_a_past_season, read_standings
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import printable
 
@@ -46,6 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--meetings", metavar="N", help="how often two teams meet, so that a league can end with a champion")
     add("--results", type=Path, metavar="FILE", help="results from elsewhere, in place of the last such file")
     add("--walkover", nargs=2, metavar=("WINNER", "LOSER"), help="give a tie without play")
+    add(
+        "--count-earlier", action="store_true", help="count the matches that had this name before it was made"
+    )
     add_data(parser)
     add("--json", action="store_true", help="print the rounds, the table and the champion as JSON")
 
@@ -67,6 +71,8 @@ def main(arguments: argparse.Namespace) -> int:
         raise CommandError(str(error)) from None
     for result, reason in worked.standing.left_out:
         complain(f"Not counted: {_result_line(result, worked.names)}. {reason}")
+    if repeats := worked.standing.repeats:
+        complain(f"{count(repeats, 'result was', 'results were')} given twice, and counted once")
     print(json.dumps(_as_json(worked)) if arguments.json else "\n".join(_as_text(worked)))
     return 0
 
@@ -91,7 +97,13 @@ def _change(arguments: argparse.Namespace, data: Path, name: str, house_game: st
     """Makes whatever changes the flags ask for. All is read and checked before anything is saved."""
     old = edits.find(competition_file.load_or_empty(data), name)
     if kind := next((kind for kind in KIND.labels if getattr(arguments, kind)), None):
-        new = _with_entrants(arguments, data, old or Competition(name, kind, (), Format(house_game)), kind)
+        if old and is_of_a_past_season(data, old):
+            raise ValueError(
+                f"{old.name} was played in an earlier season. Give the new one another name, or --delete the"
+                f" old one first. To carry on with the old one, leave out --{kind}"
+            )
+        start = old or Competition(name, kind, (), Format(house_game), earlier=earlier_matches(data, name))
+        new = _with_entrants(arguments, data, start, kind)
     else:
         new = edits.existing(competition_file.load(data), name)
     typed = {key: vars(arguments)[key] for key in ("game", "best_of", "play_all", "meetings", "target")}
@@ -99,8 +111,10 @@ def _change(arguments: argparse.Namespace, data: Path, name: str, house_game: st
     typed["handicaps"] = {True: "yes", False: "no"}.get(arguments.handicaps)
     boxes = BOXES.read(arguments.boxes, "The number of boxes") if arguments.boxes else new.boxes
     new = new._replace(format=edits.changed_format(new.format, typed), boxes=boxes)
+    if arguments.count_earlier:
+        new = new._replace(earlier=())
     if old and _would_spoil(data, old, new):
-        raise ValueError(f"{old.name} has results, so its draw stands. To draw it again, --delete it first")
+        raise ValueError(f"{old.name} has results, so its draw stands. Use another name, or --delete it")
 
     entrant = edits.entrant_finder(data, new)
     results = _read(arguments.results, partial(read_results, entrant=entrant)) if arguments.results else None
@@ -109,6 +123,9 @@ def _change(arguments: argparse.Namespace, data: Path, name: str, house_game: st
         edits.set_up(data, new, results)
     if walkover:
         edits.give(data, name, walkover)
+    if new.earlier and not old:
+        earlier = count(len(new.earlier), "earlier match", "earlier matches")
+        complain(f"Not counted: {earlier} under this name. If that is wrong, add --count-earlier")
 
 
 def _with_entrants(arguments: argparse.Namespace, data: Path, old: Competition, kind: str) -> Competition:

@@ -14,7 +14,7 @@ import json
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,7 +45,7 @@ LARGEST = 4_000_000
 SET_UP = "set-up"
 IMPORTED = "imported"
 DELETED = "deleted"
-"""Any other part is the id of one given result."""
+"""These are three of a competition's parts. Any other part is the id of one given result."""
 
 _LOCK = ".competitions.lock"
 _LONGEST_TEXT = 10 * LONGEST_NAME
@@ -88,6 +88,13 @@ def load_or_empty(data: Path) -> tuple[Competition, ...]:
         return load(data)
     except (ValueError, OSError):
         return ()
+
+
+def was_deleted(data: Path, name: str) -> bool:
+    """Says whether the club has ever deleted a competition of this name."""
+    with suppress(ValueError):
+        return any(fact[:2] == (name_key(name), DELETED) for fact in load_facts(data))
+    return False
 
 
 def load_facts(data: Path) -> list[Fact]:
@@ -189,7 +196,8 @@ def _stored_fact(fact: Fact) -> dict[str, Any]:
     if not isinstance(value, Competition):
         return {"name": name, "part": part, "stamp": stamp, "results": list(map(_stored_result, value))}
     draw = {"kind": value.kind, "entrants": list(map(_stored_entrant, value.entrants)), "boxes": value.boxes}
-    return {"name": value.name, "part": part, "stamp": stamp, **draw, **value.format._asdict()}
+    settings = value.format._asdict() | {"earlier": value.earlier}
+    return {"name": value.name, "part": part, "stamp": stamp, **draw, **settings}
 
 
 def _stored_result(result: Result) -> dict[str, Any]:
@@ -218,7 +226,8 @@ def _read_set_up(stored: dict[str, Any]) -> Competition:
         raise ValueError("A match has one length")
     format = Format(stored["game"], handicaps=stored["handicaps"] is True, **figures)
     boxes = _number(stored["boxes"], Number(1, len(entrants) // 2))
-    return Competition(stored["name"], stored["kind"], entrants, format, boxes)
+    earlier = tuple(map(_text, stored.get("earlier", ())))
+    return Competition(stored["name"], stored["kind"], entrants, format, boxes, earlier=earlier)
 
 
 def _read_result(stored: dict[str, Any]) -> Result:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.club import competition_file, forgotten, roster
+from scoreboard.club import competition_file, forgotten, other_tables, roster
 from scoreboard.club.forgotten import Decision, Forgotten
 from scoreboard.files import checked_json, disk, progress
 from scoreboard.files.checked_lines import UNREADABLE, Fields, Line, read_line, write_line
@@ -161,7 +161,7 @@ def _is_draft(name: str) -> bool:
 def _change_for(name: str, gone: Forgotten) -> Callable[[bytes], bytes] | None:
     if name == roster.FILE:
         return gone.in_roster_file
-    if name.endswith(".about"):
+    if name.endswith(".about") or name == other_tables.FILE:
         return partial(in_json_file, gone)
     return gone.in_bytes if name.endswith(".damaged") else None
 

@@ -53,7 +53,7 @@ def confirm(ctx: Context, offer: RosterOffer | ForgetOffer | StickOffer) -> Dial
         case ForgetOffer():
             return _confirm_forgetting(ctx, offer.names)
         case StickOffer():
-            return _allow_stick(ctx, offer.job)
+            return _allow_stick(ctx, offer)
 
 
 def _is_agreed(title: str, text: str, yes: str, no: str) -> Dialog[bool]:
@@ -69,14 +69,18 @@ def _confirm_forgetting(ctx: Context, names: tuple[str, ...]) -> Dialog[None]:
         changes.make(ctx, Forget(ctx.deadlines.now, names))
 
 
-def _allow_stick(ctx: Context, job: str) -> Dialog[None]:
+def _allow_stick(ctx: Context, offer: StickOffer) -> Dialog[None]:
+    if offer.reason == "juniors":
+        title, text, purpose = "Download to a new stick?", "It will have juniors' names", "download to it"
+    else:
+        title, text, purpose = "Is this the club's stick?", "It can change competitions", "accept the stick"
     is_allowed = False
     try:
-        if (yield from _is_agreed("Download to a new stick?", "It will have juniors' names", "Yes", "No")):
-            yield from ctx.owner.ask_pin("download to it")
+        if (yield from _is_agreed(title, text, "Yes", "No")):
+            yield from ctx.owner.ask_pin(purpose)
             is_allowed = True
     finally:
-        ctx.club.answer_stick(job, is_allowed)
+        ctx.club.answer_stick(offer.job, is_allowed)
 
 
 def confirm_roster(ctx: Context, offer: RosterOffer, action: str = "Use the new roster") -> Dialog[None]:

@@ -59,7 +59,7 @@ class Result(NamedTuple):
     id: str = ""
     """Names a result that the owner gave by itself, so that it can be taken back."""
     match: tuple[str, int] | None = None
-    """The board and the number of the match, if it has a page in the book at hand."""
+    """The `board` and the `number` of its match, if a board scored it."""
 
     @property
     def winner(self) -> str | None:
@@ -74,6 +74,36 @@ class Result(NamedTuple):
         return self._replace(home=name_of(self.home), away=name_of(self.away))
 
 
+class EventMatch(NamedTuple):
+    """What a competition needs to know of a match that has an event, or is part of a team night."""
+
+    identity: str
+    """The match's id and a checksum of its header, which are the same in every copy."""
+    extent: tuple[int, int, int]
+    """How many calls, amendments and lines its journal has. Of two copies, the greater is the better."""
+    board: str
+    """Its table's folder on the stick. For this board it is empty."""
+    number: int
+    date: str
+    event: str
+    fixture: str
+    side_a: tuple[str, ...]
+    """A `reference` to each player."""
+    side_b: tuple[str, ...]
+    team_a: str
+    team_b: str
+    frames: tuple[int, int]
+    aggregate: tuple[int, int]
+    status: str
+    counts: bool
+    on_aggregate: bool
+    is_walkover: bool
+
+    @property
+    def id(self) -> str:
+        return self.identity.partition(" ")[0]
+
+
 class Competition(NamedTuple):
     name: str
     """Its matches have this as their `Event` tag, in any letter case."""
@@ -86,6 +116,8 @@ class Competition(NamedTuple):
     """The walkovers and results that the owner gave one at a time, latest first."""
     imported: tuple[Result, ...] = ()
     """The results from the last file."""
+    earlier: tuple[str, ...] = ()
+    """The ids of the matches that had this name as their event before, such as last year's. None counts."""
 
     def renamed(self, name_of: Callable[[str], str]) -> "Competition":
         """Returns the same competition, with each entrant's name put through a function."""

@@ -216,11 +216,13 @@ class ForgetOffer(NamedTuple):
 
 
 class StickOffer(NamedTuple):
-    """A stick that is new to this board waits for the owner, because the download has juniors' names."""
+    """A stick that is new to this board waits for the owner."""
 
     at: float
     job: str
     """A random name for the job that is waiting."""
+    reason: Literal["juniors", "competitions"] = "juniors"
+    """Either the download has juniors' names, or the stick would change the competitions."""
 
 
 class NewMatch(NamedTuple):

@@ -7,7 +7,7 @@ It belongs to whichever tie has its two entrants, so boards may hear of the roun
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from scoreboard.model.competition import KNOCKOUT, LEAGUE, Competition, Format, Result
@@ -16,6 +16,7 @@ NOT_ENTERED = "They are not both entered"
 NOT_DRAWN = "They do not meet in the draw as it stands"
 DECIDED = "Their tie already has a result"
 WAITING = "It waits for the result of an earlier round"
+MET_ENOUGH = "They have already met as often as the league allows"
 LEVEL = "It was drawn, so the tie must be played again"
 
 
@@ -59,6 +60,8 @@ class Standing(NamedTuple):
     """Each result that does not count, with the reason."""
     is_over: bool
     champion: str | None
+    repeats: int = 0
+    """How many of a league's results were only another report of a night that is counted."""
 
     @property
     def open_ties(self) -> list[tuple[str, str]]:
@@ -73,15 +76,35 @@ def standing_of(competition: Competition, played: Sequence[Result]) -> Standing:
     """
     entered = set(competition.entrants)
     to_win = competition.format.frames_to_win
+    sources = (competition.given, competition.imported, played)
+    every = _each_night_once(*sources) if competition.kind == LEAGUE else list(chain(*sources))
     results, strangers = [], []
-    for result in (*competition.given, *competition.imported, *played):
+    for result in every:
         if len(result.pair & entered) < 2:
             strangers.append((result, NOT_ENTERED))
         else:
             results.append(result._replace(frames=(to_win, 0)) if result.is_walkover else result)
     work_out = {KNOCKOUT: _knockout, LEAGUE: _league}.get(competition.kind, _round_robin)
     standing = work_out(competition, results)
-    return standing._replace(left_out=standing.left_out + strangers)
+    repeats = sum(map(len, sources)) - len(every)
+    return standing._replace(left_out=standing.left_out + strangers, repeats=repeats)
+
+
+def _each_night_once(*sources: Sequence[Result]) -> list[Result]:
+    """Joins the lists of a league's results, any two of which may report the same night.
+
+    Results in different lists are one night if they have the same home team, away team and frames. Those
+    in one list are always different nights, since two teams may meet again and get the same score.
+    """
+    nights: dict[object, Result] = {}
+    for results in sources:
+        seen: Counter[object] = Counter()
+        for result in results:
+            score = result.home, result.away, result.frames
+            seen[score] += 1
+            # The board's own report comes last and so is kept, because it has the aggregate and a page.
+            nights[score, seen[score]] = result
+    return list(nights.values())
 
 
 def _knockout(competition: Competition, results: list[Result]) -> Standing:
@@ -133,11 +156,19 @@ def _round_robin(competition: Competition, results: list[Result]) -> Standing:
 
 
 def _league(competition: Competition, results: list[Result]) -> Standing:
-    tables = [_in_order(list(_rows(competition, results).values()))]
-    met, meetings = Counter(result.pair for result in results), competition.format.meetings
+    meetings = competition.format.meetings
+    met: Counter[frozenset[str]] = Counter()
+    counted, left_out = [], []
+    for result in results:
+        met[result.pair] += 1
+        if meetings and met[result.pair] > meetings:
+            left_out.append((result, MET_ENOUGH))
+        else:
+            counted.append(result)
+    tables = [_in_order(list(_rows(competition, counted).values()))]
     pairs = combinations(competition.entrants, 2)
     is_over = meetings > 0 and all(met[frozenset(pair)] >= meetings for pair in pairs)
-    return Standing([], tables, results, [], is_over, _leader(tables) if is_over else None)
+    return Standing([], tables, counted, left_out, is_over, _leader(tables) if is_over else None)
 
 
 def boxes_of(entrants: Sequence[str], boxes: int) -> list[Sequence[str]]:

@@ -16,6 +16,7 @@ from urllib.parse import quote
 from scoreboard.model.competition import Competition
 from scoreboard.model.seasons import Seasons
 from scoreboard.records.aliases import Aliases
+from scoreboard.records.event_matches import ByEvent
 from scoreboard.records.journal_rows import THIS_BOARD
 from scoreboard.records.paths import FRONT_PAGE, match_path
 from scoreboard.records.summary import FrameRow, Summary
@@ -80,12 +81,15 @@ class Book:
         """The paths of files besides the book's own, to which the front page links."""
         self.warnings: list[str] = []
         self.competitions: Sequence[Competition] = ()
+        self.event_matches: ByEvent = {}
+        self.folders = dict(boards or {THIS_BOARD: ""})
+        """The name that `match_link` takes for each of the book's boards, by the `board` of its rows."""
         self._focus: str | None = ""
         for name in ("today", "player_key", "side_key", "is_solo"):
             db.create_function(name, -1, cache(getattr(aliases, name)), deterministic=True)
         db.create_function("season_of", 1, cache(self.seasons.of), deterministic=True)
         db.executescript(_VIEWS.read_text(encoding="utf-8"))
-        db.executemany("INSERT INTO covered VALUES (?, ?)", (boards or {THIS_BOARD: ""}).items())
+        db.executemany("INSERT INTO covered VALUES (?, ?)", self.folders.items())
 
     def rows(self, query: str, *values: object) -> Iterator[Any]:
         """Yields a query's rows, with each column as an attribute."""

@@ -1,13 +1,16 @@
 """Draws a page for each competition, with its draw or its tables, and a list of them all."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from math import ceil
+from pathlib import Path
 
+from scoreboard.club import competition_file
 from scoreboard.model.competition import KNOCKOUT, Competition, in_words
 from scoreboard.model.standings import round_names
 from scoreboard.records.book import Book, File
-from scoreboard.records.competitions import Worked, matches_by_event, work_out
+from scoreboard.records.competitions import Worked, work_out
+from scoreboard.records.event_matches import matches_by_event
 from scoreboard.records.pages import render
 from scoreboard.records.paths import COMPETITIONS, page_name
 
@@ -21,11 +24,15 @@ def competition_path(name: str) -> str:
     return f"{COMPETITIONS}/{page_name(name)}"
 
 
-def competition_pages(book: Book) -> Iterator[File]:
-    by_event = cache(partial(matches_by_event, book))
+def add_competitions(book: Book, data: Path) -> None:
+    """Gives a book the club's competitions, and the matches that their pages need."""
+    book.competitions = competition_file.load_or_empty(data)
+    book.event_matches = matches_by_event(book.db, data) if book.competitions else {}
 
+
+def competition_pages(book: Book) -> Iterator[File]:
     def page(competition: Competition) -> Iterator[bytes]:
-        worked = work_out(competition, by_event(), book.aliases)
+        worked = work_out(competition, book.event_matches, book.aliases)
         shared = {"book": book, "root": "../", "about": in_words(competition), **worked._asdict()}
         if competition.kind == KNOCKOUT:
             return render("knockout.html", round_names=round_names(len(worked.standing.rounds)), **shared)
@@ -51,9 +58,9 @@ def _layout(worked: Worked) -> dict[str, object]:
 
 def competition_list(book: Book) -> Iterator[File]:
     def page() -> Iterator[bytes]:
-        by_event, rows = matches_by_event(book), []
+        rows = []
         for one in book.competitions:
-            _, standing, names = work_out(one, by_event, book.aliases)
+            _, standing, names = work_out(one, book.event_matches, book.aliases)
             champion = names[standing.champion] if standing.champion else ""
             rows.append((one, in_words(one), champion, book.path_of(competition_path(one.name))))
         return render(PAGE, book=book, root="", competitions=rows)

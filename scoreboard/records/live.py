@@ -10,12 +10,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from scoreboard.club import competition_file, house_file, roster, roster_csv
+from scoreboard.club import house_file, roster, roster_csv
 from scoreboard.files import progress
 from scoreboard.journal.reader import MATCHES, journal_path
 from scoreboard.records import damage, todays_names
 from scoreboard.records.aliases import Aliases, aliases_of
 from scoreboard.records.book import Book
+from scoreboard.records.competition_pages import add_competitions
 from scoreboard.records.contents import find_file
 from scoreboard.records.index import Index, own_journal, with_index
 from scoreboard.records.journal_rows import read_rows
@@ -95,7 +96,7 @@ class LiveRecords:
                 return [extras[path]]
             book.more_files = list(extras)
         if path == FRONT_PAGE or path.startswith(COMPETITIONS):
-            book.competitions = competition_file.load_or_empty(self._data)
+            add_competitions(book, self._data)
         file = find_file(book, path)
         if file and is_for_guest and _AS_PLAYED.fullmatch(path):
             return todays_names.in_spreadsheet(file.pieces(), book.aliases)

@@ -32,9 +32,8 @@ from scoreboard.stick.board_files import rosters_in
 from scoreboard.stick.checksums import ChecksumList
 from scoreboard.stick.folder import Folder, spellings
 from scoreboard.stick.forgetting import as_members, decisions_in, for_all_tables, lacking_in
-from scoreboard.stick.layout import ALL_TABLES, groups_in, journal_number
+from scoreboard.stick.layout import ALL_TABLES, MOST_BOARDS, groups_in, journal_number
 
-MOST_BOARDS = 32
 MOST_MATCHES = 100_000
 LARGEST_JOURNAL = 8_000_000
 MOST_WARNINGS = 5

@@ -1,4 +1,4 @@
-"""Carries the competitions from table to table: each download takes in every board's copy on the stick."""
+"""Carries the competitions from table to table: a download takes in every board's copy on the stick."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,13 +9,47 @@ from scoreboard.club.competition_file import FILE, LARGEST, Fact, merged, read_f
 from scoreboard.club.forgotten import Forgotten
 from scoreboard.files import disk
 from scoreboard.journal.erasing import in_json_file
+from scoreboard.records.event_matches import keep_other_tables
+from scoreboard.records.index import Index
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
 from scoreboard.stick.forgetting import lacking_in
+from scoreboard.stick.layout import MOST_BOARDS, downloads_on
+
+
+def has_news(data: Path, stick: Folder, own: str) -> bool:
+    """Says whether the stick might change this board's competitions. `own` is the board's folder on it."""
+    boards = list(downloads_on(stick))[:MOST_BOARDS]
+    ours: list[Fact] = []
+    with suppress(ValueError, OSError):
+        ours = competition_file.load_facts(data)
+    # Another table's folder may have ties, even if its copy of the competitions is the same.
+    may_have_ties = bool(competition_file.competitions_of(ours)) and any(board != own for board in boards)
+    return may_have_ties or merged([*ours, *_facts_on(stick, boards, data)[0]]) != ours
 
 
 def take_from_stick(data: Path, stick: Folder, boards: Sequence[str]) -> list[str]:
     """Merges the copies in these boards' folders into this board's file, and returns what went wrong."""
+    facts, problems = _facts_on(stick, boards[:MOST_BOARDS], data)
+    try:
+        if facts:
+            competition_file.take_in(data, facts)
+    except (ValueError, OSError):
+        problems.append("The stick's competitions could not be saved on the board")
+    return problems
+
+
+def take_results(index: Index) -> list[str]:
+    """Keeps the other tables' results that the index has just read, and returns what went wrong."""
+    try:
+        keep_other_tables(index.db, index.data)
+    except OSError:
+        return ["The other tables' results could not be saved on the board"]
+    return []
+
+
+def _facts_on(stick: Folder, boards: Sequence[str], data: Path) -> tuple[list[Fact], list[str]]:
+    """Returns the facts in these boards' folders, less any forgotten name, and what could not be read."""
     facts: list[Fact] = []
     problems = []
     for board in boards:
@@ -26,12 +60,7 @@ def take_from_stick(data: Path, stick: Folder, boards: Sequence[str]) -> list[st
                 facts = merged([*facts, *read_facts(in_json_file(gone, content))])
         except (ValueError, OSError):
             problems.append(f"{ascii(board)[1:-1]}: {FILE} cannot be read")
-    try:
-        if facts:
-            competition_file.take_in(data, facts)
-    except (ValueError, OSError):
-        problems.append("The stick's competitions could not be saved on the board")
-    return problems
+    return facts, problems
 
 
 def put_competitions(update: FolderUpdate, data: Path, gone: Forgotten) -> None:

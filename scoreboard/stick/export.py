@@ -1,7 +1,7 @@
 """Writes the download: this board's folder on a stick, and `All tables` if other boards' are there too.
 
 It takes no lock on the journals, so play goes on meanwhile. In the data folder it writes only the index,
-and any competitions that the stick brings.
+and the competitions and the other tables' results that the club's stick brings.
 """
 
 import errno
@@ -18,6 +18,7 @@ from scoreboard.journal.erasing import kept_tables
 from scoreboard.records import damage
 from scoreboard.records.aliases import aliases_of
 from scoreboard.records.book import Book
+from scoreboard.records.competition_pages import add_competitions
 from scoreboard.records.contents import CONTENTS
 from scoreboard.records.damage import Problem
 from scoreboard.records.index import Index, with_index
@@ -27,7 +28,7 @@ from scoreboard.records.paths import FRONT_PAGE
 from scoreboard.stick import all_tables
 from scoreboard.stick.board_files import back_up
 from scoreboard.stick.club_matches import put_match_pages
-from scoreboard.stick.competitions import put_competitions, take_from_stick
+from scoreboard.stick.competitions import put_competitions, take_from_stick, take_results
 from scoreboard.stick.destination import rename_after
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
@@ -69,10 +70,12 @@ def export(
     config: bytes = b"",
     report: bytes = b"",
     has_unsaved_play: bool = False,
+    is_clubs_stick: bool = True,
 ) -> Exported:
     """Downloads into the folder that `find_destination` named.
 
     `seen` comes from `roster_edits.propose`, `config` from `config_copy`, and `report` from the doctor.
+    A stick that is not the club's gets its download, and changes no competition on the board.
     """
     _put_kept_tables(data, stick, board)
     stick.make_folder(name)
@@ -85,18 +88,17 @@ def export(
         others = [other for other in downloads_on(stick) if other != name]
         own_share = OWN_SHARE if others else 1
         notes = {"board": board, "unused": progress.unused_numbers(data)}
-        not_taken = take_from_stick(data, stick, [name, *others][: all_tables.MOST_BOARDS])
-        competitions = competition_file.load_or_empty(data)
+        not_taken = take_from_stick(data, stick, [name, *others]) if is_clubs_stick else []
 
         def job(index: Index) -> Exported:
             index.verify()
-            if competitions and others:
+            if is_clubs_stick and others and competition_file.load_or_empty(data):
                 # The competitions' pages in this board's own folder count the other tables' ties too.
                 all_tables.club_book(index, stick, name, others, lambda share: on_progress(0))
+                take_results(index)
             # Pages carry the number of a folder such as "Snooker (2)", so that namesakes can be told apart.
             title = board + name[len(folder_name(board)) :]
             book = Book(index.db, title, aliases_of(data), seasons=house_file.seasons(data))
-            book.competitions = competitions
             with FolderUpdate(folder, notes) as update:
                 if report:
                     update.put(REPORT, report)
@@ -120,7 +122,7 @@ def export(
             if not others and not (gone.decisions and stick.has_folder(ALL_TABLES)):
                 return done
             on_rest = partial(_rest_of_progress, on_progress)
-            return _with_all_tables(done, index, stick, others, book.moved, on_rest)
+            return _with_all_tables(done, index, stick, others, book.moved, is_clubs_stick, on_rest)
 
         return with_index(data, job)
 
@@ -130,7 +132,7 @@ def _put_kept_tables(data: Path, stick: Folder, board: str) -> None:
     for table in kept_tables(data):
         names = [*stick.names(), folder_name(board)]
         if not any(is_named_after(name, table.name) for name in names):
-            export(table, stick, table.name, table.name)
+            export(table, stick, table.name, table.name, is_clubs_stick=False)
 
 
 def _left_alone(folder: Folder, place: str, gone: Forgotten, depth: int = DEEPEST) -> Iterator[Problem]:
@@ -165,6 +167,7 @@ def _put_own(
         book.more_files.append(put_roster(update, roster.load(index.data), seen))
     if problems:
         book.more_files.append(update.put(damage.FILE, damage.damage_report(problems)))
+    add_competitions(book, index.data)
     problems += map(Problem, _put_pages(book, update))
     update.finish()
     return problems
@@ -176,12 +179,14 @@ def _with_all_tables(
     stick: Folder,
     others: list[str],
     moved: dict[str, str],
+    is_clubs_stick: bool,
     on_progress: OnProgress,
 ) -> Exported:
     club = all_tables.club_book(index, stick, own.folder, others, lambda share: on_progress(share / 2))
     book, problems = club.book, club.problems
     book.moved = {f"../{own.folder}/{usual}": f"../{own.folder}/{path}" for usual, path in moved.items()}
-    book.competitions = competition_file.load_or_empty(index.data)
+    problems += take_results(index) if is_clubs_stick else []
+    add_competitions(book, index.data)
     name = all_tables.find_folder(stick)
     stick.make_folder(name)
     with stick.child(name) as folder:

@@ -10,6 +10,7 @@ from scoreboard.stick.folder import Folder
 
 ALL_TABLES = "All tables"
 """The folder for the records of several boards. No board's folder takes this name."""
+MOST_BOARDS = 32
 JOURNAL = re.compile(r"(?!0{6})([0-9]{6})( \([0-9]+\))?\.journal")
 
 _GROUP = re.compile(r"[0-9]{6}-[0-9]{6,7}")

@@ -16,7 +16,7 @@ from scoreboard.model.competition import BOXES, KIND, KNOCKOUT, LEAGUE, Competit
 from scoreboard.model.member import alphabetical
 from scoreboard.records.aliases import aliases_of
 from scoreboard.records.competition_pages import competition_path
-from scoreboard.records.competitions import on_offer
+from scoreboard.records.competitions import earlier_matches, on_offer
 from scoreboard.snooker.match_settings import GAME
 from scoreboard.snooker.text import read_name
 from scoreboard.snooker.values import as_text
@@ -74,7 +74,12 @@ class CompetitionPages:
         ticked = [name for name in (await request.post()).getall("entrant", []) if isinstance(name, str)]
         names = _choices(site, kind) if form.get("everyone") else ticked
         try:
-            name = await asyncio.to_thread(_make, site.data, kind, form, names)
+            name = read_name(form.get("name", ""))
+            while (answer := await self._records.ask(_earlier, site.data, name)) is None:
+                pass
+            earlier, unused_file = answer
+            unused_file.close()
+            await asyncio.to_thread(_make, site.data, kind, form, names, earlier)
         except (ValueError, OSError) as error:
             return await self._new_form(request, form, _reason(error))
         return _saved(name)
@@ -160,6 +165,11 @@ def _ties(folder: Path, data: Path, name: str) -> tuple[tuple[str, str], ...]:
     return next((offer.ties for offer in on_offer(data) if offer.competition.name == name), ())
 
 
+def _earlier(folder: Path, data: Path, name: str) -> tuple[str, ...]:
+    """Runs `earlier_matches` in the records' worker."""
+    return earlier_matches(data, name)
+
+
 def _format_fields(format: Format) -> dict[str, str]:
     length = "play_all" if format.play_all else "best_of"
     fields = {field: as_text(value or None) for field, value in format._asdict().items()}
@@ -172,15 +182,14 @@ def _format_of(form: dict[str, str]) -> Format:
     return edits.changed_format(Format(GAME.read(form.get("game", ""), "The game")), typed)
 
 
-def _make(data: Path, kind: str, form: dict[str, str], ticked: list[str]) -> str:
+def _make(data: Path, kind: str, form: dict[str, str], ticked: list[str], earlier: tuple[str, ...]) -> None:
     name = read_name(form.get("name", ""))
     if edits.find(competition_file.load_or_empty(data), name):
-        raise ValueError(f"There is already a competition called {name}")
+        raise ValueError(f"There is already a competition called {name}. Add the year, or delete that one")
     names = [*filter(None, map(read_name, [*ticked, *form.get("others", "").splitlines()]))]
     entrants = edits.drawn(data, kind, names, form.get("order") == "listed")
     boxes = BOXES.read(form.get("boxes") or "1", "The number of boxes")
-    edits.set_up(data, Competition(name, kind, entrants, _format_of(form), boxes))
-    return name
+    edits.set_up(data, Competition(name, kind, entrants, _format_of(form), boxes, earlier=earlier))
 
 
 def _change(data: Path, competition: Competition, form: dict[str, str], file: bytes | None) -> None:
@@ -193,6 +202,8 @@ def _change(data: Path, competition: Competition, form: dict[str, str], file: by
         give(result_of(form, entrant), read_name(form.get("id", "")))
     elif action == "take back":
         edits.take_back(data, competition.name, form.get("id", ""))
+    elif action == "count earlier":
+        edits.set_up(data, competition._replace(earlier=()))
     elif action == "format":
         edits.set_up(data, competition._replace(format=_format_of(form)))
     elif file is None:

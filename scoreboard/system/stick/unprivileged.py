@@ -4,13 +4,16 @@ import errno
 import logging
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from scoreboard.club import roster
 from scoreboard.link.client import board_status, has_unsaved_play, send
 from scoreboard.link.upkeep import doctors_report
 from scoreboard.model.inputs import ForgetOffer, Notice, RosterOffer, StickOffer
+from scoreboard.stick.club_stick import give_pass, has_pass
+from scoreboard.stick.competitions import has_news
 from scoreboard.stick.destination import find_destination, holds_own_download
 from scoreboard.stick.export import NOT_SAVING, export
 from scoreboard.stick.folder import Folder
@@ -54,13 +57,14 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downlo
         with Folder.at(point) as stick:
             name = find_destination(stick, board, data)
             has_juniors = any(member.junior for member in roster.load_known(data))
-            if has_juniors and not holds_own_download(stick, name, data) and not _is_allowed(data):
+            if has_juniors and not holds_own_download(stick, name, data) and not _is_allowed(data, "juniors"):
                 return Downloaded(NEEDS_PIN)
+            is_clubs = _is_clubs(stick, name, data)
             proposal = propose(stick, name, data)
             try:
                 report, is_unsaved = doctors_report(), has_unsaved_play(data)
                 exported = export(
-                    data, stick, name, board, progress, proposal.seen, config, report, is_unsaved
+                    data, stick, name, board, progress, proposal.seen, config, report, is_unsaved, is_clubs
                 )
                 for names in exported.to_forget:
                     send(data, ForgetOffer(time.monotonic(), names))
@@ -77,10 +81,22 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downlo
     return Downloaded(warning=warning, place=place)
 
 
-def _is_allowed(data: Path) -> bool:
+def _is_clubs(stick: Folder, name: str, data: Path) -> bool:
+    """Says whether the stick is the club's. The owner is asked once, when that first matters."""
+    if has_pass(stick, data):
+        return True
+    if not (has_news(data, stick, name) and _is_allowed(data, "competitions")):
+        return False
+    # If the pass cannot be written, the owner is only asked again next time.
+    with suppress(OSError):
+        give_pass(stick, data)
+    return True
+
+
+def _is_allowed(data: Path, reason: Literal["juniors", "competitions"]) -> bool:
     """Asks the owner on the board's keys, and waits for the answer."""
     job, gives_up_at = os.urandom(8).hex(), time.monotonic() + OWNER_SECONDS
-    is_asked = send(data, StickOffer(time.monotonic(), job))
+    is_asked = send(data, StickOffer(time.monotonic(), job, reason))
     while is_asked and time.monotonic() < gives_up_at:
         if (answer := board_status(data).get("stick_answer", {}).get(job)) is not None:
             return bool(answer)
