@@ -80,6 +80,8 @@ def drawn(data: Path, kind: str, names: Sequence[str], is_in_order: bool) -> tup
     identify = identifier(data, kind)
     typed_as: dict[str, str] = {}
     for name in names:
+        if name_key(name) == "bye":
+            raise ValueError(f"Leave {name} out of the entrants: the draw gives any byes by itself")
         if (key := name_key(identify(name))) in typed_as:
             raise ValueError(f"{typed_as[key]} and {name} are one entrant: keep one of them")
         typed_as[key] = name
@@ -118,7 +120,7 @@ def identifier(data: Path, kind: str) -> Callable[[str], str]:
 
 
 def set_up(data: Path, competition: Competition, imported: Sequence[Result] | None = None) -> None:
-    """Saves a new competition, or another's new draw and format. Its results stay, but for a new import."""
+    """Saves a competition's draw and format. Its results stay, but `imported` replaces the last file."""
     entrants = len(competition.entrants)
     if not competition.name:
         raise ValueError("A competition needs a name")
@@ -149,9 +151,9 @@ def walkover(competition: Competition, winner: str, loser: str) -> Result:
     return Result(winner, loser, (0, 0), is_walkover=True)
 
 
-def give(data: Path, name: str, result: Result, once: str = "") -> None:
-    """Adds a walkover, or a result from elsewhere. Results that are given with the same `once` are one."""
-    result_id = f"result-{once or secrets.token_hex(6)}"
+def give(data: Path, name: str, result: Result, form_id: str = "") -> None:
+    """Adds a walkover, or a result from elsewhere. If a form is sent twice, its id makes that one result."""
+    result_id = f"result-{form_id or secrets.token_hex(6)}"
 
     def change(competitions: Sequence[Competition]) -> dict[str, Value]:
         competition = existing(competitions, name)

@@ -62,12 +62,14 @@ _FORMAT_KINDS = {
 }
 
 Value = Competition | tuple[Result, ...]
-"""A set-up, or else results. A deletion has none, and nor has a result that was taken back."""
+"""A part holds a set-up or some results. A deletion, or a result that was taken back, holds no results."""
 
 
 class Fact(NamedTuple):
+    """The value that one edit gave to one part of a competition."""
+
     competition: str
-    """The `name_key` of its name."""
+    """The `name_key` of the competition's name."""
     part: str
     stamp: int
     """The time of the edit in milliseconds, or more if this board had already seen a later stamp."""
@@ -116,6 +118,7 @@ def read_facts(content: bytes) -> list[Fact]:
 
 
 def competitions_of(facts: Iterable[Fact]) -> tuple[Competition, ...]:
+    """Puts each competition together from its parts."""
     set_ups: dict[str, Competition] = {}
     imported: dict[str, tuple[Result, ...]] = {}
     given: dict[str, list[Result]] = {}

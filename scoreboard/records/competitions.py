@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from scoreboard.club import competition_file, house_file
 from scoreboard.model.competition import LEAGUE, Competition, EventMatch, Format, OnOffer, Result
-from scoreboard.model.member import name_key
+from scoreboard.model.member import name_key, split_reference
 from scoreboard.model.scores import sides_of_teams
 from scoreboard.model.standings import Standing, standing_of
 from scoreboard.records.aliases import Aliases, aliases_of
@@ -25,12 +25,15 @@ MOST_TIES_ON_OFFER = 343
 
 
 class Worked(NamedTuple):
-    """A competition as it stands. In the first two fields, each entrant is a key of `names`."""
+    """A competition as it stands.
+
+    The first two fields have a key in place of each name, so that all of a player's spellings are one.
+    """
 
     competition: Competition
     standing: Standing
     names: dict[str, str]
-    """The name to show for each entrant, and for anyone else who is in a result."""
+    """The name to show for each key."""
 
 
 def work_out(competition: Competition, by_event: ByEvent, aliases: Aliases, in_full: bool = False) -> Worked:
@@ -47,7 +50,7 @@ def work_out(competition: Competition, by_event: ByEvent, aliases: Aliases, in_f
 
     keyed = competition.renamed(key_of)
     matches = _matches_of(competition, by_event)
-    played = _nights(matches) if is_league else _ties(matches, competition.format)
+    played = _nights(matches, competition.entrants) if is_league else _ties(matches, competition.format)
     return Worked(keyed, standing_of(keyed, [result.renamed(key_of) for result in played]), names)
 
 
@@ -68,11 +71,18 @@ def _ties(matches: list[EventMatch], format: Format) -> Iterator[Result]:
             yield result._replace(on_aggregate=match.on_aggregate)
 
 
-def _nights(matches: list[EventMatch]) -> Iterator[Result]:
+def _nights(matches: list[EventMatch], teams: Sequence[str]) -> Iterator[Result]:
     """Adds up each team night's matches, as its card does. A night counts from its first finished frame."""
     nights: dict[object, Result] = {}
+    entered = {name_key(team): team for team in teams}
+
+    def team_named(side: Sequence[str], otherwise: str) -> str:
+        """A match with no teams may have a team's name in a player's place."""
+        return entered.get(name_key(split_reference(side[0])[0]), otherwise)
+
     for match in matches:
-        one = _result(match, match.team_a or "Home", match.team_b or "Away")
+        home_team = match.team_a or team_named(match.side_a, "Home")
+        one = _result(match, home_team, match.team_b or team_named(match.side_b, "Away"))
         key = match.fixture or match.identity
         if night := nights.get(key):
             home, away = sides_of_teams((night.home, night.away), (one.home, one.away))

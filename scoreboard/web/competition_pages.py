@@ -2,9 +2,10 @@
 
 import asyncio
 import secrets
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from aiohttp import web
@@ -25,6 +26,8 @@ from scoreboard.web.site import SITE, Site, form_of, page, redirect
 
 LIST = "/owner/competitions"
 
+Found = TypeVar("Found")
+
 
 class CompetitionPages:
     """The file is changed here, and not by the board, so that these pages work while that is stopped."""
@@ -42,6 +45,15 @@ class CompetitionPages:
             web.get(f"{LIST}/delete", self._ask_to_delete),
             web.post(f"{LIST}/delete", self._delete),
         ]
+
+    async def _from_index(self, job: Callable[[Path, Path, str], Found], data: Path, name: str) -> Found:
+        """Runs a job in the records' worker, which alone opens the index, and waits for the answer."""
+        answer = None
+        while answer is None:
+            answer = await self._records.ask(job, data, name)
+        found, unused_file = answer
+        unused_file.close()
+        return found
 
     async def _list(self, request: web.Request, problem: str = "") -> web.Response:
         try:
@@ -75,10 +87,7 @@ class CompetitionPages:
         names = _choices(site, kind) if form.get("everyone") else ticked
         try:
             name = read_name(form.get("name", ""))
-            while (answer := await self._records.ask(_earlier, site.data, name)) is None:
-                pass
-            earlier, unused_file = answer
-            unused_file.close()
+            earlier = await self._from_index(_earlier, site.data, name) if name else ()
             await asyncio.to_thread(_make, site.data, kind, form, names, earlier)
         except (ValueError, OSError) as error:
             return await self._new_form(request, form, _reason(error))
@@ -91,12 +100,7 @@ class CompetitionPages:
         competition = await _named(request)
         if competition.kind != LEAGUE:
             competition = competition.renamed(aliases_of(data).current)
-        ties: Any = ()
-        if competition.kind == KNOCKOUT and (
-            answer := await self._records.ask(_ties, data, competition.name)
-        ):
-            ties, unused_file = answer
-            unused_file.close()
+        ties = await self._from_index(_ties, data, competition.name) if competition.kind == KNOCKOUT else ()
         return page(
             request,
             "competition.html",
@@ -161,12 +165,11 @@ def _choices(site: Site, kind: str) -> list[str]:
 
 
 def _ties(folder: Path, data: Path, name: str) -> tuple[tuple[str, str], ...]:
-    """Returns a competition's open ties. It runs in the records' worker, which alone opens the index."""
+    """Returns a competition's open ties."""
     return next((offer.ties for offer in on_offer(data) if offer.competition.name == name), ())
 
 
 def _earlier(folder: Path, data: Path, name: str) -> tuple[str, ...]:
-    """Runs `earlier_matches` in the records' worker."""
     return earlier_matches(data, name)
 
 
@@ -198,7 +201,6 @@ def _change(data: Path, competition: Competition, form: dict[str, str], file: by
     if action == "walkover":
         give(edits.walkover(competition, entrant(form.get("home", "")), entrant(form.get("away", ""))))
     elif action == "result":
-        # The form's id makes one result of a form that is sent twice.
         give(result_of(form, entrant), read_name(form.get("id", "")))
     elif action == "take back":
         edits.take_back(data, competition.name, form.get("id", ""))

@@ -28,6 +28,13 @@ def test_23_entrants_make_9_byes_and_7_matches_and_then_16(board):
     assert [len(second), *map(len, rest)] == [8, 4, 2, 1]
 
 
+@pytest.mark.parametrize("stem", ["Player ", "P"])
+def test_a_bare_list_may_be_of_numbered_names(board, stem):
+    names = [f"{stem}{number}" for number in range(1, 17)]
+    first = ties(board.json("Cup", "--knockout", board.file("\n".join(names)), "--in-order"))[0]
+    assert [name for tie in first for name in tie[:2]] == names
+
+
 def test_a_draw_is_random_and_the_same_command_keeps_it(board):
     names = [f"Player {number}" for number in range(32)]
     file = board.file("\n".join(["name", *names]))
@@ -155,6 +162,7 @@ def test_bad_entrants_and_settings_change_nothing(board):
     assert "from 2 to 256" in board.refusal("Cup", "--knockout", board.file("name\nAda"))
     many = board.file("\n".join(["name", *(f"P{number}" for number in range(257))]))
     assert "from 2 to 256" in board.refusal("Cup", "--knockout", many)
+    assert "Leave BYE out" in board.refusal("Cup", "--knockout", board.file("Ada\nBYE\nBen"))
     assert "needs a target" in board.refusal("Cup", "--game", "billiards")
     assert "odd number" in board.refusal("Cup", "--best-of", 4)
     assert "Zed is not entered" in board.refusal("Cup", "--best-of", 3, "--walkover", "Ada", "Zed")

@@ -118,3 +118,11 @@ def test_a_night_that_is_scored_and_imported_counts_once(board):
     assert played("Crown,Ivy,2,1\nCrown,Ivy,2,1") == 2
     assert played("Ivy,Crown,1,2") == played("Crown,Ivy,3,0") == 2
     assert played("Crown,Ivy,3,0", "--meetings", 1) == 1 and "already met" in board.said
+
+
+def test_a_league_s_match_may_name_its_teams_as_the_players(board):
+    board.make("League", "league", ["Crown", "Ivy"])
+    board.play("League", "ivy", "CROWN")
+    board.play("League", *PAIR)
+    assert rows(board.json("League"))[0] == ("Ivy", 1, 1, 0, 0, 1)
+    assert "Home 1-0 Away. They are not both entered" in board.said

@@ -1,6 +1,7 @@
 from urllib.parse import quote
 
 from scoreboard.club import competition_file
+from tests.records.matches import store
 from tests.web.rig import Client
 
 NEW = "/owner/competitions/new?kind=league"
@@ -47,3 +48,13 @@ def test_the_owner_keeps_a_league(club):
     assert competition_file.load(club.data)[0].given == ()
     assert owner.post(ONE.replace("/one", "/delete")).status == 303
     assert owner.get(ONE).status == guest.get(f"/records/competitions/{path}").status == 404
+
+
+def test_a_name_that_is_used_again_starts_empty_unless_the_owner_says_otherwise(club):
+    owner, page = club.owner(), "/owner/competitions/one?name=Cup"
+    store(club.data, '[Rules "american"] [A "Ada"] [B "Ben"] [Event "Cup"] [Date "2020-03-01"] 1 concede=B')
+    owner.post("/owner/competitions/new", name="Cup", game="american", others="Ada\nBen")
+    assert "Earlier matches under this name (1)" in owner.get(page).text
+    assert "Give a walkover" in owner.get(page).text
+    assert owner.post(page, action="count earlier").status == 303
+    assert "Give a walkover" not in owner.get(page).text

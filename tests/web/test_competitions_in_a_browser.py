@@ -42,7 +42,7 @@ def test_a_handicap_knockout_of_23_goes_from_the_roster_to_a_champion(browser, c
     phone.get_by_role("button", name="Open the owner's pages").tap()
     tap("link", "Competitions")
     tap("link", "New knockout")
-    tap("textbox", "Name, with the year")
+    tap("textbox", "Name")
     phone.keyboard.type("Club Handicap")
     tap("checkbox", "Handicaps")
     tap("checkbox", "All 23 on the roster")

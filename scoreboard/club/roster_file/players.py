@@ -92,7 +92,10 @@ def _plain_list(rows: list[FileRow], reading: Reading) -> Iterator[tuple[FileRow
     for row in rows:
         (reading.skipped if len(row.cells) == 1 and _is_title(row.text) else names).append(row)
     columns = {column for row in names for column in row.cells}
-    if len(columns) > 1 or any(re.search("[0-9]", row.text) for row in names):
+    # In "Player 1", "Player 2" and so on, the figure can only be part of the name.
+    stems = {row.text.rstrip("0123456789") for row in names}
+    is_numbered = len(names) > 1 and len(stems) == 1 and stems.pop().strip().isalpha()
+    if len(columns) > 1 or (not is_numbered and any(re.search("[0-9]", row.text) for row in names)):
         raise UnreadableError("Start with a header, such as name,rating,handicap", rows[0].line)
     if len(names) > 2:
         after_gaps = [row for above, row in pairwise(names) if row.line > above.line + 1]
