@@ -4,13 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 from scoreboard.app.board import Board
-from scoreboard.app.phone_words import in_phone_words
 from scoreboard.app.taps import is_private
 from scoreboard.geometry.plan import plan
 from scoreboard.geometry.svg import plan_svg
 from scoreboard.model.inputs import Key
 from scoreboard.model.storage import PastMatch
-from scoreboard.model.view import Question, Sketch
+from scoreboard.model.view import Sketch
 from scoreboard.referee.nights import score_of
 from scoreboard.screens import words
 from scoreboard.snooker import Ball, Position, Pot, Rules, Side, Word
@@ -21,12 +20,12 @@ from scoreboard.snooker.tags import tags_of
 def state_of(board: Board) -> dict[str, Any]:
     """Describes the board for the web process. Call it on the loop's thread."""
     view, rules, position = board.loop.view, board.matches.rules, board.referee.shown.position
-    question = view.question and _asked_on_a_phone(view.question)
+    question = view.question
     balls = [key.ball for key in Key if key.ball]
-    news = "\n".join(map(in_phone_words, filter(None, [view.news, view.notice])))
+    news = "\n".join(filter(None, [view.news, view.notice]))
     return {
         "position": board.report() | {"names": rules.names},
-        "view": _plain(view._replace(question=question, sketch=None)) | {"plan": _plan_of(view.sketch)},
+        "view": _plain(view._replace(sketch=None)) | {"plan": _plan_of(view.sketch)},
         "words": {
             "focus": words.in_focus(view),
             "break": words.break_points(view),
@@ -38,6 +37,7 @@ def state_of(board: Board) -> dict[str, Any]:
             "total": words.total(view),
         },
         "is_menu_open": board.referee.is_menu_open or bool(question and question.name == "menu"),
+        "labels": dict(question.buttons) if question else {},
         "is_question_private": is_private(view),
         "is_match_left": board.referee.is_match_left,
         "is_saved": board.loop.is_saved,
@@ -66,13 +66,6 @@ def _plan_of(sketch: Sketch | None) -> str:
     return plan_svg(plan(*sketch)) if sketch else ""
 
 
-def _asked_on_a_phone(question: Question) -> Question:
-    # The text of a page of the menu is a list of names, or help that is about the wall's keys.
-    text = question.text if question.name == "menu" else in_phone_words(question.text)
-    title, reply = in_phone_words(question.title), in_phone_words(question.reply)
-    return question._replace(title=title, text=text, reply=reply, keys="", hint="")
-
-
 def _is_on(rules: Rules, position: Position, ball: Ball) -> bool:
     return refusal(rules, position, Pot(ball, is_counted=position.counted)) is None
 
@@ -82,7 +75,7 @@ def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
     if position.match_over:
         return {"NEXT": "Next pairing" if rules.fixture else "Rematch"}
     if position.frame_over:
-        return {"NEXT": "Next frame"}
+        return {"NEXT": f"Next {rules.unit}"}
     offers = position.offers
     may_go_back = position.offender is not None and rules.replaces_before_stroke
     keys = [

@@ -61,11 +61,13 @@ class Script(NamedTuple):
 def _pick(loop: Loop, words: list[str], now: float) -> None:
     """Presses the answer's key, after turning pages to find it."""
     loop.wait_until(now)
+    # The promised labels say "frame", and a script may use them in billiards too.
+    wanted = (words, [loop.view.unit if word == "frame" else word for word in words])
     for _ in range(loop.view.question.pages if loop.view.question else 0):
         question = loop.view.question
         assert question is not None
         for key, label in question.answers:
-            if _words(label)[: len(words)] == words:
+            if _words(label)[: len(words)] in wanted:
                 loop.handle(Press(now, Key(int(key[0])), "script"))
                 return
         if question.pages > 1:

@@ -38,7 +38,7 @@ class Caller:
         if before is not None:
             if (self._match_id, before.frame) != (board.matches.match_id, view.frame):
                 before = View(scores=before.scores if view.visits else view.scores)
-            if text := sentences(*_points_called(board, before, view), _standing_called(before, view)):
+            if text := sentences(*_points_called(board, before, view), _outcome_called(before, view)):
                 self._call = SpokenCall(self._call.number + 1, text)
         self._called, self._match_id = view, board.matches.match_id
         return self._call
@@ -52,8 +52,10 @@ def in_words(number: int) -> str:
     if number < 100:
         tens, units = divmod(number, 10)
         return _TENS[tens - 2] + (f"-{_UNITS[units]}" if units else "")
-    hundreds, rest = divmod(number, 100)
-    return f"{in_words(hundreds)} hundred" + (f" and {in_words(rest)}" if rest else "")
+    size, word = (100, "hundred") if number < 1000 else (1000, "thousand")
+    many, rest = divmod(number, size)
+    link = " and " if rest < 100 else " "
+    return f"{in_words(many)} {word}" + (link + in_words(rest) if rest else "")
 
 
 def _is_settled(question: Question | None, highest_break: int) -> bool:
@@ -89,14 +91,16 @@ def _visit_called(board: Board, view: View, visit: ShownVisit) -> str:
     return f"{board.matches.rules.name(entry.player)}, {points}"
 
 
-def _standing_called(before: View, view: View) -> str:
+def _outcome_called(before: View, view: View) -> str:
     if view.match_over and not before.match_over:
         if view.match_winner is None:
             return "The match is drawn"
-        won = "Frame and match" if view.winner is view.match_winner else "Match"
+        won = f"{view.unit.title()} and match" if view.winner is view.match_winner else "Match"
         return f"{won}, {_side_name(view, view.match_winner)}"
     if view.frame_over and not before.frame_over:
-        return "The frame is level" if view.winner is None else f"Frame, {_side_name(view, view.winner)}"
+        if view.winner is None:
+            return f"The {view.unit} is level"
+        return f"{view.unit.title()}, {_side_name(view, view.winner)}"
     return "Free ball" if view.free_ball and not before.free_ball else ""
 
 

@@ -10,7 +10,6 @@ from math import inf
 from typing import NamedTuple
 
 from scoreboard.app.board import Board
-from scoreboard.app.phone_words import in_phone_words
 from scoreboard.link.messages import Tap
 from scoreboard.model.inputs import Key, Press, Shortcut
 from scoreboard.model.request import Submit
@@ -98,7 +97,7 @@ class Taps:
                 refusal = press(tap.key) if tap.number is None else self._enter_break(tap, board, press)
         finally:
             self._tapping, self._last_tap, self._tapped_at = None, tap, at
-        return in_phone_words(refusal)
+        return refusal
 
     def _objection(self, tap: Tap, at: float) -> str:
         view = self._view
@@ -142,6 +141,9 @@ class Taps:
         is_own_break = question is not None and question.name == "break" and self.asker == tap.phone
         if question and is_own_break and not question.number and tap.key is Key.BREAK:
             return press(Key.BREAK, tap.number) or press(Key.NEXT)
+        assert tap.number is not None
+        if refusal := board.referee.refusal_in_new_game(tap.key, tap.number):
+            return refusal
 
         match_id, head = matches.match_id, matches.head.number
         # In doubles, a second press of a side key would bring the partner.

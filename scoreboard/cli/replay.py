@@ -77,20 +77,23 @@ def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
     who = f"Practice by {a}" if rules.practice else f"{a} v {b}"
     yield f"{who}: {game_title(rules)}" + (f", best of {rules.best_of}" if rules.best_of else "")
     yield from (f"{name}: {value}" for name, value in rules.notes)
-    yield from ("", "Frame 1")
+    unit = rules.unit.title()
+    yield ""
+    if not rules.practice:
+        yield f"{unit} 1"
     width = max(len(rules.name(player)) for player in rules.players)
     for player, steps in visits(start(rules), sheet.steps):
         if steps[0].call is Word.NEXT_FRAME:
-            yield from ("", write_step(steps[0]))
+            yield from ("", f"{unit} {steps[0].position.frame}")
             continue
         name = "" if player is None else rules.name(player)
         rows = [[step] for step in steps] if trace else [steps]
         for row in rows:
-            yield f"  {_score(row[-1].position):^9} {name:<{width}}  {_calls(rules, row, trace)}"
+            yield f"  {_score(rules, row[-1].position):^9} {name:<{width}}  {_calls(rules, row, trace)}"
         if (winner := steps[-1].position.winner) is not None:
-            yield f"  Frame to {rules.side_name(winner)}"
+            yield f"  {unit} to {rules.side_name(winner)}"
         elif steps[-1].position.frame_over:
-            yield "  The frame ends level"
+            yield f"  The {rules.unit} ends level"
     yield ""
     if rules.practice:
         yield f"Attempts: {final.attempts}. Best: {final.high_breaks[Side.A]}"
@@ -101,12 +104,13 @@ def _scoresheet(sheet: Sheet, trace: bool) -> Iterator[str]:
     won = ". Match drawn" if final.is_drawn else won
     if rules.aggregate:
         yield f"Points: {a} {final.points[Side.A]}, {b} {final.points[Side.B]}"
-    yield f"Frames: {a} {final.frames[Side.A]}-{final.frames[Side.B]} {b}{won}"
+    yield f"{unit}s: {a} {final.frames[Side.A]}-{final.frames[Side.B]} {b}{won}"
     yield f"High breaks: {a} {final.high_breaks[Side.A]}, {b} {final.high_breaks[Side.B]}"
 
 
-def _score(position: Position) -> str:
-    return "{:>4}-{:<4}".format(*position.scores)
+def _score(rules: Rules, position: Position) -> str:
+    a, b = position.scores
+    return f"{a:>4}" if rules.practice else f"{a:>4}-{b:<4}"
 
 
 def _calls(rules: Rules, steps: list[Step], trace: bool) -> str:
@@ -123,8 +127,9 @@ def _state(rules: Rules, position: Position) -> str:
     if position.striker is None:
         if position.level_at_time:
             return "level at time"
-        return "the black is re-spotted" if position.is_tied else "the frame is over"
+        return "the black is re-spotted" if position.is_tied else f"the {rules.unit} is over"
     if not position.counted:
-        return f"{rules.name(position.striker)} to play, break {position.break_points}, table not counted"
+        state = f"{rules.name(position.striker)} to play, break {position.break_points}"
+        return f"{state}, table not counted" if rules.counts_balls else state
     figures = f"break {position.break_points}, {remaining(rules, position)} remaining"
     return f"{rules.name(position.striker)} on {position.on}, {figures}"

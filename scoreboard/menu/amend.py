@@ -38,7 +38,7 @@ def _summary(match: PastMatch) -> str:
 def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
     counts = match.amendment.counts is not False
     items: list[Item[Amendment]] = [
-        ("Who won a frame", lambda: _winner(ctx, match)),
+        (f"Who won a {match.rules.unit}", lambda: _winner(ctx, match)),
         (f"Counts: {'yes' if counts else 'no'}", lambda: _counts(ctx)),
     ]
     for player in match.rules.players:
@@ -60,18 +60,20 @@ def _amend(ctx: Context, match: PastMatch) -> Dialog[None]:
 
 
 def _frame_label(match: PastMatch, number: int, frame: FrameScore | None) -> str:
+    name = f"{match.rules.unit.title()} {number}"
     if frame is None or not frame.is_finished:
-        return f"Frame {number}: unfinished"
+        return f"{name}: unfinished"
     winner = "level" if frame.winner is None else side_name(match.rules, frame.winner)
-    return f"Frame {number}: {winner}, {score_line(*frame.scores)}"
+    return f"{name}: {winner}, {score_line(*frame.scores)}"
 
 
 def _winner(ctx: Context, match: PastMatch) -> Dialog[Amendment]:
     played = {frame.frame: frame for frame in score_of(match).frames}
     frames = [(one, _frame_label(match, one, played.get(one))) for one in range(match.frames_played, 0, -1)]
-    frame = 1 if len(frames) == 1 else (yield from one_of(ctx, "Which frame?", frames))
+    unit = match.rules.unit
+    frame = 1 if len(frames) == 1 else (yield from one_of(ctx, f"Which {unit}?", frames))
     sides = [(side, side_name(match.rules, side)) for side in Side]
-    return Amendment(winners=((frame, (yield from one_of(ctx, f"Who won frame {frame}?", sides))),))
+    return Amendment(winners=((frame, (yield from one_of(ctx, f"Who won {unit} {frame}?", sides))),))
 
 
 def _counts(ctx: Context) -> Dialog[Amendment]:

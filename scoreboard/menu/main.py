@@ -67,7 +67,7 @@ class MainMenu:
         offer, is_doubles = ctx.pause.offer, len(ctx.rules.players) > len(Side)
         clocks = f"{'Pause' if ctx.clocks.is_running else 'Start'} the clocks"
         return [
-            MenuItem("End practice" if ctx.rules.practice else "End frame", Needs.NOTHING, _end),
+            MenuItem(f"End {'practice' if ctx.rules.practice else ctx.rules.unit}", Needs.NOTHING, _end),
             MenuItem("Put a visit right", Needs.NOTHING, _in_open_match(visits.put_right)),
             MenuItem("Re-rack", Needs.NOTHING, _in_open_match(rulings.rerack)),
             MenuItem("Correct the board", Needs.NOTHING, _in_open_match(rulings.correct)),

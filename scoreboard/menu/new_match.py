@@ -107,7 +107,9 @@ def _game_item(rules: Rules) -> Item:
 
 def _frames_item(rules: Rules, may_be_open: bool = True) -> list[Item]:
     """Offers the number of frames, unless the game settles it."""
-    label = f"Best of {rules.best_of}" if rules.best_of else f"Frames: {rules.play_all or 'open'}"
+    label = (
+        f"Best of {rules.best_of}" if rules.best_of else f"{rules.unit.title()}s: {rules.play_all or 'open'}"
+    )
     label = f"{label}, aggregate" if rules.aggregate else label
     return [] if is_timed_game(rules) else [(label, partial(_frames, may_be_open=may_be_open))]
 
@@ -115,14 +117,15 @@ def _frames_item(rules: Rules, may_be_open: bool = True) -> list[Item]:
 def _table_items(rules: Rules, is_target: bool = False) -> list[Item]:
     """Makes an item for each labelled setting that this game leaves open. The target is listed apart."""
     return [
-        (f"{row.label}: {row.kind.show(row.value_in(rules))}", partial(_setting, row=row))
+        (f"{row.label_in(rules)}: {row.kind.show(row.value_in(rules))}", partial(_setting, row=row))
         for row in labelled_settings()
         if row.is_offered(rules) and (row.field == "target") == is_target
     ]
 
 
 def _setting(ctx: Context, rules: Rules, row: MatchSetting) -> Dialog[Rules]:
-    return row.set_in(rules, (yield from ask_value(ctx, row.label, row.kind, row.value_in(rules))))
+    value = yield from ask_value(ctx, row.label_in(rules), row.kind, row.value_in(rules))
+    return row.set_in(rules, value)
 
 
 def _first_break(ctx: Context, rules: Rules) -> Dialog[Rules]:
@@ -143,7 +146,7 @@ def _frames(ctx: Context, rules: Rules, may_be_open: bool) -> Dialog[Rules]:
     usual = (0, 1, 3, 5, 7, 9)
     labels = ["Open-ended" if may_be_open else None, *(f"Best of {count}" for count in usual[1:]), "More"]
     aggregate = "On aggregate" if rules.counts_balls else None
-    index = yield from pick(ctx, "How many frames?", [*labels, "Play them all", aggregate])
+    index = yield from pick(ctx, f"How many {rules.unit}s?", [*labels, "Play them all", aggregate])
     rules = replace(rules, aggregate=index == len(labels) + 1)
     if index < len(usual):
         return replace(rules, best_of=usual[index], play_all=0)
@@ -152,7 +155,8 @@ def _frames(ctx: Context, rules: Rules, may_be_open: bool) -> Dialog[Rules]:
         if best_of % 2 == 0:
             raise Refused("Best of is an odd number")
         return replace(rules, best_of=best_of, play_all=0)
-    frames = yield from ask_in_range(ctx, "Frames", PLAY_ALL._replace(least=1), rules.play_all or 2)
+    title = f"{rules.unit.title()}s"
+    frames = yield from ask_in_range(ctx, title, PLAY_ALL._replace(least=1), rules.play_all or 2)
     return replace(rules, best_of=0, play_all=frames)
 
 
@@ -162,7 +166,7 @@ def _sides(rules: Rules) -> list[tuple[Side, str]]:
 
 def _start(ctx: Context, rules: Rules) -> Dialog[Rules]:
     labels = [f"{name}: {rules.starts[side]}" for side, name in _sides(rules)]
-    index = yield from pick(ctx, "Who gets a start in each frame?", [*labels, "Nobody"])
+    index = yield from pick(ctx, f"Who gets a start in each {rules.unit}?", [*labels, "Nobody"])
     if index == len(Side):
         return replace(rules, starts=(0, 0))
     side, name = _sides(rules)[index]

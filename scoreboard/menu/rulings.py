@@ -43,7 +43,7 @@ def rerack(ctx: Context) -> Dialog[None]:
         ctx.reply.say("Stalemate. Re-spot the black")
     else:
         yield ctx.ruling(Word.RERACK)
-        ctx.reply.say("Re-racked. UNDO brings the frame back")
+        ctx.reply.say(f"Re-racked. Undo brings the {ctx.rules.unit} back")
     # What dropped while the menu was open belongs to the old rack.
     ctx.sightings.dismiss(ctx.sightings.waiting, "ignored")
 
@@ -77,7 +77,8 @@ def penalise(ctx: Context) -> Dialog[None]:
     value = least_penalty(ctx.rules, ctx.position)
     if value < ctx.rules.most_penalty:
         title = f"How many points to {ctx.name(ctx.position.striker)}?"
-        value = max(value, (yield from page(ctx, title, value_answers(value), also=BALL_KEYS)).value)
+        key = yield from page(ctx, title, value_answers(value), also=BALL_KEYS, are_balls=True)
+        value = max(value, key.value)
     yield ctx.ruling(Penalty(value))
 
 
@@ -97,9 +98,8 @@ def correct(ctx: Context) -> Dialog[None]:
         (f"At the table: {ctx.name(position.striker)}", lambda: _striker(ctx)),
     ]
     rulings: list[Item[Ruling]] = [(label, partial(_corrected, ctx, ask)) for label, ask in items]
-    yield (
-        yield from run_item(ctx, "Correct the board", [*rulings, ("Award the frame", lambda: _award(ctx))])
-    )
+    rulings.append((f"Award the {rules.unit}", lambda: _award(ctx)))
+    yield (yield from run_item(ctx, "Correct the board", rulings))
 
 
 def _corrected(ctx: Context, ask: Callable[[], Dialog[Correction]]) -> Dialog[Ruling]:
@@ -108,19 +108,19 @@ def _corrected(ctx: Context, ask: Callable[[], Dialog[Correction]]) -> Dialog[Ru
 
 def _award(ctx: Context) -> Dialog[Ruling]:
     """Gives the frame to either side as a concession would, even if it has just gone to the other."""
-    winner = yield from ask_side(ctx, "menu", "Who wins this frame?")
+    winner = yield from ask_side(ctx, "menu", f"Who wins this {ctx.rules.unit}?")
     if ctx.position.level_at_time:
         return ctx.ruling(Won(winner))
     if not ctx.position.frame_over:
         return (yield from concession(ctx, ctx.head, winner.other))
     if ctx.position.winner is winner:
-        raise Refused(f"The frame is already {side_name(ctx.rules, winner)}'s")
+        raise Refused(f"The {ctx.rules.unit} is already {side_name(ctx.rules, winner)}'s")
     base, scores = ctx.matches.entry(ctx.head.parent), ctx.position.scores
     if base.position.level_at_time:
         return Ruling(base, played(ctx.rules, base, [Won(winner)]))
     is_as_it_was = base.position.scores == scores or isinstance(ctx.head.call, Concede)
     if ctx.rules.aggregate and not is_as_it_was:
-        raise Refused("On aggregate the points decide: UNDO, and correct the score")
+        raise Refused("On aggregate the points decide: undo, and correct the score")
     calls: list[Call] = [] if is_as_it_was else [Correction(*scores)]
     return Ruling(base, played(ctx.rules, base, [*calls, Concede(winner.other)]))
 
@@ -146,7 +146,7 @@ def _striker(ctx: Context) -> Dialog[Correction]:
 def _colours(ctx: Context) -> Dialog[Correction]:
     if ctx.position.reds and ctx.position.counted:
         raise Refused("All six are up while a red is: correct the reds first")
-    up, title = set(ctx.position.colours), "Press a colour to change it"
+    up, title = set(ctx.position.colours), "Choose a colour to change it"
     while True:
         labels = [f"{ball.word.capitalize()} {'up' if ball in up else 'down'}" for ball in COLOURS[:-1]]
         key = yield from page(ctx, title, numbered([None, *labels]), "", DONE_OR_BACK, [Key.NEXT])

@@ -37,7 +37,10 @@ def repair_visit(ctx: Context, visit: Visit) -> Dialog[None]:
         ("Change" if may_change else None, lambda: _change(ctx, repair, visit, least)),
         ("Remove", lambda: _enter(ctx, repair.remove())),
         (None if visit.is_foul or is_alone else "Split", lambda: _split(ctx, repair, visit)),
-        (None if is_first or is_alone else "New frame from here", lambda: _new_frame(ctx, repair)),
+        (
+            None if is_first or is_alone else f"New {ctx.rules.unit} from here",
+            lambda: _new_frame(ctx, repair),
+        ),
     ]
     return run_item(ctx, visit_text(ctx.rules, visit), items)
 
@@ -56,7 +59,7 @@ def _tell_score(ctx: Context, was_counted: bool) -> None:
 
 def _change(ctx: Context, repair: Repair, visit: Visit, least: int) -> Dialog[None]:
     if visit.is_foul:
-        key = yield from page(ctx, "The foul cost how many points?", value_answers(least))
+        key = yield from page(ctx, "The foul cost how many points?", value_answers(least), are_balls=True)
         yield from _enter(ctx, repair.change(key.value))
         return
     before, whose = ctx.head, f"{ctx.name(visit.player)}'s break"
@@ -83,4 +86,4 @@ def _new_frame(ctx: Context, repair: Repair) -> Dialog[None]:
     if next_match:
         ctx.scorer.begin(rematch(ctx.rules))
         yield Ruling(ctx.head, next_match)
-    ctx.reply.say(f"Frame {ctx.position.frame} is at {score_line(*ctx.position.scores)}")
+    ctx.reply.say(f"{ctx.rules.unit.title()} {ctx.position.frame} is at {score_line(*ctx.position.scores)}")

@@ -39,7 +39,9 @@ class Question(NamedTuple):
     hint: str = ""
     """How to answer on the wall's keys, shown after the text. A phone has its buttons instead."""
     buttons: tuple[Answer, ...] = ()
-    """The keys that answer it, but for the balls, the side keys and UNDO, with their labels on a phone."""
+    """The keys that answer it, but for the balls and the side keys, with their labels on a phone."""
+    are_balls: bool = False
+    """Each answer is the ball of that value, so a phone draws it."""
     takes_digits: bool = False
     number: str = ""
     """The number that is being keyed, as the title has it."""
@@ -57,6 +59,8 @@ class ShownVisit(NamedTuple):
     is_foul: bool
     text: str
     """Such as "Ada 24" or "Foul by Ben, 4"."""
+    label: str = ""
+    """The text less its points, such as "Foul by Ben"."""
     last_entry: int = 0
     """The number of its last entry, which is another number once the visit has changed."""
 
@@ -170,6 +174,8 @@ class View(NamedTuple):
     clocks_paused: bool = False
     night: Night | None = None
     is_snooker: bool = True
+    unit: str = "frame"
+    """What the players call a frame. In billiards it is a game."""
     target: int = 0
     practice: Practice | None = None
     brightness: int | None = None

@@ -88,11 +88,11 @@ class Clocks:
     def press(self) -> None:
         """Stops a running shot clock, or else starts the clocks, as the CLOCK key does."""
         if not self._is_in_play or self.is_time_up:
-            raise Refused("The clocks have stopped for this frame")
+            raise Refused(f"The clocks have stopped for this {self._matches.rules.unit}")
         if self._shot.is_running:
             self._shot.stop()
         elif self.shot is None and self._frame.is_running:
-            raise Refused("The frame clock is running. The menu can pause it")
+            raise Refused(f"The {self._matches.rules.unit} clock is running. The menu can pause it")
         else:
             self._is_paused = False
             self._start()

@@ -100,4 +100,4 @@ class Context(NamedTuple):
             raise Refused("Say who plays first")
         if entry.position.striker is None:
             start = "Your button" if self.has_side_keys else "NEXT"
-            raise Refused("The frame is over", f"{start} starts the next, or UNDO")
+            raise Refused(f"The {self.rules.unit} is over", f"{start} starts the next, or UNDO")

@@ -85,7 +85,7 @@ def _rule_drop(ctx: Context, drop: Sighting) -> Dialog[None]:
             yield from amending.amend(ctx, stroke.plus(drop), since)
         except IllegalError:
             ctx.sightings.dismiss([drop], "ignored")
-            ctx.reply.refuse("A late ball changes that foul: UNDO, and enter it again")
+            ctx.reply.refuse("A late ball changes that foul: undo it, and enter it again")
 
 
 def _ask_ball(ctx: Context, drop: Sighting) -> Dialog[Ball]:

@@ -32,7 +32,7 @@ def end_frame(ctx: Context) -> Dialog[None]:
         loser = trailer(rules, position)
         if not concedes_at_once(rules, position):
             text = "" if ahead is None else f"With no answer, {side_name(rules, ahead)} wins"
-            title = f"Who lost the {'frame' if rules.is_snooker else 'game'}?"
+            title = f"Who lost the {rules.unit}?"
             loser = yield from ask_side(ctx, "concede", title, text, saved={"end": True})
         yield (yield from concession(ctx, base, loser))
     except Cancelled:

@@ -11,6 +11,7 @@ from scoreboard.referee.position_questions import answer_who
 from scoreboard.referee.stroke import Stroke
 from scoreboard.snooker import Word
 
+_NO_ANSWER = "Not an answer"
 _AFTER_A_FOUL = (Key.AGAIN, Key.REPLACE, Key.REDOFF, Key.FREE)
 
 
@@ -30,7 +31,7 @@ class KeyHandler:
         """Says that an offer is waiting, if one is."""
         if not self._offers:
             return ""
-        return f"{'New roster' if RosterOffer in self._offers else 'For the owner'}: press MENU"
+        return f"{'New roster' if RosterOffer in self._offers else 'For the owner'}: see the menu"
 
     def keep_offer(self, offer: Offer) -> None:
         self._offers[type(offer) if isinstance(offer, RosterOffer | StickOffer) else offer[1:]] = offer
@@ -54,7 +55,7 @@ class KeyHandler:
         elif ask is None:
             dialogs.start(_meaning(self._ctx, press), press.source)
         elif not (key.ball and self._ctx.sightings.pair_key(key.ball, press.at)):
-            raise Refused(f"Not {key.name} now")
+            raise Refused(_NO_ANSWER)
 
     def open_menu(self, item: Dialog[None] | None = None) -> None:
         """Opens the menu's first page, or goes straight to that item.
@@ -102,7 +103,7 @@ def _meaning(ctx: Context, press: Press) -> Dialog[None]:
     elif key in (Key.FOUL, Key.NOHIT) and (stroke := pots.pot_in_foul(ctx, ctx.head, press.at)):
         yield from pots.foul_in(ctx, stroke, press)
     elif ctx.position.is_tied and not (key is Key.NEXT and ctx.clocks.is_time_up):
-        raise Refused(f"Not {key.name} now")
+        raise Refused(_NO_ANSWER)
     elif key in (Key.FOUL, Key.NOHIT):
         ctx.require_play(ctx.head)
         yield from pots.foul_in(ctx, Stroke(ctx.head), press)

@@ -25,7 +25,8 @@ class Refused(Exception):
 class Reply:
     """What the last input is told. It is shown ahead of the position's own prompt.
 
-    `hint` says which of the wall's keys to press, so a phone leaves it out.
+    `hint` says which of the wall's keys to press, so a phone leaves it out. Phones show `text` as it
+    is, so it names no key.
     """
 
     def __init__(self) -> None:

@@ -99,6 +99,11 @@ def _fits(score: Callable[[int], Ruling], number: int) -> bool:
     return True
 
 
+def editing_buttons(typed: str) -> tuple[Answer, ...]:
+    """Labels UNDO and NEXT for a phone, on a page where this much has been typed."""
+    return (Answer(Key.UNDO.name, "Delete" if typed else "Back"), *_DONE)
+
+
 def ask_number(ctx: Context, title: str, value: int, least: int, most: int) -> Dialog[int]:
     """Asks for a typed number in place of `value`. Somebody who types one and walks away has given it."""
     typed = ""
@@ -113,7 +118,7 @@ def ask_number(ctx: Context, title: str, value: int, least: int, most: int) -> D
             f"{title}: {typed}_" if typed else f"{title}: {value}",
             hint=f"Key a number. {_DIGITS_HINT}{hint}",
             keys=f"NEXT done, UNDO {'deletes' if typed else 'back'}",
-            buttons=(*minus, *_DONE),
+            buttons=(*minus, *editing_buttons(typed)),
             takes_digits=True,
             number=typed or str(value),
         )

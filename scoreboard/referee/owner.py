@@ -9,11 +9,11 @@ from math import inf
 from scoreboard.config.settings import Limits
 from scoreboard.model.inputs import Key, Press
 from scoreboard.model.storage import Pin, PinError
-from scoreboard.model.view import Answer, Question
+from scoreboard.model.view import Question
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.dialog import Ask, Cancelled, Dialog
 from scoreboard.referee.notices import Reply
-from scoreboard.referee.numbers import SLOW_DIGIT, digit_of
+from scoreboard.referee.numbers import SLOW_DIGIT, digit_of, editing_buttons
 
 STILL = 30.0
 """The seconds for which the owner may look at a page of the menu, with no key, and keep his right."""
@@ -92,7 +92,7 @@ class OwnerAtKeys:
                 text="" if self._reply.is_refused else f"To {purpose}",
                 hint="FREE is 8, AGAIN 9, REPLACE 0",
                 keys=f"NEXT done, UNDO {'deletes' if typed else 'back'}",
-                buttons=(Answer(Key.NEXT.name, "Done"),),
+                buttons=editing_buttons(typed),
                 takes_digits=True,
             )
             self._page = Ask(question, (Key.NEXT, Key.UNDO), STILL, is_menu=True, is_aside=True)

@@ -31,8 +31,8 @@ def _position_question(ctx: Context) -> Question | None:
         text = "Take turns at the blue, from the D" if rules.hand_after_foul else "Play your own tie-break"
         return Question("won", "Level at time. Who won?", answers, text, "UNDO takes it back")
     if ctx.clocks.is_time_up:
-        text, keys = "A stroke under way still counts", "NEXT ends the frame"
-        buttons = (Answer(Key.NEXT.name, "End the frame"), Answer(Key.FOUL.name, BUTTONS[Key.FOUL]))
+        text, keys = "A stroke under way still counts", f"NEXT ends the {rules.unit}"
+        buttons = (Answer(Key.NEXT.name, f"End {rules.unit}"), Answer(Key.FOUL.name, BUTTONS[Key.FOUL]))
         return Question("time", "Time is up", text=text, keys=keys, buttons=buttons)
     if not position.is_tied:
         return None

@@ -59,8 +59,8 @@ def without_reds(ctx: Context, base: Entry, lowest: Ball) -> Entry:
 
 def _gone(position: Position, lowest: Ball) -> str:
     if lowest is position.colours[0]:
-        return "The reds are gone. UNDO if not"
-    return f"All below the {lowest.word} are gone. UNDO if not"
+        return "The reds are gone. Undo if not"
+    return f"All below the {lowest.word} are gone. Undo if not"
 
 
 def pot_in_foul(ctx: Context, entry: Entry, at: float) -> Stroke | None:
@@ -87,7 +87,7 @@ def foul_in(ctx: Context, stroke: Stroke, press: Press) -> Dialog[None]:
     remark = ""
     if keyed and (seen := keyed.balls[-1]) and within(seen.told_at, press.at, ctx.limits.foul_after_pot):
         name = "free ball" if seen.ball is None else seen.ball.word
-        remark = f"The {name} stands. If it fell in the foul, UNDO twice"
+        remark = f"The {name} stands. If it fell in the foul, undo twice"
     yield from rule_foul(FoulQuestions(ctx, stroke, remark), press)
 
 
@@ -190,7 +190,7 @@ def _foul_question(foul: FoulQuestions, escapes: dict[Key, str]) -> Question:
 def _admitted_question(foul: FoulQuestions) -> Question:
     keys = "UNDO cancels" if foul.ctx.rules.miss == "off" else "NOHIT if no colour was hit. UNDO cancels"
     title = f"Foul by {foul.offender}: how many points?"
-    return Question("foul", title, value_answers(foul.least), foul.lost(), keys)
+    return Question("foul", title, value_answers(foul.least), foul.lost(), keys, are_balls=True)
 
 
 def _ask_which(ctx: Context, stroke: Stroke) -> Dialog[None]:

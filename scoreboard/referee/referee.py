@@ -12,7 +12,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from scoreboard.config.settings import Limits
-from scoreboard.model.inputs import Drop, Fault, FromCamera, Input, Notice, Press, Stop
+from scoreboard.model.inputs import Drop, Fault, FromCamera, Input, Key, Notice, Press, Stop
 from scoreboard.model.storage import Club, Entry, Matches, Pin
 from scoreboard.model.view import Question, Sound, View
 from scoreboard.model.wording import score_line, sentences
@@ -35,11 +35,12 @@ from scoreboard.referee.seeing.reports import take_report
 from scoreboard.referee.seeing.showing import with_camera
 from scoreboard.referee.sensing.sensors import Sensors
 from scoreboard.referee.sightings import Sightings
-from scoreboard.referee.turns import next_match
+from scoreboard.referee.turns import game_started_by, next_match
 from scoreboard.referee.view_builder import ViewBuilder, frame_seconds
 from scoreboard.referee.visits import Visits
 from scoreboard.referee.wording import LESSON, SENSED_LESSON
-from scoreboard.snooker import Rules
+from scoreboard.snooker import Points, Rules, start
+from scoreboard.snooker.legal import refusal
 
 
 class Parts(NamedTuple):
@@ -128,6 +129,11 @@ class Referee:
     def next_match(self) -> Rules:
         """Gives what the menu offers for a new match."""
         return next_match(self._ctx)
+
+    def refusal_in_new_game(self, key: Key, number: int) -> str | None:
+        """Says why the new game that this key would start, if it starts one, would refuse this break."""
+        rules = game_started_by(self._ctx, key)
+        return refusal(rules, start(rules), Points(number)) if rules else None
 
     @property
     def date(self) -> datetime | None:

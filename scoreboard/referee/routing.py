@@ -166,7 +166,7 @@ class Router:
         if not ctx.matches.has_match:
             if ask and ask.takes_drops:
                 return self._respond(lambda: ctx.dialogs.send(drop, drop.source))
-            ctx.reply.say("Press any key to start, and the pockets will score")
+            ctx.reply.say("The pockets score once a game has started", "Press any key")
             return None
         ball = ctx.sensors.name(drop)
         seen = drops.record(ctx, drop, ball)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from scoreboard.model.inputs import Key
 from scoreboard.model.storage import ClosedError
 from scoreboard.model.ties import tie_notes
 from scoreboard.model.typed_results import TypedResult, as_played, as_typed, how_typed
@@ -25,7 +26,7 @@ def next_key(ctx: Context, at: float) -> Dialog[None]:
     is_habit = within(ctx.scorer.fouled_at, at, ctx.limits.habit)
     ctx.scorer.end_habit()
     if is_habit and position.striker is None:
-        raise Refused("That foul ended the frame", "NEXT again to go on")
+        raise Refused(f"That foul ended the {ctx.rules.unit}", "NEXT again to go on")
     if is_habit:
         raise Refused(f"{ctx.name(position.striker)} is already on")
     if position.match_over and ctx.rules.fixture:
@@ -85,6 +86,14 @@ def renewed_game(ctx: Context) -> Rules | None:
     rules = rematch(ctx.rules)
     renewed = ctx.house.with_all_settled(rules)
     return None if renewed == rules else renewed
+
+
+def game_started_by(ctx: Context, key: Key) -> Rules | None:
+    """Returns the new game that BREAK or a side key would start, if it would leave the match on the board."""
+    is_side_key, position = key.side is not None, ctx.matches.as_amended(ctx.head).position
+    if not ctx.matches.has_match or ctx.matches.is_closed or (is_side_key and position.match_over):
+        return ctx.house.walk_up(ctx.rules)
+    return renewed_game(ctx) if is_side_key and position.frame_over else None
 
 
 def begin_match(ctx: Context, rules: Rules, result: TypedResult | None) -> None:

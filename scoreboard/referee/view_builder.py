@@ -87,6 +87,7 @@ class ViewBuilder:
             night=self._night(played),
             numbered_break=self._numbered_break(entry),
             is_snooker=rules.is_snooker,
+            unit=rules.unit,
             target=rules.target,
         )
         return ctx.practice.shown_in(view, position) if rules.practice else view
@@ -133,8 +134,8 @@ class ViewBuilder:
         return ()
 
     def _show(self, visit: Visit) -> ShownVisit:
-        text = wording.visit_text(self.rules, visit)
-        return ShownVisit(visit.scored_by, visit.points, visit.is_foul, text, visit.entries[-1])
+        text, label = wording.visit_text(self.rules, visit), wording.visit_label(self.rules, visit)
+        return ShownVisit(visit.scored_by, visit.points, visit.is_foul, text, label, visit.entries[-1])
 
     def _clock_hint(self, entry: Entry) -> str:
         clocks, has_key = self._ctx.clocks, self._ctx.has_side_keys

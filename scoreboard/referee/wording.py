@@ -37,7 +37,7 @@ LEGAL_BREAK = "Hit a red first, send a red to a cushion or pocket, and the cue b
 
 class Prompt(NamedTuple):
     news: str
-    """What has just happened."""
+    """What has just happened. Phones show it too, so it names none of the wall's keys."""
     hint: str = ""
     """Which of the wall's keys now apply."""
 
@@ -75,7 +75,7 @@ def entry_text(rules: Rules, entry: Entry) -> str:
         case None:
             return "New match"
         case Word.NEXT_FRAME:
-            return f"Frame {position.frame}"
+            return f"{rules.unit.title()} {position.frame}"
         case Word.RERACK:
             return "Re-rack"
         case Word.STALEMATE:
@@ -83,7 +83,7 @@ def entry_text(rules: Rules, entry: Entry) -> str:
         case Word.TIME:
             return "Time"
         case Word.END:
-            return "End of frame"
+            return f"End of {rules.unit}"
         case Word.UNCOUNTED:
             return "Table not counted"
         case Won(side):
@@ -95,7 +95,7 @@ def entry_text(rules: Rules, entry: Entry) -> str:
         case Concede() if typed := how_typed(rules):
             return typed.capitalize()
         case Concede(side):
-            return f"{side_name(rules, side)}: conceded" if position.counted else "End of frame"
+            return f"{side_name(rules, side)}: conceded" if position.counted else f"End of {rules.unit}"
         case Correction() as correction:
             return f"Corrected: {_corrected(rules, correction)}"
         case Word.AGAIN | Word.REPLACE:
@@ -106,9 +106,13 @@ def entry_text(rules: Rules, entry: Entry) -> str:
     return f"{short_name(rules, entry.player)}: {_deed(rules, entry, entry.player.side)}"
 
 
-def visit_text(rules: Rules, visit: Visit) -> str:
+def visit_label(rules: Rules, visit: Visit) -> str:
     name = short_name(rules, visit.player)
-    return f"Foul by {name}, {visit.points}" if visit.is_foul else f"{name} {visit.points}"
+    return f"Foul by {name}" if visit.is_foul else name
+
+
+def visit_text(rules: Rules, visit: Visit) -> str:
+    return f"{visit_label(rules, visit)}{',' if visit.is_foul else ''} {visit.points}"
 
 
 def _deed(rules: Rules, entry: Entry, side: Side) -> str:
@@ -219,10 +223,10 @@ def _opening_hint(rules: Rules) -> str:
 
 def _free_ball(name: str, position: Position) -> str:
     if position.counted:
-        return f"Free ball for {name}. If it drops, press its colour"
+        return f"Free ball for {name}. If it drops, enter its colour"
     if position.reds:
-        return f"Free ball for {name}: it scores as a red. On the colours, UNDO and key the ball on instead"
-    return f"Free ball for {name}. If it drops, key the ball on"
+        return f"Free ball for {name}: it scores as a red. On the colours, undo and enter the ball on instead"
+    return f"Free ball for {name}. If it drops, enter the ball on"
 
 
 def _respot(entry: Entry) -> str:
@@ -284,11 +288,11 @@ def _result(rules: Rules, entry: Entry, has_side_keys: bool) -> Prompt:
         cause = "Time"
     start = "Your button or NEXT" if has_side_keys else "NEXT"
     if not position.match_over:
-        result = f"The frame is level at {position.scores[Side.A]}"
+        result = f"The {rules.unit} is level at {position.scores[Side.A]}"
         if winner is not None:
             score = score_line(position.scores[winner], position.scores[winner.other])
-            result = f"Frame to {side_name(rules, winner)}, {score}"
-        return Prompt(sentences(cause, result), f"{start} starts frame {position.frame + 1}")
+            result = f"{rules.unit.title()} to {side_name(rules, winner)}, {score}"
+        return Prompt(sentences(cause, result), f"{start} starts {rules.unit} {position.frame + 1}")
     totals = position.points if rules.aggregate and rules.play_all else position.frames
     if not rules.is_snooker and position.frame == 1:
         totals = position.scores

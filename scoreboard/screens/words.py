@@ -116,11 +116,7 @@ def headline(view: View) -> str:
 def frame(view: View) -> str:
     if view.practice:
         return f"Attempt {max(view.practice.attempts, 1)}"
-    return f"{unit(view)} {view.frame}" + (f"/{view.play_all}" if view.play_all else "")
-
-
-def unit(view: View) -> str:
-    return "Frame" if view.is_snooker else "Game"
+    return f"{view.unit.title()} {view.frame}" + (f"/{view.play_all}" if view.play_all else "")
 
 
 def footing(view: View) -> str:
@@ -128,7 +124,7 @@ def footing(view: View) -> str:
     if view.practice:
         return f"Today: best {view.practice.best_today}, avg {view.practice.average_today}"
     # With no target, the board cannot know when play is over.
-    return f"{view.target} up" if view.target else f"MENU 1 ends the {unit(view).lower()}"
+    return f"{view.target} up" if view.target else f"MENU 1 ends the {view.unit}"
 
 
 def score_length(view: View) -> int:

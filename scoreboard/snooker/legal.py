@@ -41,7 +41,7 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
     if position.match_over:
         return "The match is over"
     if position.frame_over:
-        return None if call is Word.NEXT_FRAME else "The frame is over"
+        return None if call is Word.NEXT_FRAME else f"The {rules.unit} is over"
     if position.level_at_time or isinstance(call, Won):
         if not position.level_at_time:
             return "A tie-break is played only when the scores are level at time"
@@ -51,7 +51,7 @@ def refusal(rules: Rules, position: Position, call: Call) -> str | None:
     if isinstance(call, Concede) or call is Word.RERACK:
         return None
     if call is Word.TIME:
-        return None if rules.frame_clock else "This match has no frame clock"
+        return None if rules.frame_clock else f"This match has no {rules.unit} clock"
     if isinstance(call, First):
         return _absent(rules, call.player) if position.is_tied else "The black has not been re-spotted"
     if position.is_tied:
@@ -180,7 +180,7 @@ def _order(rules: Rules, position: Position, players: tuple[Player, ...]) -> str
     if len(rules.players) < len(Player):
         return "Only doubles have an order of play"
     if not position.at_break or position.scores != rules.starts:
-        return "The order is chosen before the frame's first stroke"
+        return f"The order is chosen before the {rules.unit}'s first stroke"
     if sorted(players) != list(Player) or any(one.side is other.side for one, other in pairwise(players)):
         return "An order has all four players, from each side in turn"
     side = rules.breaker(position.frame).side
@@ -212,7 +212,7 @@ def _word(rules: Rules, position: Position, word: Word) -> str | None:
         return None
     match word:
         case Word.NEXT_FRAME:
-            return f"Frame {position.frame} is not over"
+            return f"{rules.unit.title()} {position.frame} is not over"
         case Word.END if position.counted:
             return "Balls are left, so somebody must concede"
         case Word.END:

@@ -45,6 +45,9 @@ class MatchSetting(NamedTuple):
     def is_offered(self, rules: Rules) -> bool:
         return self.applies(rules) and not self.is_fixed(rules)
 
+    def label_in(self, rules: Rules) -> str:
+        return f"{rules.unit.title()} clock" if self.field == "frame_clock" else self.label
+
     def value_in(self, rules: Rules) -> Any:
         value = getattr(rules, self.field)
         return value if self.place is None else value[self.place]

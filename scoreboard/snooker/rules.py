@@ -62,6 +62,8 @@ class Rules:
     """The most that one number may be, on an uncounted table."""
     is_snooker: bool = True
     """If not, a stroke is known only by its value, and snooker's handicaps and records do not apply."""
+    unit: str = "frame"
+    """What the players call a frame."""
     may_be_drawn: bool = False
     """A frame that ends level stays level, with no tie-break."""
     target: int = 0
@@ -145,6 +147,7 @@ BILLIARDS = Rules(
     counts_balls=False,
     highest_break=9999,
     is_snooker=False,
+    unit="game",
     may_be_drawn=True,
 )
 GAMES = {rules.game: rules for rules in (AMERICAN, INTERNATIONAL, SIX_RED, SHOOT_OUT, BILLIARDS)}

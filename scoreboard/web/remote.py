@@ -12,7 +12,7 @@ from scoreboard.model.inputs import Key, Rename
 from scoreboard.model.member import alphabetical
 from scoreboard.snooker import Player, Side, UnreadableError
 from scoreboard.snooker.match_settings import GAME, labelled_settings
-from scoreboard.snooker.rules import ROUTINES
+from scoreboard.snooker.rules import GAMES, ROUTINES
 from scoreboard.snooker.tags import tags_of
 from scoreboard.web import match_form, night_form
 from scoreboard.web.limits import Rate
@@ -22,7 +22,7 @@ TAPS = (200, 10)
 """The most from one phone, and in how many seconds."""
 LONGEST_ID = 64
 _ITEMS = ("end", "offer", "competitions")
-LARGEST_BREAK = 999
+LARGEST_BREAK = max(game.highest_break for game in GAMES.values())
 NOT_SAVING = "NOT SAVING: that counted, but the board's card is failing, so a power cut would lose it"
 
 

@@ -100,7 +100,7 @@ def test_root_hears_of_an_offer_only_with_the_pin_which_is_asked_for_each_time(o
     with root_listening() as requests:
         for checksum, job in (("a", "upgrade"), ("b", "settings"), ("c", "restore")):
             table.post(UpkeepOffer, job, checksum * 64, f"{job}?", "")
-        assert "press MENU" in table.view.notice
+        assert "see the menu" in table.view.notice
         table.play("RED").has(scores=[0, 1]).play("MENU").pick("No", "Yes").type("111111")
         assert requests() == []
         table.type(PIN).pick("Yes")

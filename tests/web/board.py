@@ -32,6 +32,11 @@ def press(name, submit):
     raise LookupError(name)
 
 
+def wait(seconds, submit):
+    """Lets the board's time pass at once. Its clock then stands still until the real one catches up."""
+    board.loop.wait_until(time.monotonic() + seconds)
+
+
 def tell(submit):
     view = board.loop.view
     question = view.question and view.question.title
@@ -41,7 +46,9 @@ def tell(submit):
 def read_keys():
     for line in sys.stdin:
         for name in line.split():
-            inbox.put(Request(time.monotonic(), partial(press, name)))
+            seconds = name.partition("wait:")[2]
+            act = partial(wait, float(seconds)) if seconds else partial(press, name)
+            inbox.put(Request(time.monotonic(), act))
         inbox.put(Request(time.monotonic(), tell))
     inbox.put(Stop(time.monotonic()))
 

@@ -173,11 +173,29 @@ def test_everything_for_a_visit_is_in_view_after_a_foul(club, remote, size):
 
 def test_a_break_is_entered_when_time_is_up(club, remote):
     club.owner().post("/remote/match", Rules="international", A="Ada", B="Ben", FrameClock=1)
-    club.press("RED")
-    expect(remote.get_by_role("heading")).to_have_text("Time is up", timeout=90_000)
+    club.press("RED wait:60")
+    expect(remote.get_by_role("heading")).to_have_text("Time is up")
     tap(remote, "Break a number", "2", "4", "Ben", "End frame")
     shows(remote, 1, 24)
     expect(remote.get_by_role("button", name="Next frame")).to_be_visible()
+
+
+def test_a_billiards_break_has_four_digits_and_goes_on_past_the_target(club, remote):
+    club.owner().post("/remote/match", Rules="billiards", A="Ada", B="Ben", Target=1236)
+    expect(remote.get_by_role("button", name="End game")).to_be_visible()
+    tap(remote, "Break a number", "1", "2", "3", "4", "Ada")
+    shows(remote, 1234, 0)
+    remote.locator(".side").first.tap()
+    tap(remote, "Green")
+    shows(remote, 1236, 0)
+    tap(remote, "Yellow")
+    expect(remote.get_by_role("button", name="Put right: Ada 5")).to_be_visible()
+
+
+def test_a_player_named_after_a_ball_is_not_drawn_as_one(club, remote):
+    club.owner().post("/remote/match", Rules="international", A="Brown", B="Ben")
+    tap(remote, "End frame")
+    expect(remote.locator(".answer")).to_have_text(["Brown", "Ben"])
 
 
 @pytest.mark.parametrize("path", ["/", "/remote"])

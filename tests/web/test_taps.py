@@ -88,6 +88,20 @@ def test_a_refused_number_does_not_pass_the_table(phone):
     assert phone.play("RED")["scores"] == [9, 0]
 
 
+@pytest.mark.parametrize(
+    ("keys", "key"), [("RED MENU RED B", "A"), ("RED wait:8000", "B"), ("RED wait:8000", "BREAK")]
+)
+def test_a_refused_number_starts_no_new_game(club, keys, key):
+    phone = club.owner()
+    phone.post("/remote/match", Rules="international", A="Ada", B="Ben", format="BestOf", frames=1)
+    club.press(keys)
+    assert phone.tap(key, number=148).json == {"error": "No more than 147 can be left"}
+    after = phone.get("/api/position").json
+    assert (after["names"], after["scores"]) == (["Ada", "Ben"], [1, 0])
+    position = phone.tap(key, number=147).json
+    assert (position["names"], sum(position["scores"])) == (["", ""], 147)
+
+
 def test_frames_are_not_ignored_when_the_match_is_open_ended(phone):
     reply = phone.post("/remote/match", Rules="international", format="open", frames="5")
     assert reply.status >= 400 and "Choose Best of or Play all" in reply.text

@@ -134,7 +134,7 @@ class FoulQuestions:
         while press is None:
             title, keys = f"Foul by {self.offender}: how many points?", f"FOUL for {self.least}, UNDO cancels"
             text = sentences(self.lost(), self._remark)
-            question = Question("value", title, value_answers(self.least), text, keys)
+            question = Question("value", title, value_answers(self.least), text, keys, are_balls=True)
             manner = {"timeout": self.ctx.limits.value, "saved": saved_foul(self.stroke, key)}
             press = yield from self.ask_once(question, (*BALL_KEYS, Key.FOUL), **manner)
         if press.key is Key.FOUL:

@@ -214,13 +214,13 @@ def bring_to_table(key: SideKey) -> None:
     ctx, position = key.ctx, key.ctx.matches.as_amended(key.ctx.head).position
     news, has_drops = "", position.frame_over and ctx.sightings.has_set_aside()
     if position.match_over:
-        news = "A casual game. UNDO goes back to the night" if ctx.rules.fixture else "New game"
+        news = "A casual game. Undo goes back to the night" if ctx.rules.fixture else "New game"
         ctx.scorer.begin(ctx.house.walk_up(ctx.rules))
     elif position.frame_over and (renewed := renewed_game(ctx)):
         news = "New game"
         ctx.scorer.begin(renewed)
     elif position.frame_over:
-        news = f"Frame {position.frame + 1}"
+        news = f"{ctx.rules.unit.title()} {position.frame + 1}"
         for call in calls_to_next_frame(ctx):
             _call(key, call)
     elif position.is_tied:
@@ -308,7 +308,8 @@ def _invite(key: SideKey, who: Player | Side, is_new_visit: bool, news: str = ""
     ctx = key.ctx
     _enter(key, passes_to(ctx.rules, ctx.head, who, is_new_visit))
     key.trip.player, key.trip.claim = ctx.position.striker, None
-    ctx.reply.say(news, "" if key.ask else f"{ctx.name(ctx.position.striker)}: the balls, BREAK or FOUL")
+    strokes = "the balls" if ctx.rules.is_snooker else "the strokes"
+    ctx.reply.say(news, "" if key.ask else f"{ctx.name(ctx.position.striker)}: {strokes}, BREAK or FOUL")
 
 
 def _tell_points(key: SideKey, points: int) -> None:

@@ -40,7 +40,7 @@ class Trips:
         ctx.scorer.is_side_named = trip.player is not None
         try:
             if self._is_digit_of_refused_number(trip, press):
-                raise Refused("Key the number, then your button")
+                raise Refused("A foul is in question", "Key the number, then your button")
             if press.key.side is None:
                 self._other_key(trip, press)
             else:

@@ -15,7 +15,7 @@ def lay_out(stage: Stage, view: View, box: Box) -> list[Cell]:
     left, top, right, bottom = box
     frame, shot = words.clocks(view._replace(clocks_paused=False))
     # Each has a label, a reading, the seconds left and a share of the box's width.
-    clocks = [("FRAME", frame, view.frame_clock or 0, len(frame))] if frame else []
+    clocks = [(view.unit.upper(), frame, view.frame_clock or 0, len(frame))] if frame else []
     clocks += [("SHOT", shot, view.shot_clock or 0, 2 * len(shot))] if shot else []
     unit = (right - left - 16) / sum(share for *_, share in clocks)
     label_size = 30 if bottom - top > 200 else 24

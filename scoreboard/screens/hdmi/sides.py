@@ -96,7 +96,7 @@ def _frames(stage: Stage, view: View, bottom: int) -> list[Cell]:
     half = stage.units(between, stage.font(40, "Regular")) // 2 + 16
     return [
         *stage.plate((BETWEEN[0], TOP, BETWEEN[1], bottom), RAISED),
-        stage.text(f"{words.unit(view).upper()}S", stage.font(24), MIDDLE, y - 35, DIM, CENTRE),
+        stage.text(f"{view.unit.upper()}S", stage.font(24), MIDDLE, y - 35, DIM, CENTRE),
         stage.text(str(view.frames[0]), font, MIDDLE - half, y + 15, WHITE, RIGHT),
         stage.text(between, stage.font(40, "Regular"), MIDDLE, y + 13, DIM, CENTRE),
         stage.text(str(view.frames[1]), font, MIDDLE + half, y + 15, WHITE),

@@ -29,7 +29,7 @@ def lay_out(stage: Stage, view: View, bottom: int) -> list[Cell]:
         y = top + _HEADS + _ROW * index
         if result is results[-1]:
             cells += stage.plate((LEFT_EDGE + 10, y, RIGHT_EDGE - 10, y + _ROW), BAIZE)
-        cells += _row(stage, words.unit(view), result, y + _ROW // 2 + 1)
+        cells += _row(stage, view.unit.title(), result, y + _ROW // 2 + 1)
     return cells
 
 
@@ -37,7 +37,7 @@ def verdict(stage: Stage, view: View, bottom: int) -> list[Cell]:
     winner = words.in_focus(view)
     left, right = sides.BETWEEN
     top = sides.NAMES_END + 6
-    what = "MATCH" if view.match_over else f"{words.unit(view).upper()} {view.frame}"
+    what = "MATCH" if view.match_over else f"{view.unit.upper()} {view.frame}"
     if winner is None:
         y = (top + bottom) // 2
         return [

@@ -9,6 +9,7 @@ const TRIES = 3;
 const PATIENCE = 3000;
 const NOT_SAVING = 507;
 const LONGEST_TOUCH = 1500;
+const MOST_DIGITS = 4;
 
 const refusal = document.getElementById("refusal");
 const lostTap = document.getElementById("lost-tap");
@@ -63,7 +64,7 @@ function warn(warning) {
 }
 
 function setNumber(digits) {
-  number = digits.replace(/^0+/, "").slice(0, 3);
+  number = digits.replace(/^0+/, "").slice(0, MOST_DIGITS);
   for (const output of document.querySelectorAll("output")) output.value = number;
   for (const button of document.querySelectorAll("[data-break]")) {
     const side = score.querySelector(`.side[data-key=${button.dataset.break}]`);
