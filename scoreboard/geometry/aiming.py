@@ -35,6 +35,10 @@ class Obstacles:
     others: Sequence[Point]
     clearance: float
 
+    def is_clear(self, start: Point, aim: float, distance: float) -> bool:
+        """Tells whether the cue ball can go this far without touching a ball that is not on."""
+        return _run(start, math.cos(aim), math.sin(aim), self.others, self.clearance) >= distance
+
     def obstacles(self, start: Point, aim: float, distance: float) -> list[Point]:
         """Gives the balls not on that the cue ball would touch within this distance."""
         dx, dy = math.cos(aim), math.sin(aim)
@@ -117,6 +121,7 @@ class Obstacles:
         )
 
     def _first(self, start: Point, gaps: list[Fan], cushions: int) -> Path | None:
+        """Rolls the cue ball through each gap until it hits, from the middle of the widest outward."""
         for low, high in sorted(gaps, key=lambda gap: gap[0] - gap[1]):
             steps = max(4, math.ceil((high - low) / _STEP / 2))
             for step in sorted(range(-steps, steps + 1), key=abs):
@@ -126,6 +131,7 @@ class Obstacles:
         return None
 
     def _mirrored(self, places: Sequence[Point], cushions: int, only_last: bool = False) -> list[Point]:
+        """Gives the places' images in the tables that lie up to, or only, so many cushions away."""
         across, along = self.table.reach
         cells = range(-cushions, cushions + 1)
         return [
@@ -166,6 +172,7 @@ def _run(start: Point, dx: float, dy: float, centres: Iterable[Point], radius: f
 
 
 def _uncovered(fan: Fan, covers: Iterable[Fan]) -> list[Fan]:
+    """Returns the parts of a fan that lie outside all these covers."""
     low, high = fan
     overlapping = [
         (first + lap, last + lap)
@@ -182,6 +189,7 @@ def _uncovered(fan: Fan, covers: Iterable[Fan]) -> list[Fan]:
 
 
 def _coming_out(going_in: float) -> Fan:
+    """Gives the angles from square at which strong check side and running side leave a cushion."""
     degrees = math.degrees(going_in)
     below, above = next((pair for pair in pairwise(SIDE) if degrees <= pair[1][0]), SIDE[-2:])
     share = (degrees - below[0]) / (above[0] - below[0])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scoreboard.geometry.layout import Layout
 from scoreboard.geometry.table import GeometryError
-from scoreboard.geometry.ways import ERROR, Spread, Way, balls_on, easiest_way, spread_of_ways
+from scoreboard.geometry.ways import Spread, Way, balls_on, easiest_way, may_be_in_hand, spread_of_ways
 from scoreboard.snooker import Ball
 
 
@@ -49,8 +49,3 @@ def survey(layout: Layout) -> Survey:
 def lowest_ball(layout: Layout) -> Ball | None:
     """Returns the ball that is on at the start of a visit."""
     return min((ball for ball, _ in layout.balls if ball is not Ball.WHITE), default=None)
-
-
-def may_be_in_hand(layout: Layout) -> bool:
-    """Tells whether the cue ball is in the D or off the table."""
-    return layout.cue_ball is None or layout.table.in_d(layout.cue_ball, slack=1 if layout.exact else ERROR)

@@ -68,15 +68,26 @@ def spread_of_ways(layout: Layout, on: Collection[Ball], in_hand: bool = False) 
     )
 
 
+def may_be_in_hand(layout: Layout) -> bool:
+    """Tells whether the cue ball is in the D or off the table."""
+    return layout.cue_ball is None or layout.table.in_d(layout.cue_ball, slack=1 if layout.exact else ERROR)
+
+
 def _search(layout: Layout, on: Collection[Ball], in_hand: bool, swell: float) -> Way:
+    """Finds the easiest way when each ball that is not on reaches `swell` millimetres further."""
     targets = [place for ball, place in layout.balls if ball in on]
     others = [placed for placed in layout.balls if placed.ball not in on and placed.ball is not Ball.WHITE]
     if not targets:
         raise GeometryError("No ball on is on the table")
     scene = Obstacles(layout.table, targets, [placed.place for placed in others], layout.table.ball + swell)
     starts = _starts(layout, in_hand, spacing=0.25)
-    snookered = all(_edge_obstacles(scene, start, target) for start in starts for target in targets)
-    blocking = {p for target in targets for p in _edge_obstacles(scene, starts[0], target) if snookered}
+    snookered = not any(
+        all(scene.is_clear(start, *edge) for edge in _edges(scene, start, target))
+        for start in starts
+        for target in targets
+    )
+    edges = [edge for target in targets for edge in _edges(scene, starts[0], target) if snookered]
+    blocking = {place for edge in edges for place in scene.obstacles(starts[0], *edge)}
     blockers = sorted((p for p in others if p.place in blocking), key=lambda p: math.dist(p.place, starts[0]))
     paths = _paths(scene, starts, _starts(layout, in_hand, spacing=2), _starts(layout, in_hand, spacing=6))
     way, route = next(((way, path) for way, path in paths if path), (Route.HARDER, ()))
@@ -99,27 +110,29 @@ def _full_ball(scene: Obstacles, start: Point) -> Path | None:
     for target in sorted(scene.targets, key=lambda target: math.dist(start, target)):
         aim = math.atan2(target[1] - start[1], target[0] - start[0])
         distance = max(0, math.dist(start, target) - scene.table.ball)
-        if not scene.obstacles(start, aim, distance):
+        if scene.is_clear(start, aim, distance):
             hit = (start[0] + distance * math.cos(aim), start[1] + distance * math.sin(aim))
             # Another ball on may lie in the way, and then the route ends there.
             return scene.roll(start, aim, 0) or (start, hit)
     return None
 
 
-def _edge_obstacles(scene: Obstacles, start: Point, target: Point) -> list[Point]:
-    """Gives the balls not on that stop the cue ball from grazing one edge of this ball or the other."""
-    distance, edges = shadow(start, target, scene.table.ball)
+def _edges(scene: Obstacles, start: Point, target: Point) -> list[tuple[float, float]]:
+    """Gives the aim and the distance at which the cue ball grazes each edge of this ball."""
+    distance, aims = shadow(start, target, scene.table.ball)
     to_edge = math.sqrt(max(0, distance**2 - scene.table.ball**2))
-    return [place for aim in edges for place in scene.obstacles(start, aim, to_edge)]
+    return [(aim, to_edge) for aim in aims]
 
 
 def _starts(layout: Layout, in_hand: bool, spacing: float) -> list[Point]:
     """Says where the cue ball may start: its own place first, and then the D's, so many ball widths apart."""
     table, cue = layout.table, layout.cue_ball
     starts = [] if cue is None else [cue]
-    if in_hand and (cue is None or table.in_d(cue, slack=1 if layout.exact else ERROR)):
+    if in_hand and may_be_in_hand(layout):
         rings = math.ceil(table.d_radius / (spacing * table.ball))
-        taken = [place for ball, place in layout.balls if ball is not Ball.WHITE]
+        taken = [
+            place for ball, place in layout.balls if ball is not Ball.WHITE and table.in_d(place, table.ball)
+        ]
         for ring in range(rings + 1):
             radius, steps = table.d_radius * ring / rings, 3 * ring
             for step in range(steps + 1):

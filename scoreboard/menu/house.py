@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from scoreboard.menu.pages import pick
 from scoreboard.menu.values import ask_value
-from scoreboard.model.house import HOUSE_SETTINGS
+from scoreboard.model.house import offered_settings
 from scoreboard.model.inputs import SetHouse
 from scoreboard.referee import changes
 from scoreboard.referee.context import Context
@@ -13,7 +13,7 @@ from scoreboard.referee.dialog import Cancelled, Dialog
 
 def edit(ctx: Context) -> Dialog[None]:
     """Lists the settings with their values, and saves each change at once."""
-    rows, index = list(HOUSE_SETTINGS.items()), 0
+    rows, index = list(offered_settings(ctx.camera.is_fitted).items()), 0
     while True:
         values = ctx.house.settings._asdict()
         labels = [f"{row.label}: {row.show(values[key])}" for key, row in rows]

@@ -53,6 +53,11 @@ class House(NamedTuple):
 HOUSE_SETTINGS: dict[str, Setting] = {key: get_args(row)[1] for key, row in House.__annotations__.items()}
 
 
+def offered_settings(has_camera: bool) -> dict[str, Setting]:
+    """Returns the rows that mean something on a board with a camera, or on one with none."""
+    return {key: row for key, row in HOUSE_SETTINGS.items() if has_camera or key != "advice"}
+
+
 def house_of(fields: Mapping[str, object]) -> House:
     """Reads the settings from JSON or a form, or raises `UnreadableError`. Unknown keys are passed over."""
     values: dict[str, Any] = {}

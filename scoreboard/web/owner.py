@@ -6,7 +6,7 @@ from aiohttp import web
 
 from scoreboard.app import paired_phones
 from scoreboard.club import house_file
-from scoreboard.model.house import HOUSE_SETTINGS, House, house_of
+from scoreboard.model.house import House, house_of, offered_settings
 from scoreboard.model.inputs import SetHouse
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import read_name
@@ -20,14 +20,18 @@ routes = web.RouteTableDef()
 @routes.get("/owner")
 async def _contents(request: web.Request) -> web.Response:
     site = request.app[SITE]
-    has_camera = site.settings.camera.enabled or bool(site.owners_link)
     return page(
         request,
         "owner.html",
-        has_camera=has_camera,
+        has_camera=_has_camera(site),
         players=len(site.roster()),
         phones=len(paired_phones.ids(site.data)),
     )
+
+
+def _has_camera(site: Site) -> bool:
+    """Tells whether there is a camera. The simulator, which alone has an owner's link, has a pretend one."""
+    return site.settings.camera.enabled or bool(site.owners_link)
 
 
 @routes.get("/owner/house")
@@ -38,7 +42,8 @@ async def _house_form(request: web.Request) -> web.Response:
     except (ValueError, OSError) as error:
         house, problem = House(), str(error)
     form = {key: as_text(value) for key, value in house._asdict().items()}
-    return page(request, "house.html", form=form, settings=HOUSE_SETTINGS, problem=problem, status=200)
+    settings = offered_settings(_has_camera(request.app[SITE]))
+    return page(request, "house.html", form=form, settings=settings, problem=problem, status=200)
 
 
 @routes.post("/owner/house")
@@ -49,7 +54,8 @@ async def _set_house(request: web.Request) -> web.Response:
     except UnreadableError as error:
         problem = error.reason
     if problem:
-        return page(request, "house.html", form=form, settings=HOUSE_SETTINGS, problem=problem)
+        settings = offered_settings(_has_camera(request.app[SITE]))
+        return page(request, "house.html", form=form, settings=settings, problem=problem)
     return redirect("/owner/house?saved")
 
 

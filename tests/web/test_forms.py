@@ -135,6 +135,13 @@ def test_house_settings_are_saved_and_a_bad_one_changes_nothing(club):
     assert "No hit" not in next(owner.events("/events/remote"))[1]
 
 
+def test_a_board_with_no_camera_keeps_its_advice_setting_out_of_sight(club):
+    owner = club.owner()
+    owner.post("/owner/house", advice="yes")
+    form = owner.get("/owner/house").text
+    assert "Camera" not in form and '<input type="hidden" name="advice" value="yes">' in form
+
+
 def test_an_amendment_reaches_the_records(club):
     owner = club.owner()
     owner.post("/remote/match", Rules="international", A="Ada", B="Ben")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from scoreboard.geometry.layout import Layout
 from scoreboard.geometry.moves import moves
 from scoreboard.geometry.strokes import StrokeLayouts
-from scoreboard.geometry.survey import Survey, may_be_in_hand
+from scoreboard.geometry.survey import Survey
+from scoreboard.geometry.ways import may_be_in_hand
 from scoreboard.model.inputs import CameraState, Seen
 from scoreboard.referee.deadlines import Deadlines
 from scoreboard.referee.stroke import LONG_AGO
@@ -43,6 +44,8 @@ class SeenStroke(NamedTuple):
 
 class CameraMemory:
     def __init__(self, deadlines: Deadlines, is_fitted: bool) -> None:
+        self.is_fitted = is_fitted
+        """The config has a camera, or a pretend one has reported."""
         self.lie: SeenLie | None = None
         self.counted: SeenLie | None = None
         """The latest lie that was sure."""

@@ -9,6 +9,7 @@ from scoreboard.referee.seeing.showing import is_replacing
 
 def take_report(ctx: Context, report: Seen | CameraState) -> list[Drop]:
     """Remembers the report, and returns a drop for each pot. An unsure one names no ball."""
+    ctx.camera.is_fitted = True
     if isinstance(report, CameraState):
         ctx.camera.hear(report)
         return []
