@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -68,25 +69,46 @@ def clip_frames(path: Path, rate: float = CLIP_RATE) -> Iterator[tuple[Array, fl
     """Yields so many of a clip's frames a second, each with its time."""
     if path.stat().st_size > LARGEST_CLIP:
         raise CameraError(f"A clip is at most {LARGEST_CLIP // 10**6} MB")
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-    try:
-        fps, count = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
+    fps, count = _measure(path)
+    step, number = max(1, round(fps / rate)), 0
+    with _opened(path) as capture:
+        while number < count and capture.grab():
+            if number % step == 0:
+                yield capture.retrieve()[1], number / fps
+            number += 1
+    _require_whole(number, count)
+
+
+def _measure(path: Path) -> tuple[float, int]:
+    """Gives a clip's rate and its number of frames. It decodes none, so any refusal comes at once."""
+    with _opened(path) as capture:
+        fps, claimed = capture.get(cv2.CAP_PROP_FPS), capture.get(cv2.CAP_PROP_FRAME_COUNT)
         if not capture.isOpened() or not fps > 0:
             raise CameraError(_CUT.format("clip"))
         if capture.get(cv2.CAP_PROP_FRAME_WIDTH) * capture.get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_CLIP_PIXELS:
             raise CameraError("A clip's frames are at most 4096 by 2160")
-        most, step, number = min(MOST_FRAMES, LONGEST_CLIP * fps), max(1, round(fps / rate)), 0
-        while max(count, number) <= most and capture.grab():
-            if number % step == 0:
-                yield capture.retrieve()[1], number / fps
-            number += 1
-        if max(count, number) > most:
-            raise CameraError(
-                f"A clip of one stroke is at most {LONGEST_CLIP} seconds and {MOST_FRAMES} frames"
-            )
-        # A file's own count of its frames can be a few out.
-        if number == 0 or number < 0.95 * count - 2:
-            raise CameraError(_CUT.format("clip"))
+        # In this format `grab` only steps over a frame's bytes.
+        capture.set(cv2.CAP_PROP_FORMAT, -1)
+        most, count = min(MOST_FRAMES, LONGEST_CLIP * fps), 0
+        while max(claimed, count) <= most and capture.grab():
+            count += 1
+    if max(claimed, count) > most:
+        raise CameraError(f"A clip of one stroke is at most {LONGEST_CLIP} seconds and {MOST_FRAMES} frames")
+    _require_whole(count, claimed)
+    return fps, count
+
+
+def _require_whole(found: int, expected: float) -> None:
+    # A file's own count of its frames can be a few out.
+    if found == 0 or found < 0.95 * expected - 2:
+        raise CameraError(_CUT.format("clip"))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[cv2.VideoCapture]:
+    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+    try:
+        yield capture
     finally:
         capture.release()
 

@@ -30,6 +30,7 @@ class Doubt(Enum):
     """A reason to be unsure."""
 
     HIDDEN = "someone may be hiding a ball"
+    BEHIND = "a missing colour may be behind another ball"
     STRAY = "something may or may not be a ball"
     COLOUR = "a ball's colour is unclear"
     CROWDED = "some balls cannot be told apart"
@@ -96,6 +97,7 @@ def read(picture: Array, cloth: Cloth, palette: Palette = USUAL, knows_ends: boo
     hidden = cv2.erode(cover, np.ones((round(radius),) * 2, np.uint8)).sum() / max(1, cloth.bed.sum())
     reasons = {
         Doubt.HIDDEN: hidden > _MOST_HIDDEN or (hidden > 0 and _lacks_a_colour(present)),
+        Doubt.BEHIND: _lacks_a_colour(present) and any(_screens_a_cushion(place, view) for place in places),
         Doubt.STRAY: strays or len(balls) < len(bodies),
         Doubt.COLOUR: any(naming.ball is not None and not naming.is_clear for naming in namings),
         Doubt.CROWDED: any(_are_confused(*pair) for pair in combinations(bodies, 2)),
@@ -113,6 +115,14 @@ def _lacks_a_colour(present: set[Ball]) -> bool:
     """Says whether a colour is missing although a ball of less value is still on the table."""
     lowest = min(present - {Ball.WHITE}, default=Ball.BLACK)
     return any(colour > lowest and colour not in present for colour in COLOURS)
+
+
+def _screens_a_cushion(place: Point, view: Viewpoint) -> bool:
+    """Tells whether a ball could lie just behind this one, lost in the shade of a cushion."""
+    table, away = view.table, np.array(place) - view.camera[:2]
+    behind = np.array(place) + table.ball * away / (np.linalg.norm(away) + 1e-6)
+    shade = np.array(table.reach) - table.ball / 2
+    return bool(np.any((np.abs(place) < shade) & (np.abs(behind) > shade)))
 
 
 def _are_confused(first: Body, second: Body) -> bool:

@@ -132,9 +132,10 @@ def whole(place: Point) -> list[int]:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Refuses a name that is given twice, since JSON would silently drop the first."""
+    """Puts names in lower case, and refuses one that is given twice, since JSON would drop the first."""
     found: dict[str, Any] = {}
-    for name, value in pairs:
+    for typed, value in pairs:
+        name = typed.strip().lower()
         if name in found:
             raise GeometryError(f"{name[:20]!r} is given twice")
         found[name] = value

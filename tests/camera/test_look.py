@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from scoreboard.camera import files
+from scoreboard.camera.errors import CameraError
 from scoreboard.cli import main
 from tests.camera.film import Film
 from tests.camera.studio import TELEVISION
@@ -74,6 +75,13 @@ def test_a_cut_file_is_refused(look, folder, name, share):
     whole = (folder / name).read_bytes()
     (folder / "cut").write_bytes(whole[: int(len(whole) * share)])
     assert "cut short" in look("cut", status=1)
+
+
+def test_a_cut_clip_is_refused_before_any_frame_is_decoded(folder):
+    whole = (folder / "pot.avi").read_bytes()
+    (folder / "cut").write_bytes(whole[: len(whole) * 3 // 4])
+    with pytest.raises(CameraError, match="cut short"):
+        next(files.clip_frames(folder / "cut"))
 
 
 def test_other_files_are_refused(look, folder, monkeypatch):

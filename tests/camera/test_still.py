@@ -74,6 +74,7 @@ def test_a_hand_is_no_ball():
         (TELEVISION, mid_frame(), (-250, -1020), Doubt.HIDDEN),
         (TELEVISION, layout(black=(0, 1460)), None, Doubt.NO_CUE_BALL),
         (TELEVISION, Layout((*mid_frame().balls, Placed(Ball.BLUE, (300, 300)))), None, Doubt.STRAY),
+        (TELEVISION, layout(white=(44, -1700), black=(39, -1755), pink=(0, 892)), None, Doubt.BEHIND),
         (OVERHEAD, scattered(0), None, Doubt.ENDS),
         (replace(TELEVISION, lens=0.9), mid_frame(), None, Doubt.SMALL),
         (replace(TELEVISION, aim=(800, 250, 0)), mid_frame(), None, Doubt.PARTIAL),

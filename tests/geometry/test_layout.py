@@ -36,7 +36,8 @@ def test_a_layout_may_be_saved_as_windows_does(encoding):
         ('{"balls": {"red": [[true, 0]]}}', "list of places"),
         ('{"balls": {"red": [[NaN, 0]]}}', "off the table"),
         ('{"balls": {"red": [[1500, 0]]}}', "off the table"),
-        ('{"balls": {"pink": [[0, 0]], "Pink": [[0, 99]]}}', "at most 1"),
+        ('{"balls": {"pink": [[0, 0]], "Pink": [[0, 99]]}}', "given twice"),
+        ('{"balls": {"pink": [[0, 0], [0, 99]]}}', "at most 1"),
         ('{"balls": {}, "sure": "no"}', "true or false"),
     ],
     ids=lambda value: value[:30],
@@ -83,3 +84,7 @@ def test_the_plan_rings_a_moved_balls_old_place():
     ring, ball = (s for s in drawn.shapes if isinstance(s, Disc) and PAINT[Ball.PINK] in (s.fill, s.outline))
     assert ring.centre == (drawn.width / 2, drawn.height / 2) and ring.outline == ball.fill
     assert ball.centre == (drawn.width / 2 + 300, drawn.height / 2 + 100)
+
+
+def test_a_layout_may_have_its_names_in_capitals():
+    assert not read_layout(b'{"Balls": {"White": [[0, 0]]}, "Sure": false}').sure
