@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from scoreboard.geometry.layout import Layout, whole
-from scoreboard.geometry.moves import moves
+from scoreboard.geometry.moves import NEAR_ENOUGH, moves
 from scoreboard.geometry.table import Point
 from scoreboard.snooker import Ball
 
@@ -35,7 +35,8 @@ class StrokeLayouts(NamedTuple):
 
 def stroke_between(before: Layout, after: Layout) -> StrokeLayouts | None:
     """Returns the stroke between two layouts, if the cue ball left its place."""
-    moved = moves(before, after)
+    # A roll-up may fall short after a few millimetres, which only exact layouts can show.
+    moved = moves(before, after, 0 if before.exact and after.exact else NEAR_ENOUGH)
     if not any(move.ball is Ball.WHITE and move.old for move in moved):
         return None
     potted = [

@@ -190,17 +190,25 @@ def prompt(rules: Rules, entry: Entry, lost_colours: Sequence[Ball], has_side_ke
         return Prompt(news, _opening_hint(rules) if entry.call is None else "")
     can_claim = position.counted and not rules.aggregate and snookers(rules, position) is None
     news = sentences(
-        f"Warning: one more miss loses {name} the frame" if position.warned else "",
+        miss_warning(rules, position, name),
         f"Put the balls back. {name} plays again" if entry.call in (Word.REPLACE, Word.WARN) else "",
         _free_ball(name, position) if position.free_ball else "",
         _respot(entry) if rules.counts_balls else "",
         f"No score. {name} is on" if isinstance(entry.call, Pot) and _was_lifted(entry) else "",
         f"{name} plays from {'anywhere' if entry.call is Word.HAND else 'the D'}" if position.in_hand else "",
-        "The next miss is the last" if rules.hand_at_limit and rules.is_at_limit(position.misses + 1) else "",
         f"{side_name(rules, trailer(rules, position).other)} can claim the frame" if can_claim else "",
     )
     free = "FREE if the free ball still stands" if Word.FREE in position.offers else ""
     return Prompt(news, sentences(free, "MENU 1 ends it" if can_claim else ""))
+
+
+def miss_warning(rules: Rules, position: Position, name: str) -> str:
+    """Says what one more miss would bring, if that is more than its penalty."""
+    is_last = rules.hand_at_limit and rules.is_at_limit(position.misses + 1)
+    return sentences(
+        f"Warning: one more miss loses {name} the frame" if position.warned else "",
+        "The next miss is the last" if is_last else "",
+    )
 
 
 def _in_practice(entry: Entry, has_side_keys: bool) -> Prompt:

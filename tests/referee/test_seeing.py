@@ -12,7 +12,7 @@ from scoreboard.geometry.survey import survey
 from scoreboard.link.messages import read_message, write_message
 from scoreboard.model.house import House
 from scoreboard.model.inputs import CameraState, Seen, SetHouse
-from scoreboard.snooker import UnreadableError
+from scoreboard.snooker import IllegalError, UnreadableError
 from tests.table import Table
 
 COLOURS = {"yellow": [264, 788], "green": [93, 813], "brown": [184, 750], "blue": [-52, -799]}
@@ -31,6 +31,7 @@ LAYOUTS = {
     "missed": balls([400, 300]),
     "missed_again": balls([-300, -200]),
     "nearly": balls([695, 736]),
+    "fell_short": balls([690, 712]),
     "hit": balls([0, 400], red=[[-600, 1500]]),
     "open": balls([0, -300], red=[[-600, 1500]]),
     "open_missed": balls([-700, 1000], red=[[-600, 1500]]),
@@ -97,6 +98,17 @@ def test_after_a_further_stroke_the_board_asks_with_its_own_answer_first(table):
 )
 def test_it_asks_when_the_stroke_is_in_doubt(table, strokes):
     table().play(f"{strokes} A,NOHIT,BROWN").has(asking="path")
+
+
+def test_with_no_stroke_seen_the_board_asks_with_its_own_answer_first(table):
+    board = table().play("see:snooker A,NOHIT,BROWN").has(asking="path")
+    assert board.view.question.text == "Camera: one cushion, but it saw no stroke"
+    assert board.view.question.answers[0] == ("3", "One cushion")
+    board.play("wait:60").has(last="F4")
+
+
+def test_a_roll_up_of_a_few_millimetres_is_a_stroke(table):
+    table().play("see:snooker see:fell_short A,NOHIT,BROWN").has(last="M4", asking=None)
 
 
 def test_an_unkeyed_safety_before_the_miss_raises_no_doubt(table):
@@ -199,7 +211,20 @@ def test_the_old_places_are_shown_after_a_restart(table):
 @pytest.mark.parametrize("miss", ["rated", "called"])
 def test_the_camera_knows_whether_to_warn(table, miss):
     twice = "see:open see:open_missed A,NOHIT,BROWN REPLACE " * 2
-    table(Miss=miss).play(twice).has(warned=True, asking=None)
+    board = table(Miss=miss).play(twice).has(warned=True, asking=None)
+    assert board.play("see:open").view.prompt == (
+        "All the balls are back. Ada plays again. Warning: one more miss loses Ada the frame"
+    )
+
+
+def test_the_guidance_keeps_the_notice_of_the_last_miss_in_six_red(table):
+    board = table("six-red", reds=6).play(f"{MISS} REPLACE " * 4)
+    assert board.view.prompt.endswith("toward yellow's side. The next miss is the last")
+
+
+def test_a_cue_ball_in_hand_anywhere_is_not_snookered(table):
+    board = table("shoot-out").post(SetHouse, House(advice=True)).play("see:open see:snooker A,FOUL,BROWN")
+    assert "Snookered" not in board.view.prompt and board.view.sketch is None
 
 
 def test_a_doubtful_full_ball_is_asked_before_the_warning(table):
@@ -225,6 +250,14 @@ def test_advice_is_given_only_if_the_house_allows_it(table):
     assert board.view.sketch is None and "Snookered" not in board.view.prompt
     board.post(SetHouse, House(advice=True))
     assert "Snookered. Easiest way: one cushion. Failing is a miss only for Ada" in board.view.prompt
+
+
+def test_the_menu_offers_advice_only_with_a_camera(table):
+    board = table().play("MENU").pick("House settings")
+    with pytest.raises(IllegalError, match="Nothing on the screen"):
+        board.play("pick(Camera)")
+    board = board.restart().play("see:open MENU").pick("House settings", "Camera's advice")
+    assert "Camera's advice" in board.view.question.title
 
 
 def test_the_count_is_shown_after_a_number_and_refuses_nothing(table):

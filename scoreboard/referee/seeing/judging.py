@@ -43,19 +43,19 @@ def judge(ctx: Context, base: Entry) -> Judgement | None:
     if camera.lie is None or position.free_ball:
         return None
     strokes = _unexplained(ctx, base)
-    if not camera.is_current:
-        # The balls are probably still rolling, from where they were last seen.
-        lie, began_at, is_known = camera.lie, ctx.deadlines.now, False
-    elif strokes:
+    if camera.is_current and strokes:
         stroke, is_known = _likeliest(ctx, base, strokes)
-        lie, began_at = stroke.before, stroke.began_at
+        lie = stroke.before
+        is_known = is_known and _fits_score(ctx, base, lie, stroke.began_at)
     else:
-        return None
+        # The balls are still rolling from where they were last seen, or the cue ball has hardly moved.
+        lie, is_known = camera.lie, False
     if (found := finding(lie, position)) is None:
         return None
     evidence = Evidence(lie.layout, found.way.way, found.way.route, *found.spread[:2])
-    if not is_known or not _fits_score(ctx, base, lie, began_at):
-        return Judgement(evidence, "if it has the right stroke", is_stroke_known=False)
+    if not is_known:
+        doubt = "but it saw no stroke" if camera.is_current and not strokes else "if it has the right stroke"
+        return Judgement(evidence, doubt, is_stroke_known=False)
     return Judgement(evidence, _doubt(ctx, position, lie, found))
 
 
@@ -70,7 +70,11 @@ def evidence_for(ctx: Context, base: Entry) -> Evidence | None:
 
 
 def finding(lie: SeenLie, position: Position) -> EasiestWay | None:
-    """Looks up the way. Players key only what scores, so the camera knows better than the position does."""
+    """Looks up the way to the ball on.
+
+    Safeties are not keyed, so the position may still have the cue ball in hand after it has been played. The
+    camera is believed first, unless a foul has only just given the cue ball in hand.
+    """
     is_just_in_hand = position.in_hand and (lie.in_hand is None or position.offender is not None)
     return lie.survey.finding(_ball_on(lie, position), bool(lie.in_hand) or is_just_in_hand)
 
@@ -127,9 +131,8 @@ def time_of(ctx: Context, entry: Entry) -> float:
 
 def is_failure(stroke: SeenStroke, position: Position) -> bool:
     """Tells whether the stroke left every ball on where it was."""
-    if stroke.before.on_colour is None and stroke.after.count(Ball.RED) < stroke.before.layout.count(
-        Ball.RED
-    ):
+    is_red_down = stroke.after.count(Ball.RED) < stroke.before.layout.count(Ball.RED)
+    if is_red_down and stroke.before.on_colour is None:
         # Nothing shows what was on, and the position may be from after this very pot.
         return False
     on = _ball_on(stroke.before, position)
@@ -177,15 +180,18 @@ def _fits_score(ctx: Context, base: Entry, lie: SeenLie, began_at: float) -> boo
 
 
 def _ball_on(lie: SeenLie, position: Position) -> str | None:
-    if lie.on_colour is None and position.counted:
-        return position.on
-    if position.on_colour if lie.on_colour is None else lie.on_colour and position.offender is None:
+    """Names the ball on from the stroke that left the balls, or from the keys if that was not seen."""
+    if lie.on_colour is None:
+        if position.counted or position.on_colour:
+            return position.on
+    elif lie.on_colour and position.offender is None:
         return "colour"
     lowest = lowest_ball(lie.layout)
     return None if lowest is None else lowest.word
 
 
 def _doubt(ctx: Context, position: Position, lie: SeenLie, found: EasiestWay) -> str:
+    """Gives a reason why the players must confirm the way, or nothing if there is none."""
     if position.counted and found.on != position.on:
         return f"with {'a colour' if found.on == 'colour' else found.on} on"
     if found.in_hand and lie.in_hand is None and position.offender is None and not lie.layout.exact:

@@ -15,6 +15,7 @@ from scoreboard.referee.seeing import judging
 from scoreboard.referee.seeing.memory import STROKES_KEPT, SeenLie
 from scoreboard.referee.seeing.overruling import overrule_hint
 from scoreboard.referee.stroke import LONG_AGO
+from scoreboard.referee.wording import miss_warning
 from scoreboard.snooker import Ball, Foul, Word, remaining, snookers
 from scoreboard.snooker.miss import Route, rated_miss, score_exception
 
@@ -42,36 +43,35 @@ def with_camera(ctx: Context, entry: Entry, view: View) -> View:
     # If the card fails, the camera's part is left out and play goes on.
     with suppress(OSError):
         if entry.call in (Word.REPLACE, Word.WARN) and (guide := _guidance(ctx, entry)):
-            # The words must come at once on a small panel, so only a warning keeps its place before them.
-            warning = view.prompt if entry.position.warned or view.tone == "refused" else ""
-            told = sentences(guide.news, warning)
-            return view._replace(prompt=told, news=told, sketch=guide.sketch)
-        ruling, play = _ruling(ctx, entry), _play(ctx, entry)
-        if ruling or play:
-            ruling, play = ruling or Telling(), play or Telling()
-            view = view._replace(
-                prompt=sentences(view.news, play.news, ruling.hint, play.hint, _keys_of(view)),
-                news=sentences(view.news, play.news),
-                sketch=ruling.sketch or play.sketch,
-                overrule=ruling.news,
-            )
+            # A small panel has room only for the guidance, and for what the players must not overlook.
+            refusal = ctx.reply.text if ctx.reply.is_refused else ""
+            warning = miss_warning(ctx.rules, entry.position, ctx.name(entry.position.striker))
+            told = sentences(refusal, guide.news, warning)
+            view = view._replace(prompt=told, news=told, sketch=guide.sketch)
+        else:
+            view = _with_ruling(ctx, entry, view)
+            if play := _play(ctx, entry):
+                view = _told(view, play)
     return _with_count(ctx, entry, view)
 
 
-def _keys_of(view: View) -> str:
-    """Returns the part of the prompt that follows its news."""
-    return view.prompt.removeprefix(view.news).lstrip(". ")
+def _told(view: View, telling: Telling) -> View:
+    """Puts the words between the prompt's news and its keys. A plan that the view already has stays."""
+    keys = view.prompt.removeprefix(view.news).lstrip(". ")
+    news = sentences(view.news, telling.news)
+    return view._replace(
+        prompt=sentences(news, telling.hint, keys), news=news, sketch=view.sketch or telling.sketch
+    )
 
 
-def _ruling(ctx: Context, entry: Entry) -> Telling | None:
-    """Shows the route until the next stroke. Its `news` labels the button that overrules."""
+def _with_ruling(ctx: Context, entry: Entry, view: View) -> View:
+    """Shows a foul's route until the next stroke, and says how to overrule the camera."""
     evidence = entry.evidence
     if evidence is None or not _is_latest(ctx, entry):
-        return None
+        return view
     label = overrule_hint(ctx)
-    return Telling(
-        label, label and f"NOHIT makes it {label.lower()}", Sketch(evidence.layout, evidence.route)
-    )
+    hint = label and f"NOHIT makes it {label.lower()}"
+    return _told(view._replace(overrule=label), Telling("", hint, Sketch(evidence.layout, evidence.route)))
 
 
 def _is_latest(ctx: Context, entry: Entry) -> bool:
@@ -85,6 +85,7 @@ def is_replacing(ctx: Context) -> bool:
 
 
 def _guidance(ctx: Context, entry: Entry) -> Telling | None:
+    """Says how to put the balls back, until they have been played again."""
     evidence, at = judging.replaced_evidence(ctx, entry), judging.time_of(ctx, entry)
     if evidence is None or ctx.deadlines.now - at > LONGEST_REPLACING:
         return None
@@ -121,6 +122,9 @@ def _play(ctx: Context, entry: Entry) -> Telling | None:
         return None
     if camera.is_racked and not position.counted:
         return Telling("The balls are racked", "MENU 1 ends the frame")
+    if entry.call is Word.HAND or (position.in_hand and ctx.rules.hand_after_foul and not position.at_break):
+        # The cue ball may be placed anywhere, so its present place says nothing.
+        return None
     found = judging.finding(camera.lie, position)
     if found is None or not found.spread.snookered or position.free_ball or position.lifted:
         return None
