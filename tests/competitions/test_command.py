@@ -226,3 +226,9 @@ def test_a_later_version_s_file_is_never_replaced(board):
     board.data.mkdir()
     (board.data / "competitions.json").write_text('{"format": 2}')
     assert "later version" in board.refusal("Cup", "--knockout", board.file("Ada\nBen"))
+
+
+def test_format_1_of_the_other_tables_results_opens_whole(board):
+    shutil.copytree(FIXTURE, board.data)
+    shutil.copy(FIXTURE.with_name("other-tables-1") / "other-tables.json", board.data)
+    assert board.json("Club Handicap")["champion"] == "Ada"

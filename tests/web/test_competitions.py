@@ -50,9 +50,12 @@ def test_the_owner_keeps_a_league(club):
     assert owner.get(ONE).status == guest.get(f"/records/competitions/{path}").status == 404
 
 
-def test_a_name_that_is_used_again_starts_empty_unless_the_owner_says_otherwise(club):
+def test_a_name_that_is_used_again_starts_empty_unless_the_owner_says_otherwise(club, tmp_path):
     owner, page = club.owner(), "/owner/competitions/one?name=Cup"
-    store(club.data, '[Rules "american"] [A "Ada"] [B "Ben"] [Event "Cup"] [Date "2020-03-01"] 1 concede=B')
+    sheet = '[Rules "american"] [A "Ada"] [B "Ben"] [Event "Cup"] [Date "2020-03-01"] 1 concede=B'
+    # The running board holds its data folder, so the match is played elsewhere.
+    (club.data / "matches").mkdir(exist_ok=True)
+    store(tmp_path / "elsewhere", sheet).rename(club.data / "matches/000009.journal")
     owner.post("/owner/competitions/new", name="Cup", game="american", others="Ada\nBen")
     assert "Earlier matches under this name (1)" in owner.get(page).text
     assert "Give a walkover" in owner.get(page).text
