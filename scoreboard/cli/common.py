@@ -2,13 +2,16 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from scoreboard.app.errors import CommandError
 from scoreboard.app.setup import read_settings
 from scoreboard.config.settings import Settings
+from scoreboard.journal.check import is_data_folder
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.text import LARGEST_FILE, printable
+from scoreboard.stick import checksums
 
 
 def complain(text: str) -> None:
@@ -21,7 +24,19 @@ def settings_of(arguments: argparse.Namespace) -> Settings:
 
 
 def data_of(arguments: argparse.Namespace, settings: Settings) -> Path:
-    return Path(arguments.data or settings.board.data)
+    """Finds the data folder. A download or a stick is refused, since it would pass for an empty board."""
+    data = Path(arguments.data or settings.board.data)
+    if arguments.data and _is_download_or_stick(data):
+        raise CommandError(f"{data} is a download or a stick: give the board's data folder with --data")
+    return data
+
+
+def _is_download_or_stick(folder: Path) -> bool:
+    with suppress(OSError):
+        holds_downloads = any(folder.glob(f"*/{checksums.FOLDER}"))
+        # A board may have been downloaded into its own data folder.
+        return (folder / checksums.FOLDER).is_dir() or (holds_downloads and not is_data_folder(folder))
+    return False
 
 
 def existing_data_of(arguments: argparse.Namespace, settings: Settings) -> Path:

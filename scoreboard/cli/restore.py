@@ -11,7 +11,7 @@ from scoreboard.club.house_file import table_name
 from scoreboard.files.disk import BusyError
 from scoreboard.model.wording import count
 from scoreboard.snooker.text import printable
-from scoreboard.stick import checksums, config_copy
+from scoreboard.stick import config_copy
 from scoreboard.stick.backup import RestoreError, find_backup, unpack
 from scoreboard.stick.restoring import restore
 from scoreboard.system.paths import CONFIG
@@ -30,8 +30,6 @@ def main(arguments: argparse.Namespace) -> int:
     data = data_of(arguments, settings)
     board = table_name(data, settings)
     try:
-        if (data / checksums.FOLDER).is_dir():
-            raise CommandError(f"{data} is a download: give the board's data folder with --data")
         with TemporaryDirectory(prefix="scoreboard-") as unpacked:
             if is_zip := arguments.folder.is_file():
                 unpack(arguments.folder, Path(unpacked))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from scoreboard.club.roster_file import read_file
 from scoreboard.files import csv_format
 from scoreboard.files.csv_format import text_cell
 from scoreboard.model.member import Member
@@ -20,8 +19,3 @@ def write_roster(members: Sequence[Member]) -> bytes:
 def _row(member: Member) -> csv_format.Row:
     name, team, was = map(text_cell, (member.name, member.team, "; ".join(member.was)))
     return name, member.rating, member.handicap, team, was, "yes" if member.junior else ""
-
-
-def read_roster(data: bytes) -> tuple[Member, ...]:
-    """Reads only the members of a roster's file."""
-    return read_file(data).members

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from scoreboard.club import roster
-from scoreboard.club.roster_csv import read_roster
 from scoreboard.model.member import Member
+from tests.club.rosters import read_roster
 
 CLUB = (Member("Zoë", 1650, -7), Member("Ben"))
 FIXTURES = Path(__file__).parents[1] / "fixtures"

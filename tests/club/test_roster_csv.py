@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoreboard.club.roster_csv import read_roster, write_roster
+from scoreboard.club.roster_csv import write_roster
 from scoreboard.model.member import Member
 from scoreboard.snooker import UnreadableError
+from tests.club.rosters import read_roster
 
 CLEAN = 'name,rating,handicap\nZoë O\'Shea,1650,-7\n"Smith, Jo",,14\n'
 CLUB = (Member("Zoë O'Shea", 1650, -7), Member("Smith, Jo", None, 14))
@@ -51,6 +52,23 @@ def test_a_nickname_in_curly_quotes(cell, name):
     assert read_roster(f"{HEADER}{cell},“1,650”,7".encode("cp1252")) == (Member(name, 1650, 7),)
 
 
+@pytest.mark.parametrize(
+    ("cell", "team"),
+    [
+        ("Yes", ""),
+        ("N", ""),
+        ("✓", ""),
+        ("£10", ""),
+        ("01/02/2020", ""),
+        ("D", "D"),
+        ("2", "2"),
+        ("147 Club", "147 Club"),
+    ],
+)
+def test_a_club_column_is_the_team_only_if_it_names_one(cell, team):
+    assert read_roster(f"Player,Club\nAda,{cell}\n".encode()) == (Member("Ada", team=team),)
+
+
 @pytest.mark.parametrize("top", ["", "Name\n", "Players, spring\nName\n", "Players\n"])
 def test_names_alone(top):
     assert read_roster(f"{top}Ada\nBen\n".encode()) == (Member("Ada"), Member("Ben"))
@@ -69,6 +87,7 @@ def test_names_alone(top):
         ("name;rating\nBen,1650", 2, "as the header does"),
         (HEADER + ",1500,0", 2, "name is missing"),
         (HEADER + "Ada,good,0", 2, "'good'"),
+        (HEADER + "\x1b[32mAda\x1b[0m,1500,0", 2, "colour codes"),
         (HEADER + "A" * 41, 2, "at most 40"),
         ("Ada,1500,0", 1, "header"),
         ("name,rating,elo\nAda,1,2", 1, "Two columns"),

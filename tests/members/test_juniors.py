@@ -6,9 +6,10 @@ import pytest
 
 from scoreboard.app.owner_pin import set_owner_pin
 from scoreboard.club import roster
-from scoreboard.club.roster_csv import read_roster, write_roster
+from scoreboard.club.roster_csv import write_roster
 from scoreboard.snooker import Player
 from scoreboard.system.stick import unprivileged
+from tests.club.rosters import read_roster
 from tests.members.club import frames, holding, play, running, upload
 from tests.records.matches import amend, download
 from tests.web.rig import PIN, wait_for

@@ -55,6 +55,23 @@ def test_a_missing_data_folder_is_an_error(stick, capsys):
     assert "no data folder" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("command", ["export --to elsewhere", "ladder", "players", "amend 1 --counts no"])
+@pytest.mark.parametrize("folder", ["", "Snooker"])
+def test_a_stick_is_not_taken_for_the_data_folder(data, stick, capsys, monkeypatch, command, folder):
+    download(data, stick)
+    monkeypatch.chdir(stick)
+    before = sorted(stick.rglob("*"))
+    assert main([*command.split(), "--data", str(stick / folder)]) == 1
+    assert "is a download or a stick" in capsys.readouterr().err
+    assert sorted(stick.rglob("*")) == before
+
+
+def test_a_data_folder_may_hold_its_own_download(data, capsys):
+    for _ in range(2):
+        assert main(["export", "--data", str(data), "--to", str(data)]) == 0
+    assert "1 match, 0 files written" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(("board", "folder"), [("..", "Snooker"), ("con", "_con"), ("Café. ", "Café")])
 def test_folder_names(board, folder):
     assert layout.folder_name(board) == folder

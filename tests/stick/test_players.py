@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from scoreboard.club import roster
-from scoreboard.club.roster_csv import read_roster
 from scoreboard.model.member import Member
 from scoreboard.stick.destination import find_destination
 from scoreboard.stick.export import export
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.roster_edits import propose
+from tests.club.rosters import read_roster
 from tests.club.workbooks import workbook, zipped
 
 ADA, BEN, CY = Member("Ada", 1650, -7), Member("Ben"), Member("Cy")

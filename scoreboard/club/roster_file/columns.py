@@ -21,6 +21,7 @@ Columns = dict[str, int]
 FIELDS = (*NAMES, *FIGURES, "team", "was", "junior")
 LOWEST_USUAL_RATING = 500
 _SIGNS = "[+-]|o|r|owes?|gives?|rec|receives?|gets?|takes?"
+_MEMBERSHIP = r"(?i)[ynx]|yes|no|true|false|\W+|\W.*\d|\d+[./-][\d./-]+"
 _ONE_COLUMN = "Put handicaps in one column, with a minus for points owed"
 
 
@@ -81,9 +82,12 @@ def _agrees(field: str, heading: str, cells: list[str]) -> bool:
         return 2 * sum(is_figure(cell, field) for cell in cells) > len(cells)
     if letters_of(heading).startswith("initial"):
         return 2 * sum(cell[0].isalpha() for cell in cells) >= len(cells)
+    if field == "team":
+        # A team may be "D" or "2", but a Club column of ticks or fees says only who has joined.
+        return 2 * sum(bool(re.fullmatch(_MEMBERSHIP, cell)) for cell in cells) <= len(cells)
     no_name = r"(?i)[\W\d_]+|\d.*|[wldynx]|yes|no|won|lost|win|loss|true|false"
     others = [cell for cell in cells if re.fullmatch(no_name, cell) or is_figure(cell, "handicap")]
-    return field in ("team", "junior") or 2 * len(others) <= len(cells)
+    return field == "junior" or 2 * len(others) <= len(cells)
 
 
 def _doubt_about(column: int, cells: list[str], header: FileRow, columns: Columns) -> str:

@@ -58,6 +58,8 @@ def add_row(rows: list[FileRow], line: int, cells: dict[int, str]) -> None:
     """Adds a row, with plain quotes, dashes and spaces, unless it is empty. Refuses one past the limits."""
     if not any(cells.values()):
         return
+    if any("\x1b" in cell for cell in cells.values()):
+        raise UnreadableError("This line has a terminal's colour codes: delete them", line)
     tidied = {
         at: printable(plain_dashes(cell).translate(STRAIGHT_QUOTES)) for at, cell in cells.items() if cell
     }
