@@ -8,7 +8,7 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.cli.common import complain, existing_data_of, settings_of
 from scoreboard.cli.flags import add_data
-from scoreboard.club import forgotten, roster
+from scoreboard.club import forgotten
 from scoreboard.files import disk
 from scoreboard.journal.erasing import erase, who_is
 from scoreboard.link.client import ask, board_status
@@ -31,7 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> int:
     data, name = existing_data_of(arguments, settings_of(arguments)), printable(arguments.name)
     try:
-        roster.load(data)
         names = who_is(data, name)
     except (NobodyError, ValueError) as error:
         raise CommandError(f"{error}. Nothing was changed") from None

@@ -40,7 +40,11 @@ class Decision(NamedTuple):
     members: list[str]
     """The ids that the member had."""
     marks: list[str]
-    """Short hashes with no salt, by which two tables see that they have forgotten the same member."""
+    """Short hashes with a salt that every board shares.
+
+    Two tables that have each forgotten a member have nothing else to compare. Without these, `All tables`
+    would count him as two players, and his opponents' ratings would move.
+    """
     is_done: bool = False
     """Every file in the data folder has been written again."""
 
@@ -85,8 +89,11 @@ def save(data: Path, decisions: Iterable[Decision]) -> None:
 
 
 def decide(data: Path, names: Sequence[str]) -> Decision:
-    """Saves the decision to forget whoever has these names, under all his names. Nothing is erased yet."""
-    decisions, known = load_or_empty(data), roster.load_known(data)
+    """Saves the decision to forget whoever has these names, under all his names. Nothing is erased yet.
+
+    It raises `ValueError` if the earlier decisions are damaged, because it would lose them and reuse a label.
+    """
+    decisions, known = load(data), roster.load_known(data)
     his = his_entries(known, names)
     for place, earlier in enumerate(decisions):
         # A decision that was cut short is taken up again, as is one whose name somebody has typed since.

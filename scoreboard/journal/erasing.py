@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from scoreboard.club import competition_file, forgotten, other_tables, roster
+from scoreboard.club import competition_file, forgotten, other_juniors, other_tables, roster
 from scoreboard.club.forgotten import Decision, Forgotten
 from scoreboard.files import checked_json, disk, progress
 from scoreboard.files.checked_lines import UNREADABLE, Fields, Line, read_line, write_line
@@ -41,11 +41,13 @@ def kept_tables(data: Path) -> list[Path]:
 
 
 def who_is(data: Path, name: str) -> tuple[str, ...]:
-    """Returns every name of whoever has this one, his present name first. Raises `NobodyError`."""
-    known = roster.load_known(data)
+    """Returns every name of whoever has this one, his present name first. Raises `NobodyError`.
+
+    It raises `ValueError` if the roster or the decisions are damaged, since some names would then be missed.
+    """
+    known, decisions = roster.load_left(data) + roster.load(data), forgotten.load(data)
     if entries := forgotten.his_entries(known, [name]):
         return tuple(dict.fromkeys(one for entry in reversed(entries) for one in entry.names))
-    decisions = forgotten.load_or_empty(data)
     if any(name_key(one.label) == name_key(name) for one in decisions):
         raise NobodyError(f"{name} is already forgotten")
     if name and (any(one.has_name(name) for one in decisions) or _has_played(data, name)):
@@ -143,6 +145,8 @@ def _steps_in(data: Path, gone: Forgotten) -> Iterator[FileChange]:
                 yield FileChange(path, partial(disk.remove, path))
             elif path.name == competition_file.FILE:
                 yield FileChange(path, partial(_rewrite_competitions, path, gone))
+            elif path.name == other_juniors.FILE:
+                yield FileChange(path, partial(other_juniors.renew, folder, {}, gone))
             elif change := _change_for(path.name, gone):
                 yield FileChange(path, partial(_rewrite, path, change))
     # A download that waits here to be restored is a zip, which is simply dropped.

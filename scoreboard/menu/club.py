@@ -1,7 +1,7 @@
 """Dialogs that a club seldom needs: the date, the roster, phones and the pockets' calibration."""
 
 from calendar import monthrange
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from scoreboard.menu.pages import pick
 from scoreboard.model.inputs import Drop, Forget, ForgetOffer, Key, Press, RosterOffer, StickOffer
@@ -20,6 +20,8 @@ from scoreboard.referee.sensing.sensors import Sensors
 FIRST_DATE = datetime(2026, 1, 1, 19)
 _PARTS = (("Year", 2026, 2099), ("Month", 1, 12), ("Day", 1, 0), ("Hour", 0, 23), ("Minute", 0, 59))
 """Each part of a date, with its least and most. The most for the day depends on the month."""
+OPEN_CORRECTION = timedelta(days=1)
+"""Anyone may correct a known date by this much. More could move closed matches into another season."""
 PAIRING_SECONDS = 90
 ROSTER_SECONDS = 120
 CALIBRATION_SECONDS = 600
@@ -41,6 +43,8 @@ def set_date(ctx: Context) -> Dialog[None]:
             at -= 1
     year, month, day, hour, minute = parts
     date = datetime(year, month, day, hour, minute)
+    if (known := ctx.club.date(ctx.deadlines.now)) and abs(date - known) > OPEN_CORRECTION:
+        yield from ctx.owner.ask_pin("move the date by over a day")
     ctx.club.set_date(date, ctx.deadlines.now)
     # The network's time outranks a keyed one, so the board says which it now has.
     ctx.reply.say(f"The date is {ctx.club.date(ctx.deadlines.now) or date:%Y-%m-%d, %H:%M}")

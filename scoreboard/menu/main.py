@@ -90,9 +90,9 @@ class MainMenu:
             MenuItem("House settings", Needs.PIN, house.edit),
             MenuItem("Ladder to roster", Needs.PIN_TO_CHANGE, ladder.copy_to_roster),
             MenuItem("Roster before", Needs.PIN, club.go_back_to_roster),
-            MenuItem("Set the date", Needs.NOTHING, club.set_date),
+            MenuItem("Set the date", Needs.PIN_TO_CHANGE, club.set_date),
             MenuItem("Self-test", Needs.NOTHING, selftest.self_test),
-            MenuItem("Calibrate pockets", Needs.NOTHING, _calibrate, bool(ctx.sensors.pockets)),
+            MenuItem("Calibrate pockets", Needs.PIN, _calibrate, bool(ctx.sensors.pockets)),
         ]
 
     def open_item(self, ctx: Context, shortcut: Shortcut) -> Dialog[None]:

@@ -1,10 +1,10 @@
 """Decides who is who in the records, and by what name each player is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from pathlib import Path
 
-from scoreboard.club import roster
+from scoreboard.club import other_juniors, roster
 from scoreboard.journal.amendments import is_solo
 from scoreboard.model.member import Member, name_key, split_reference
 from scoreboard.records.summary import PARTNERS, Summary
@@ -13,10 +13,11 @@ from scoreboard.records.summary import PARTNERS, Summary
 class Aliases:
     """Joins the members of some rosters by their ids and their names. The later roster's word holds.
 
-    Wherever it takes a name, that may be a `reference`, whose id outranks it.
+    Wherever it takes a name, that may be a `reference`, whose id outranks it. `juniors` are names that are
+    shown by their initials although these rosters do not mark them.
     """
 
-    def __init__(self, *rosters: Sequence[Member]) -> None:
+    def __init__(self, *rosters: Sequence[Member], juniors: Iterable[str] = ()) -> None:
         members = [member for one in rosters for member in one]
         self._names_by_id = {member.id: member.name for member in members if member.id}
         self._spellings = {name_key(member.name): member.name for member in members}
@@ -30,7 +31,10 @@ class Aliases:
                     self._rename(former, member.name)
         self.initials: dict[str, str] = {}
         """What is shown for each junior, by his present name."""
-        self._give_initials({self.current(member.name) for member in members if member.junior})
+        marked = [*(member.name for member in members if member.junior), *juniors]
+        for name in marked:
+            self._spellings.setdefault(name_key(name), name)
+        self._give_initials(set(map(self.current, marked)))
 
     def current(self, name: str) -> str:
         """Returns a player's present name in full."""
@@ -90,4 +94,4 @@ def rosters_of(data: Path) -> list[Sequence[Member]]:
 
 
 def aliases_of(data: Path) -> Aliases:
-    return Aliases(*rosters_of(data))
+    return Aliases(*rosters_of(data), juniors=other_juniors.load(data))

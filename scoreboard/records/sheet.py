@@ -53,7 +53,8 @@ def _strokes(match: Match) -> str:
     rules = match.rules
     if match.date and "Date" not in dict(rules.notes):
         rules = replace(rules, notes=(*rules.notes, ("Date", match.date)))
-    if any(frame.last_entry.position.match_over for frame in match.frames[:-1]):
+    last_frame = match.entries[-1].position.frame
+    if any(one.position.match_over and one.position.frame < last_frame for one in match.entries):
         # An amendment let the match go on after the keyed frames had decided it, which no best-of replays.
         rules = replace(rules, best_of=0)
     if not match.is_damaged:

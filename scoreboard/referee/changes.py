@@ -32,14 +32,21 @@ def make(ctx: Context, change: Change) -> None:
                 ctx.club.set_roster(members)
                 ctx.reply.say("The roster is updated")
             case Forget(_, names):
-                ctx.club.forget(names)
-                # The next match's settings may have the name.
-                ctx.draft.drop()
+                _forget(ctx, names)
                 ctx.reply.say("Forgetting the member")
     except AmendmentError as error:
         raise Refused(str(error)) from None
     except OSError:
         raise Refused("That could not be saved, so nothing has changed") from None
+
+
+def _forget(ctx: Context, names: tuple[str, ...]) -> None:
+    try:
+        ctx.club.forget(names)
+    except ValueError as error:
+        raise Refused(str(error)) from None
+    # The next match's settings may have the name.
+    ctx.draft.drop()
 
 
 def _set_house(ctx: Context, house: House) -> None:

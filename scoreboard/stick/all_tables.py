@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
-from scoreboard.club import forgotten, house_file, roster
+from scoreboard.club import forgotten, house_file, other_juniors, roster
 from scoreboard.club.forgotten import Decision, Forgotten
 from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE
@@ -102,8 +102,9 @@ def club_book(index: Index, stick: Folder, own: str, others: list[str], on_progr
     to_forget = _to_forget(index, lacking_in(own_decisions, every))
     # Until the owner has confirmed, this board's own matches still have those names.
     waiting = [Member(label, was=names) for label, names in to_forget.items()]
+    juniors = other_juniors.load(index.data)
     # Where rosters disagree about a name, this board's holds.
-    aliases = Aliases(*rosters, *rosters_of(index.data), as_members(every) + waiting)
+    aliases = Aliases(*rosters, *rosters_of(index.data), as_members(every) + waiting, juniors=juniors)
     book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own}, house_file.seasons(index.data))
     index.db.execute("DELETE FROM journal WHERE board NOT IN (SELECT board FROM covered)")
     problems += _leave_out_lesser_copies(book)

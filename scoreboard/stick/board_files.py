@@ -12,17 +12,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from scoreboard.club import calibration, competition_file, forgotten, house_file, roster
+from scoreboard.club import calibration, competition_file, forgotten, house_file, other_juniors, roster
 from scoreboard.club.forgotten import Forgotten
 from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.model.house import House
-from scoreboard.model.member import Member
+from scoreboard.model.member import Member, by_name, name_key
 from scoreboard.records.damage import CLUB_FILES
 from scoreboard.stick import config_copy
 from scoreboard.stick.competitions import restore_competitions
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
+from scoreboard.stick.forgetting import decisions_in
 
 LARGEST = 8_000_000
 EARLIER = "earlier"
@@ -87,6 +88,22 @@ def rosters_in(board_folder: Folder) -> list[Sequence[Member]]:
     if content is None:
         return []
     return [roster.members_of(json.loads(content).get("left", []), most=roster.MOST_LEFT), _members(content)]
+
+
+def take_juniors(data: Path, stick: Folder, tables: Sequence[str]) -> None:
+    """Notes on the board whom these other tables' folders mark as juniors, under all their names."""
+    marked, ours = {}, by_name(roster.load_known(data))
+    hidden = [name for name in other_juniors.load(data) if name_key(name) in ours]
+    for table in tables:
+        with suppress(OSError, *UNREADABLE), stick.child(table) as folder:
+            members = (member for one in rosters_in(folder) for member in one)
+            marked[table] = [name for member in members if member.junior for name in member.names]
+            # A junior whom that table has forgotten stays hidden here, until this owner forgets him too.
+            theirs = Forgotten(decisions_in(folder))
+            marked[table] += filter(theirs.decision_on, dict.fromkeys(hidden))
+    # A card that is full or read-only must still give its download.
+    with suppress(OSError):
+        other_juniors.renew(data, marked, Forgotten.of(data))
 
 
 def _members(content: bytes) -> tuple[Member, ...]:

@@ -26,14 +26,14 @@ from scoreboard.records.ladder_store import keep_club_ladder
 from scoreboard.records.parallel import OnProgress
 from scoreboard.records.paths import FRONT_PAGE
 from scoreboard.stick import all_tables
-from scoreboard.stick.board_files import back_up
+from scoreboard.stick.board_files import back_up, take_juniors
 from scoreboard.stick.club_matches import put_match_pages
 from scoreboard.stick.competitions import put_competitions, take_from_stick, take_results
 from scoreboard.stick.destination import rename_after
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
 from scoreboard.stick.forgetting import DEEPEST, users_files_with_names
-from scoreboard.stick.layout import ALL_TABLES, downloads_on, folder_name, is_named_after
+from scoreboard.stick.layout import ALL_TABLES, MOST_BOARDS, downloads_on, folder_name, is_named_after
 from scoreboard.stick.match_files import MatchFiles
 from scoreboard.stick.roster_edits import Seen, put_roster
 
@@ -86,6 +86,7 @@ def export(
             raise OSError(errno.EBUSY, "Another download is writing to this folder", name) from None
         name = rename_after(stick, name, board)
         others = [other for other in downloads_on(stick) if other != name]
+        take_juniors(data, stick, others[:MOST_BOARDS])
         own_share = OWN_SHARE if others else 1
         notes = {"board": board, "unused": progress.unused_numbers(data)}
         not_taken = take_from_stick(data, stick, [name, *others]) if is_clubs_stick else []

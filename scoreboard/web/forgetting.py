@@ -27,7 +27,7 @@ async def _forget(request: web.Request) -> web.Response:
     name = printable(form.get("name", ""))
     try:
         names = await asyncio.to_thread(who_is, site.data, name)
-    except NobodyError as error:
+    except (NobodyError, ValueError) as error:
         return _page(request, form, problem=str(error))
     if form.get("sure") != "yes":
         return _page(request, form, names)

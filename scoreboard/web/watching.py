@@ -14,8 +14,8 @@ from aiohttp import web
 
 from scoreboard.app.paired_phones import MOST_PHONES
 from scoreboard.web import limits
-from scoreboard.web.initials import Initials
 from scoreboard.web.link import LOST, State
+from scoreboard.web.public_names import PublicNames
 from scoreboard.web.site import SITE, page, phone_of, render
 
 SEND_BUFFER = 16_000
@@ -52,7 +52,7 @@ _CONTENTS: dict[str, Callable[[State], object]] = {
 
 class Watching:
     def __init__(self, data: Path) -> None:
-        self._initials = Initials(data)
+        self._names = PublicNames(data)
         self._events: dict[str, tuple[State, bytes]] = {}
         self._watchers = limits.Places(*limits.STREAMS)
         self._phones = limits.Places(limits.STREAMS_OF_A_PHONE, MOST_PHONES // 2)
@@ -73,7 +73,7 @@ class Watching:
         return page(request, "overlay.html")
 
     async def _position(self, request: web.Request) -> web.Response:
-        state = self._initials.in_state(request.app[SITE].link.present_state())
+        state = self._names.in_state(request.app[SITE].link.present_state())
         return web.json_response(for_watchers(state)["position"])
 
     async def _stream(self, request: web.Request) -> web.StreamResponse:
@@ -110,7 +110,7 @@ class Watching:
         if state is None:
             return _LOST
         if kind not in self._events or self._events[kind][0] is not state:
-            shown = state if kind in ("remote", "asker") else self._initials.in_state(state)
+            shown = state if kind in ("remote", "asker") else self._names.in_state(state)
             # JSON has no line breaks, so nothing in a name can end the event.
             self._events[kind] = state, f"data: {json.dumps(_CONTENTS[kind](shown))}\n\n".encode()
         return self._events[kind][1]

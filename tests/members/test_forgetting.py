@@ -14,7 +14,7 @@ from scoreboard.journal.check import check
 from scoreboard.journal.erasing import erase
 from scoreboard.journal.missing import StartReport
 from scoreboard.journal.reader import Journal, journal_numbers, journal_path
-from scoreboard.model.inputs import NewMatch
+from scoreboard.model.inputs import Forget, NewMatch
 from scoreboard.model.member import Member
 from scoreboard.snooker import INTERNATIONAL, Player
 from scoreboard.system.stick import unprivileged
@@ -132,6 +132,16 @@ def test_it_asks_first_and_refuses_a_stranger(season, monkeypatch, capsys):
     monkeypatch.setattr("builtins.input", lambda _: "Yes")
     assert run(season, "forget", "Zoë Quill") == run(season, "forget", "Zoë O'Vance") == 0
     assert len(forgotten.load(season)) == 1
+
+
+def test_damaged_decisions_are_not_replaced(season, capsys):
+    forget(season)
+    path = season / forgotten.FILE
+    path.write_bytes(damaged := path.read_bytes()[:-9])
+    assert run(season, "forget", "Ben", "--yes") == 1 and "is damaged" in capsys.readouterr().err
+    with running(season) as board:
+        assert "is damaged" in board.submit(Forget, ("Ben",)).refusal
+    assert path.read_bytes() == damaged
 
 
 def test_an_older_download_or_workbook_does_not_bring_her_back(season, stick):

@@ -10,8 +10,8 @@ from scoreboard.club.roster_csv import write_roster
 from scoreboard.snooker import Player
 from scoreboard.system.stick import unprivileged
 from tests.club.rosters import read_roster
-from tests.members.club import frames, holding, play, running, upload
-from tests.records.matches import amend, download
+from tests.members.club import frames, holding, play, run, running, upload
+from tests.records.matches import amend, download, restore
 from tests.web.rig import PIN, wait_for
 
 CLUB = "name,junior\nTilly Marsh,yes\nTom Moss,x\nBen,no\n"
@@ -65,3 +65,43 @@ def test_a_stick_from_before_the_roster_is_known_by_its_matches(data, stick):
     download(data, stick)
     roster.save(data, read_roster(CLUB.encode()))
     assert not unprivileged.download(stick, data, "Snooker").failure
+
+
+def test_a_mark_on_one_table_reaches_the_others_and_goes_with_it(data, stick, tmp_path):
+    other = tmp_path / "other"
+    play(other, "tom moss", "Ben")
+    play(other, "Tilly Marsh", "Ben")
+    upload(data, CLUB)
+    for card, board in ((data, "Table 1"), (other, "Table 2")):
+        download(card, stick, board)
+    assert [path for path in holding(stick, "Tilly", "Moss") if path.endswith(".html")] == []
+    (new := tmp_path / "new stick").mkdir()
+    assert unprivileged.download(new, other, "Table 2").failure == unprivileged.NEEDS_PIN
+    assert run(other, "forget", "Tilly Marsh", "--yes") == 0
+    upload(data, "name,junior\nTilly Marsh,yes\nTom Moss,no\n")
+    for card, board in ((data, "Table 1"), (other, "Table 2")):
+        download(card, stick, board)
+    assert holding(other, "Tilly") == [] and "Table 2/index.html" in holding(stick, "Moss")
+
+
+def test_a_junior_whom_another_table_forgets_stays_hidden_meanwhile(data, stick, tmp_path):
+    other = tmp_path / "other"
+    upload(other, "Tilly Marsh\nBen\n")
+    play(other, "Tilly Marsh", "Ben")
+    upload(data, CLUB)
+    for forgotten in ("Tilly Marsh", "Tom Moss"):
+        download(data, stick, "Table 1")
+        download(other, stick, "Table 2")
+        assert run(data, "forget", forgotten, "--yes") == 0
+    download(data, stick, "Table 1")
+    download(other, stick, "Table 2")
+    assert [path for path in holding(stick, "Tilly") if path.endswith(".html")] == []
+    assert holding(other, "Moss") == []
+
+
+def test_the_juniors_of_a_table_that_was_restored_here_need_the_pin_too(data, stick, tmp_path):
+    upload(tmp_path / "other", CLUB)
+    play(tmp_path / "other", "Tom Moss", "Ben")
+    play(data, "Ada", "Ben")
+    restore(download(tmp_path / "other", tmp_path / "theirs", "Table 2")[0], data, "Table 1")
+    assert unprivileged.download(stick, data, "Table 1").failure == unprivileged.NEEDS_PIN

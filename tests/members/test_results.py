@@ -57,6 +57,7 @@ def test_a_best_of_goes_on_until_the_amended_frames_decide_it(open_table, stick,
     table.post(Amend, 1, Amendment(winners=((1, Side.B),)), "key")
     table.play(f"NEXT {WIN.replace('RED BLACK', 'RED')}").has(frames=[1, 1], match_winner=None)
     table.restart().play(go_on, gap=30).has(frame=3, frames=[1, 1])
+    assert read_sheet(next(download(table.data, stick)[0].rglob("*.snk")).read_text()).steps
     table.play("RED MENU RED A", gap=30).has(frames=[1, 2], match_winner="B")
     folder, _ = download(table.data, stick)
     assert rows_of(folder / "matches.csv")[0]["winner"] == "Ben" and not list(check(table.data))

@@ -8,10 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from scoreboard.club import roster
+from scoreboard.journal.erasing import kept_tables
 from scoreboard.link.client import board_status, has_unsaved_play, send
 from scoreboard.link.upkeep import doctors_report
 from scoreboard.model.inputs import ForgetOffer, Notice, RosterOffer, StickOffer
+from scoreboard.records.aliases import aliases_of
 from scoreboard.stick.club_stick import give_pass, has_pass
 from scoreboard.stick.competitions import has_news
 from scoreboard.stick.destination import find_destination, holds_own_download
@@ -56,7 +57,7 @@ def download(point: Path, data: Path, board: str, config: bytes = b"") -> Downlo
     try:
         with Folder.at(point) as stick:
             name = find_destination(stick, board, data)
-            has_juniors = any(member.junior for member in roster.load_known(data))
+            has_juniors = any(aliases_of(table).initials for table in (data, *kept_tables(data)))
             if has_juniors and not holds_own_download(stick, name, data) and not _is_allowed(data, "juniors"):
                 return Downloaded(NEEDS_PIN)
             is_clubs = _is_clubs(stick, name, data)
