@@ -27,9 +27,12 @@ _MARK_DIGITS = 6
 
 
 class Decision(NamedTuple):
+    """The owner's decision to forget one member."""
+
     id: str
     """Random. It is the hashes' salt, and the former member's id in the journals."""
     number: int
+    """The number in the label."""
     names: list[str]
     """A hash of each whole name."""
     phrases: list[str]
@@ -37,6 +40,7 @@ class Decision(NamedTuple):
     spared: list[str]
     """The same for other members' names that contain one of those."""
     most_words: int
+    """How many words the longest of those phrases has."""
     members: list[str]
     """The ids that the member had."""
     marks: list[str]

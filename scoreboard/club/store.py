@@ -39,7 +39,9 @@ class ClubFiles:
     def set_roster(self, members: tuple[Member, ...]) -> None:
         if len(members) > roster.MOST_PLAYERS:
             raise OSError(f"A roster holds at most {roster.MOST_PLAYERS:,} players")
-        roster.save(self._data, members)
+        # This roster may have been offered before one of its members was forgotten.
+        gone = {member_id for one in forgotten.load_or_empty(self._data) for member_id in one.members}
+        roster.save(self._data, [member for member in members if member.id not in gone])
 
     def ask_index(self, query: IndexQuery[Found], now: float) -> IndexWork[Found]:
         # Work that began earlier would miss the frames that have been played since.

@@ -14,7 +14,7 @@ from scoreboard.journal.check import check
 from scoreboard.journal.erasing import erase
 from scoreboard.journal.missing import StartReport
 from scoreboard.journal.reader import Journal, journal_numbers, journal_path
-from scoreboard.model.inputs import Forget, NewMatch
+from scoreboard.model.inputs import Forget, NewMatch, SetRoster
 from scoreboard.model.member import Member
 from scoreboard.snooker import INTERNATIONAL, Player
 from scoreboard.system.stick import unprivileged
@@ -252,6 +252,14 @@ def test_a_running_board_forgets_and_plays_on(season):
         assert (board.view.names[0], board.view.scores) == (("Former member 1",), (8, 0))
         board.press(*["NEXT"] * 20)
     assert holding(season, *NAMES) == [] and not list(check(season))
+
+
+def test_a_roster_that_was_offered_earlier_does_not_bring_her_back(season):
+    offered = roster.load(season)
+    with running(season) as board:
+        forget(season)
+        assert not board.submit(SetRoster, offered).refusal
+    assert holding(season, *NAMES) == [] and len(roster.load(season)) == 2
 
 
 def test_a_board_finishes_what_a_power_cut_stopped(season):
