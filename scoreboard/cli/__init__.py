@@ -48,7 +48,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name in chosen or COMMANDS:
         command = commands.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
         if chosen:
-            # Only the chosen command is loaded, so that the board carries neither Jinja nor the installer.
             module = importlib.import_module(f"scoreboard.cli.{name}")
             module.add_arguments(command)
     arguments = parser.parse_args(words or ["--help"])

@@ -8,10 +8,8 @@ from pathlib import Path
 from scoreboard.app.errors import CommandError
 from scoreboard.app.setup import read_settings
 from scoreboard.config.settings import Settings
-from scoreboard.journal.check import is_data_folder
 from scoreboard.snooker import SnookerError
 from scoreboard.snooker.text import LARGEST_FILE, printable
-from scoreboard.stick import checksums
 
 
 def complain(text: str) -> None:
@@ -32,10 +30,11 @@ def data_of(arguments: argparse.Namespace, settings: Settings) -> Path:
 
 
 def _is_download_or_stick(folder: Path) -> bool:
+    # The names are spelt out because `prepare` loads this module on Windows, where journal/ cannot load.
     with suppress(OSError):
-        holds_downloads = any(folder.glob(f"*/{checksums.FOLDER}"))
+        holds_downloads = any(folder.glob("*/.scoreboard"))
         # A board may have been downloaded into its own data folder.
-        return (folder / checksums.FOLDER).is_dir() or (holds_downloads and not is_data_folder(folder))
+        return (folder / ".scoreboard").is_dir() or (holds_downloads and not (folder / "matches").is_dir())
     return False
 
 
