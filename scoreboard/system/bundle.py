@@ -84,13 +84,6 @@ def check_for_this_board(bundle: Path) -> Label:
     return label
 
 
-def unpack(bundle: Path, folder: Path) -> Path:
-    """Unpacks a bundle, and returns its folder of wheels."""
-    with zipfile.ZipFile(bundle) as archive:
-        archive.extractall(folder)
-    return folder / WHEELS
-
-
 def installed_label(environment: Path) -> Label | None:
     """Returns the label of the bundle that an environment was built from, if it was."""
     try:

@@ -1,6 +1,7 @@
 """From a stick to the owner's PIN on the keys, and the new PIN on the screen."""
 
 import json
+import shutil
 import zipfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -54,7 +55,8 @@ def test_a_bundle_is_copied_and_offered_unless_the_board_has_one_as_late(stick):
     [offer], warning = stick.insert({"New.BUNDLE": new, "._New.BUNDLE": b"a Mac's"})
     assert (offer.job, offer.title, warning) == ("upgrade", "Upgrade to 2?", "")
     assert incoming.path_of(stick.data, offer.checksum).read_bytes() == new
-    wheels = bundle.unpack(stick.point / "New.BUNDLE", paths.CURRENT)
+    shutil.unpack_archive(stick.point / "New.BUNDLE", paths.CURRENT, "zip")
+    wheels = paths.CURRENT / bundle.WHEELS
     assert stick.insert() == ([], "")
     label = json.loads((wheels / bundle.LABEL).read_text())
     (wheels / bundle.LABEL).write_text(json.dumps(label | {"made": "2020-01-01"}))

@@ -85,7 +85,8 @@ class Card(Pi):
         match words:
             case [_, "-I", file, "install", *flags] if Path(file).is_file():
                 with tempfile.TemporaryDirectory() as scratch:
-                    return self._install(words, bundle.unpack(Path(file), Path(scratch)), *flags[1:])
+                    shutil.unpack_archive(file, scratch, "zip")
+                    return self._install(words, Path(scratch, bundle.WHEELS), *flags[1:])
             case [command, "install"] if command.endswith("bin/scoreboard"):
                 return self._install(words, None)
             case ["stat", *_]:
