@@ -10,7 +10,7 @@ import time
 from typing import TYPE_CHECKING
 
 from scoreboard.config import settings
-from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.errors import PartError
 from scoreboard.devices.numpad_keys import KeyMap, KeyReader
 from scoreboard.devices.worker import Worker
 from scoreboard.model.inputs import Fault, Post, Press
@@ -39,7 +39,7 @@ def find_numpads(numpad: settings.Numpad) -> list[str]:
                 names.append(device.name)
                 device.close()
     if not names:
-        raise DeviceError("Numpad: none is plugged in, or the user is not in the input group.")
+        raise PartError("Numpad", "none is plugged in, or the user is not in the input group.")
     return names
 
 

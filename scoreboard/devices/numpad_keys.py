@@ -4,7 +4,7 @@ import difflib
 from typing import NamedTuple
 
 from scoreboard.config.settings import Numpad
-from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.errors import PartError
 from scoreboard.model.inputs import Key
 
 _DIGITS = {**{key.value: key for key in Key if key.ball}, 8: Key.FREE, 9: Key.AGAIN, 0: Key.MENU}
@@ -69,14 +69,17 @@ class KeyMap:
             # A board with no numpad may not have this library.
             from evdev.ecodes import ecodes
         except ImportError:
-            raise DeviceError(
-                "Numpad: the evdev library is missing. Run `sudo apt install python3-evdev`, "
-                "or set `enabled = false` under [numpad]."
+            raise PartError(
+                "Numpad",
+                "the evdev library is missing. Run `sudo apt install python3-evdev`, "
+                "or set `enabled = false` under [numpad].",
             ) from None
         self.keys = dict(STANDARD_MAP)
         for name, meaning in numpad.map:
             if name not in ecodes or not name.startswith(("KEY_", "BTN_")):
-                raise DeviceError(_no_such_key(name, [known for known in ecodes if known.startswith("KEY_")]))
+                raise PartError(
+                    "Numpad", _no_such_key(name, [known for known in ecodes if known.startswith("KEY_")])
+                )
             if meaning.upper() == "NONE":
                 self.keys.pop(name, None)
             else:
@@ -92,7 +95,7 @@ def _no_such_key(name: str, known: list[str]) -> str:
     near = difflib.get_close_matches(name, known, 1)
     guess = f"Did you mean {near[0]}? " if near else ""
     return (
-        f"Numpad: [numpad.map] has {name}, and there is no such key. {guess}"
+        f"[numpad.map] has {name}, and there is no such key. {guess}"
         "`evtest` prints the name of each key as you press it."
     )
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from scoreboard.config.pins import is_oled
 from scoreboard.config.settings import Panel
-from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.errors import DeviceError, PartError
 
 PinFactory = Any
 """A gpiozero pin factory. The library has no type annotations."""
@@ -136,9 +136,10 @@ def _open(device: Any, part: str, number: int, factory: PinFactory, **options: b
         return device(number, pin_factory=factory, **options)
     # Each pin library has errors of its own, with no common base.
     except Exception as error:
-        raise DeviceError(
-            f"{part}: cannot use GPIO {number} ({error}). If the board is already running, stop it with "
-            "`sudo systemctl stop scoreboard`. Otherwise choose another pin in the config."
+        raise PartError(
+            part,
+            f"cannot use GPIO {number} ({error}). If the board is already running, stop it with "
+            "`sudo systemctl stop scoreboard`. Otherwise choose another pin in the config.",
         ) from error
 
 
@@ -162,4 +163,4 @@ def _open_factory() -> PinFactory:
             fix = "On a Raspberry Pi, run `sudo apt install python3-lgpio`."
         else:
             fix = "They need a Raspberry Pi, a user in the gpio group, and a writable working folder."
-        raise DeviceError(f"GPIO: cannot open the pins ({error}). {fix}") from error
+        raise PartError("GPIO", f"cannot open the pins ({error}). {fix}") from error

@@ -8,7 +8,7 @@ from luma.core.error import DeviceNotFoundError, DevicePermissionError
 from luma.core.interface.serial import i2c, noop, spi
 
 from scoreboard.config.settings import Panel
-from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.errors import DeviceError, PartError
 from scoreboard.devices.pins import CommandLine, Pins, ResetLine
 
 OLED_HZ = 8_000_000
@@ -85,7 +85,7 @@ def _open_spi(panel: Panel, hertz: int) -> PanelBus:
         problem = f"there is no {path}. Turn SPI on with `sudo raspi-config nonint do_spi 0`, and reboot."
     except OSError as error:
         problem = f"cannot open {path} ({error.strerror}). The user must be in the spi group."
-    raise DeviceError(f"{panel.type.upper()}: {problem}")
+    raise PartError(panel.type.upper(), problem)
 
 
 def _open_i2c(panel: Panel) -> PanelBus:
@@ -95,18 +95,19 @@ def _open_i2c(panel: Panel) -> PanelBus:
     try:
         bus: PanelBus = i2c(port=port, address=panel.address)
     except DeviceNotFoundError:
-        raise DeviceError(
-            f"{name}: there is no {path}. Turn I2C on with `sudo raspi-config nonint do_i2c 0`, and reboot."
+        raise PartError(
+            name, f"there is no {path}. Turn I2C on with `sudo raspi-config nonint do_i2c 0`, and reboot."
         ) from None
     except (DevicePermissionError, OSError):
-        raise DeviceError(f"{name}: cannot open {path}. The user must be in the i2c group.") from None
+        raise PartError(name, f"cannot open {path}. The user must be in the i2c group.") from None
     try:
         bus.command(NO_OPERATION)
     except (DeviceNotFoundError, OSError):
         bus.cleanup()
-        raise DeviceError(
-            f"{name}: nothing answers at 0x{panel.address:02X} on {path}. "
-            f"Check its four wires, and its address with `i2cdetect -y {port}`."
+        raise PartError(
+            name,
+            f"nothing answers at 0x{panel.address:02X} on {path}. "
+            f"Check its four wires, and its address with `i2cdetect -y {port}`.",
         ) from None
     return bus
 

@@ -13,7 +13,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.errors import PartError
 from scoreboard.devices.panels.pixels import ChannelBits, PixelFormat, packer
 from scoreboard.model.view import View
 from scoreboard.screens import Screen
@@ -64,18 +64,19 @@ class Framebuffer:
         try:
             self._file = os.open(path, os.O_RDWR)
         except FileNotFoundError:
-            raise DeviceError(f"HDMI: there is no {path}. Plug the monitor in and switch it on.") from None
+            raise PartError("HDMI", f"there is no {path}. Plug the monitor in and switch it on.") from None
         except OSError as error:
-            raise DeviceError(
-                f"HDMI: cannot open {path} ({error.strerror}). The user must be in the video group."
+            raise PartError(
+                "HDMI", f"cannot open {path} ({error.strerror}). The user must be in the video group."
             ) from None
         try:
             self._geometry = read_geometry(self._file)
             self._pack = packer(self._geometry.pixel)
         except (OSError, ValueError) as error:
             os.close(self._file)
-            raise DeviceError(
-                f"HDMI: {path} is not a framebuffer of 16 or 32 bits ({error}). Check `device` in the config."
+            raise PartError(
+                "HDMI",
+                f"{path} is not a framebuffer of 16 or 32 bits ({error}). Check `device` in the config.",
             ) from None
         self.size = self._geometry.size
         self._needs_whole = True
@@ -124,7 +125,7 @@ class Framebuffer:
         the picture, it is drawn again once the board's terminal is back, so a login is left in peace.
         """
         if read_geometry(self._file) != self._geometry:
-            raise DeviceError("HDMI: the monitor's mode has changed.")
+            raise PartError("HDMI", "the monitor's mode has changed.")
         before, active = self._last_terminal, _active_terminal()
         self._last_terminal = active
         if active == BOARDS_TERMINAL or before != active == self._first_terminal:

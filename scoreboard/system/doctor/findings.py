@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from scoreboard.devices.errors import DeviceError
+from scoreboard.devices.errors import DeviceError, PartError
 
 
 class Finding(NamedTuple):
@@ -23,9 +23,10 @@ def about(part: str, check: Iterable[Finding]) -> Report:
         for finding in check:
             yield part, finding
     except DeviceError as error:
-        # Devices start with their own name, which the report already shows.
-        name, colon, text = str(error).partition(": ")
-        yield part, Finding("FAIL", text if colon and name.lower() in part.lower() else str(error))
+        if isinstance(error, PartError) and error.part.lower() in part.lower():
+            yield part, Finding("FAIL", error.problem)
+        else:
+            yield part, Finding("FAIL", str(error))
     except PermissionError as error:
         yield part, Finding("FAIL", f"cannot look: {error}", "Run the doctor with sudo.")
     except Exception as error:
