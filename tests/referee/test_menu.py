@@ -120,7 +120,7 @@ def test_a_roster_is_used_only_once_confirmed(open_table):
 
 def test_a_roster_does_not_interrupt_a_frame(open_table):
     table = open_table().play("NEXT").post(RosterOffer, ROSTER).play("RED").has(scores=[0, 1])
-    assert "MENU" in table.view.notice
+    assert "see the menu" in table.view.notice
     assert roster.load(table.play("MENU RED").data) == ROSTER
 
 
