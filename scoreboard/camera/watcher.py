@@ -39,12 +39,6 @@ class Sight(Enum):
     KNOCKED = "the camera has been knocked"
 
 
-class LightChanged(NamedTuple):
-    """The cloth is this many times as bright as it was."""
-
-    ratio: float
-
-
 class Learned(NamedTuple):
     """A racked table has shown the view and the colours. A new watcher can be given them."""
 
@@ -52,7 +46,7 @@ class Learned(NamedTuple):
     palette: Palette
 
 
-Event = Still | StrokeLayouts | Sight | LightChanged | Learned
+Event = Still | StrokeLayouts | Sight | Learned
 
 
 class Watcher:
@@ -102,7 +96,7 @@ class Watcher:
         events = self._now(Sight.CLEAR)
         colour = glance.colour(small)
         if np.linalg.norm(colour - glance.cloth) > _LIGHT_CHANGE * np.linalg.norm(glance.cloth):
-            events.append(LightChanged(float(np.linalg.norm(colour) / (np.linalg.norm(glance.cloth) + 1))))
+            # The light has changed, so later frames are measured against the cloth as it looks in this one.
             glance.cloth = colour
         events += self._follower.feed(picture, small, time)
         if any(isinstance(event, Still) for event in events):

@@ -5,7 +5,7 @@ import pytest
 from scoreboard.camera import following
 from scoreboard.camera.errors import CameraError
 from scoreboard.camera.following import Still
-from scoreboard.camera.watcher import Learned, LightChanged, Sight, Watcher
+from scoreboard.camera.watcher import Learned, Sight, Watcher
 from scoreboard.geometry.layout import Placed, fresh_rack
 from scoreboard.geometry.moves import moves
 from scoreboard.geometry.strokes import StrokeLayouts
@@ -118,11 +118,11 @@ def test_corners_in_the_wrong_order_are_refused():
         watch(Film(mid_frame()).wait(1), Watcher(corners=TELEVISION.corners[::-1]))
 
 
-def test_a_change_of_light_is_reported_and_play_goes_on():
+def test_play_goes_on_through_a_change_of_light():
     events = watch(
         Film(mid_frame()).wait(1).dim(0.6).wait(1).pot((400, 1100), CORNER, leave=(0, 600)).wait(1)
     )
-    assert [round(event.ratio, 1) for event in only(LightChanged, events)] == [0.6]
+    assert only(Sight, events) == [Sight.CLEAR]
     assert pots(events) == [([(Ball.RED, CORNER)], True)]
 
 

@@ -1,11 +1,13 @@
 """What the referee makes of a camera's layouts."""
 
 import json
+from datetime import datetime, timedelta
 from random import Random
 
 import pytest
 
 from scoreboard.cli import main
+from scoreboard.club.calendar import Calendar
 from scoreboard.config.settings import Camera, Settings
 from scoreboard.geometry.layout import Layout, fresh_rack
 from scoreboard.geometry.survey import survey
@@ -181,6 +183,12 @@ def test_the_ruling_survives_a_restart_and_a_repair(table):
     assert evidence.layout == Layout.from_json(SNOOKER) and evidence.is_ruling
     board.play("MENU YELLOW RED").pick("Other player").has(last="F4", scores=[4, 0])
     assert board.board.matches.head.evidence == evidence
+
+
+def test_carrying_on_rules_again_by_the_real_players_rating(table, monkeypatch):
+    monkeypatch.setattr(Calendar, "date", lambda _, now: datetime(2026, 3, 14) + timedelta(seconds=now))
+    board = table().play(f"NEXT NEXT wait:4000 {MISS}").has(last="F4")
+    assert board.play("MENU").pick("Carry on").has(last="M4", asking=None).view.sketch.route
 
 
 def test_a_close_call_is_not_held_against_a_weaker_player_in_a_repair(table):
