@@ -40,9 +40,11 @@ def state_of(board: Board) -> dict[str, Any]:
         "labels": dict(question.buttons) if question else {},
         "is_question_private": is_private(view),
         "is_match_left": board.referee.is_match_left,
+        "is_closed": board.matches.is_closed,
         "is_saved": board.loop.is_saved,
         "balls_on": [ball for ball in balls if _is_on(rules, position, ball)],
-        "keys": _keys_in_play(rules, position) | ({"NOHIT": view.overrule} if view.overrule else {}),
+        "keys": _keys_in_play(rules, position, board.referee.takes_clock_key)
+        | ({"NOHIT": view.overrule} if view.overrule else {}),
         "tags": tags_of(rules),
     }
 
@@ -70,7 +72,7 @@ def _is_on(rules: Rules, position: Position, ball: Ball) -> bool:
     return refusal(rules, position, Pot(ball, is_counted=position.counted)) is None
 
 
-def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
+def _keys_in_play(rules: Rules, position: Position, takes_clock_key: bool) -> dict[str, str]:
     """Gives the keys that apply now, but for the balls and those that always do, with their labels."""
     if position.match_over:
         return {"NEXT": "Next pairing" if rules.fixture else "Rematch"}
@@ -88,7 +90,7 @@ def _keys_in_play(rules: Rules, position: Position) -> dict[str, str]:
         (Key.AGAIN, "Play again", Word.AGAIN in offers),
         (Key.REPLACE, "Replace", Word.REPLACE in offers or may_go_back),
         (Key.REPLACE, "In hand", Word.HAND in offers),
-        (Key.CLOCK, "Clock", bool(rules.shot_clock or rules.frame_clock)),
+        (Key.CLOCK, "Clock", takes_clock_key),
     ]
     return {key.name: label for key, label, applies in keys if applies}
 

@@ -63,7 +63,13 @@ def _change(ctx: Context, repair: Repair, visit: Visit, least: int) -> Dialog[No
         yield from _enter(ctx, repair.change(key.value))
         return
     before, whose = ctx.head, f"{ctx.name(visit.player)}'s break"
-    yield from score_digits(ctx, whose, lambda points: repair.change(points)._replace(undo_to=before), True)
+    was_counted = ctx.position.counted
+
+    def score(points: int) -> Ruling:
+        return repair.change(points)._replace(undo_to=before)
+
+    if (yield from score_digits(ctx, whose, score, is_patient=True)):
+        _tell_score(ctx, was_counted)
 
 
 def _split(ctx: Context, repair: Repair, visit: Visit) -> Dialog[None]:

@@ -85,6 +85,12 @@ class Clocks:
         """Says whether the shot clock is at 0, or was until the offender pressed his button a moment ago."""
         return self.shot == 0 or "ran out" in self._deadlines
 
+    @property
+    def takes_key(self) -> bool:
+        """Whether the CLOCK key would do anything."""
+        is_only_frame_running = self.shot is None and self._frame.is_running
+        return self.exist and self._is_in_play and not self.is_time_up and not is_only_frame_running
+
     def press(self) -> None:
         """Stops a running shot clock, or else starts the clocks, as the CLOCK key does."""
         if not self._is_in_play or self.is_time_up:

@@ -126,6 +126,10 @@ class Referee:
         return self._ctx.pause.is_match_left
 
     @property
+    def takes_clock_key(self) -> bool:
+        return self._ctx.clocks.takes_key
+
+    @property
     def next_match(self) -> Rules:
         """Gives what the menu offers for a new match."""
         return next_match(self._ctx)

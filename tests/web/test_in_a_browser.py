@@ -124,6 +124,7 @@ def test_a_visit_is_put_right_by_tapping_it(club, remote):
     shows(remote, 0, 32)
     tap(remote, "3", "0", "Done")
     shows(remote, 0, 38)
+    expect(remote.locator(".latest")).to_have_text("Put right: 0-38")
 
 
 def test_a_score_is_typed_in_the_menu(remote):

@@ -102,6 +102,23 @@ def test_a_refused_number_starts_no_new_game(club, keys, key):
     assert (position["names"], sum(position["scores"])) == (["", ""], 147)
 
 
+def test_the_remote_offers_only_what_would_work_and_warns_of_a_new_game(club):
+    def remote():
+        phone.mark()
+        return next(phone.events("/events/remote"))[1]
+
+    phone = club.owner()
+    phone.post("/remote/match", Rules="international", FrameClock=1)
+    assert ">Clock<" in remote()
+    club.press("RED")
+    assert ">Clock<" not in remote()
+    club.press("wait:60")
+    assert "Time is up" in remote() and ">Clock<" not in remote()
+    phone.post("/remote/match", Rules="international", FrameClock=0)
+    club.press("RED wait:2000")
+    assert "The next score starts a new game" in remote()
+
+
 def test_frames_are_not_ignored_when_the_match_is_open_ended(phone):
     reply = phone.post("/remote/match", Rules="international", format="open", frames="5")
     assert reply.status >= 400 and "Choose Best of or Play all" in reply.text
