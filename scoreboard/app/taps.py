@@ -79,7 +79,7 @@ class Taps:
         return self._replies[phone, tap_id]
 
     def take(self, tap: Tap, board: Board, submit: Submit, at: float) -> str:
-        """Returns why the tap was refused, or nothing."""
+        """Plays the tap on the board, and returns why it was refused, or nothing."""
         if objection := self._objection(tap, at):
             return objection
 
@@ -141,6 +141,7 @@ class Taps:
         is_own_break = question is not None and question.name == "break" and self.asker == tap.phone
         if question and is_own_break and not question.number and tap.key is Key.BREAK:
             return press(Key.BREAK, tap.number) or press(Key.NEXT)
+        # This is asked first because UNDO could not return from a new game to a closed match.
         assert tap.number is not None
         if refusal := board.referee.refusal_in_new_game(tap.key, tap.number):
             return refusal

@@ -42,7 +42,7 @@ _RULINGS = {
     Word.STALEMATE: "Stalemate: the black is spotted again",
     Word.HAND: "Took the cue ball in hand",
     Word.TIME: "Time",
-    Word.END: "End of the frame",
+    Word.END: "End of play",
 }
 
 
@@ -126,7 +126,7 @@ def _limits(rules: Rules) -> Iterator[str]:
     if rules.target:
         yield f"{rules.target} up"
     if rules.frame_clock:
-        yield f"{rules.frame_clock} min a frame"
+        yield f"{rules.frame_clock} min a {rules.unit}"
     if rules.shot_clock:
         yield f"{rules.shot_clock} s a shot"
 

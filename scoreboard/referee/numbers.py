@@ -64,13 +64,13 @@ def score_digits(
 
     With `saved_base`, the entry that it is played from, the number stays open through a restart.
     """
+    # In billiards any number could take another digit, so the next player's strokes would join it.
+    may_wait = is_patient and ctx.rules.is_snooker
     while True:
-        outlasts_restart = saved_base and ((is_patient and ctx.rules.is_snooker) or not number)
+        outlasts_restart = may_wait or not number
         saved = {"number": [saved_base.number, number, is_patient]} if saved_base and outlasts_restart else {}
         if number:
             question = Question("break", f"{whose}: {number}_", keys=_DIGITS_HINT, number=str(number))
-            # In billiards any number could take another digit, so the next player's strokes would join it.
-            may_wait = is_patient and ctx.rules.is_snooker
             patience = max(SLOW_DIGIT, ctx.limits.trip) if may_wait else ctx.limits.trip
             ask = Ask(
                 question,

@@ -82,7 +82,7 @@ def _break(stage: Stage, view: View, box: Box) -> list[Cell]:
     points = words.break_points(view)
     cells = stage.plate(box, BAIZE)
     cells.append(stage.text("BREAK", stage.font(30), left + 24, y, SOFT))
-    cells += stage.figures(points, 76, left + 204, y, GOLD if points else DIM)
+    cells += stage.figures(points, 76 if points < 1000 else 56, left + 204, y, GOLD if points else DIM)
     size, across, rows = (76, 12, 1) if len(view.potted) <= 12 else (49, 19, 2)
     pitch = (right - left - 316) / across
     for index, ball in enumerate(view.potted[-across * rows :]):
