@@ -20,12 +20,13 @@ from scoreboard.snooker.tags import tags_of
 def state_of(board: Board) -> dict[str, Any]:
     """Describes the board for the web process. Call it on the loop's thread."""
     view, rules, position = board.loop.view, board.matches.rules, board.referee.shown.position
-    question = view.question
+    # A phone has buttons in place of what the question says about the wall's keys.
+    question = view.question and view.question._replace(keys="", hint="")
     balls = [key.ball for key in Key if key.ball]
     news = "\n".join(filter(None, [view.news, view.notice]))
     return {
         "position": board.report() | {"names": rules.names},
-        "view": _plain(view._replace(sketch=None)) | {"plan": _plan_of(view.sketch)},
+        "view": _plain(view._replace(question=question, sketch=None)) | {"plan": _plan_of(view.sketch)},
         "words": {
             "focus": words.in_focus(view),
             "break": words.break_points(view),

@@ -1,31 +1,8 @@
-"""Words that must suit whoever reads them, whatever has been pressed."""
-
-import random
-import re
+"""The words for billiards. tests/web/test_remote.py checks the words for phones."""
 
 import pytest
 
-from scoreboard.model.inputs import Key
-from tests.monkey import Monkey
 from tests.table import tags
-
-KEY_NAMES = "|".join(key.name for key in Key if key.side is None)
-ABOUT_THE_WALL = re.compile(rf"\b({KEY_NAMES}|[Pp]ress|your button)\b")
-
-
-@pytest.mark.parametrize("game", ["international", "american", "shoot-out", "billiards"])
-def test_what_a_phone_shows_names_none_of_the_walls_keys(open_table, game, monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda _: None)
-    table = open_table().play(tags(game))
-    monkey = Monkey(table, random.Random(game))
-    for _ in range(600):
-        monkey.act()
-        view = table.view
-        shown = [view.news, view.notice]
-        if question := view.question:
-            # Help and the self-test are about the wall's keys.
-            shown += [question.reply] if question.name == "menu" else [question.title, question.text]
-        assert not ABOUT_THE_WALL.search(" ".join(shown))
 
 
 @pytest.mark.parametrize(

@@ -191,3 +191,5 @@ def test_a_number_is_spoken_only_when_no_digit_can_follow(start):
 def test_numbers_are_written_out():
     written = [in_words(number) for number in (-7, 19, 40, 100, 147)]
     assert written == ["minus seven", "nineteen", "forty", "one hundred", "one hundred and forty-seven"]
+    assert in_words(2005) == "two thousand and five"
+    assert in_words(1234) == "one thousand two hundred and thirty-four"
