@@ -74,7 +74,7 @@ def test_every_item_of_the_menu_is_described_in_order():
     labels = [label for label in re.findall(r'MenuItem\("([^"]+)"', source) if label != "New game"]
     rows = re.findall(r"^\| (?:\d )?([^|]+) \|", page("playing.md").split("## The menu")[1], re.MULTILINE)
     assert len(labels) > 15
-    assert [row for row in rows if row in labels] == [label for label in labels if label != "End practice"]
+    assert [row for row in rows if row in labels] == labels
 
 
 def test_the_readme_lists_every_page():
