@@ -285,11 +285,10 @@ def test_a_watcher_never_sees_an_old_score_as_live(club, phone):
 
 
 def test_every_page_fits_the_phone_with_the_longest_names(club, phone):
-    # The names must differ well, or the form asks whether they are slips for the one on the roster.
-    seats = ("A", "B", "A2", "B2", "TeamA", "TeamB")
-    names = {seat: seat.ljust(40, letter) for seat, letter in zip(seats, "WMOQWW", strict=True)}
+    names = {seat: seat.ljust(40, "W") for seat in ("A", "B", "A2", "B2", "TeamA", "TeamB")}
     owner = club.owner()
-    owner.post("/owner/roster/player", name=names["A"], team=names["B"], handicap="-999", rating="9999")
+    for seat in ("A", "B", "A2", "B2"):
+        owner.post("/owner/roster/player", name=names[seat], team=names["B"], handicap="-999", rating="9999")
     assert owner.post("/remote/night", Rules="shoot-out", StartA="-999", **names).status == 303
     owner.play("RED BLACK " * 8)
     sign_in(phone)
