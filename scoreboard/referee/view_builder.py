@@ -46,7 +46,7 @@ class ViewBuilder:
             question = question._replace(keys=sentences(told, question.keys), reply=reply.text)
         prompt, news = self._prompt(entry)
         foul = entry.call if isinstance(entry.call, Foul) else None
-        entries, results = self._past(played)
+        entries, results = self._past(played, entry)
         view = View(
             title=wording.game_title(rules),
             best_of=rules.best_of,
@@ -155,12 +155,15 @@ class ViewBuilder:
             return 0
         return self._ctx.matches.entry(entry.parent).position.break_points + entry.call.value
 
-    def _past(self, entry: Entry) -> tuple[tuple[str, ...], tuple[FrameResult, ...]]:
-        """Words the last few entries and frames. If the card fails they are left out, and play goes on."""
+    def _past(self, played: Entry, entry: Entry) -> tuple[tuple[str, ...], tuple[FrameResult, ...]]:
+        """Words the last few entries as they were played, and the last few frames as amended.
+
+        If the card fails they are left out, and play goes on.
+        """
         try:
             self._texts = {
                 past.number: self._texts.get(past.number) or wording.entry_text(self.rules, past)
-                for past in islice(filter(_was_keyed, self._ctx.scorer.history(entry)), ENTRIES_SHOWN)
+                for past in islice(filter(_was_keyed, self._ctx.scorer.history(played)), ENTRIES_SHOWN)
             }
             last_frame = entry.number if entry.position.frame_over else entry.tally.last_frame
             return tuple(reversed(self._texts.values())), self._results_to(last_frame)

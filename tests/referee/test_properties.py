@@ -45,7 +45,9 @@ def test_any_inputs_leave_a_valid_position(monkey):
         assert sum(position.frames) == position.frame - (position.winner is None)
         assert position.match_over or legal_calls(rules, position)
         assert len(table.view.question.answers if table.view.question else ()) <= 7
-        fresh = ViewBuilder(table.board.referee._ctx).view(table.board.referee.shown, None)
+        ctx = table.board.referee._ctx
+        fresh = ViewBuilder(ctx).view(ctx.dialogs.shown(ctx.head), None)
+        assert not fresh.frame_over or fresh.results[-1].winner is fresh.winner
         assert (table.view.entries, table.view.results) == (fresh.entries, fresh.results)
         if table.view.question is None:
             assert not table.board.matches.unsettled
