@@ -3,7 +3,7 @@ BIN := $(abspath .venv/bin)
 
 WEB ?= 8080
 
-.PHONY: sim web bundle test browser-test lint bench appliance-test chip-test flash hardware pictures
+.PHONY: sim web bundle test browser-test lint bench appliance-test arm-test chip-test flash hardware pictures
 
 sim: .venv/.base
 	$(BIN)/scoreboard sim $(ARGS)
@@ -34,7 +34,10 @@ bench: .venv/.test .venv/.web .venv/.camera
 	$(BIN)/python -m tests.bench $(ARGS)
 
 appliance-test: .venv/.test
-	$(BIN)/python -m tests.appliance $(ARGS)
+	$(BIN)/python -m tests.appliance x86 $(ARGS)
+
+arm-test: .venv/.test
+	$(BIN)/python -m tests.appliance arm $(ARGS)
 
 chip-test: .venv/.test
 	$(BIN)/python -m tests.chip $(ARGS)

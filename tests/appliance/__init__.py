@@ -1,1 +1,1 @@
-"""The installed board, tested whole in a Debian guest under QEMU. Run it with `make appliance-test`."""
+"""The installed board, tested whole in a Debian guest under QEMU. docs/testing.md describes both guests."""

@@ -1,40 +1,64 @@
 """A running guest: its screen, its keypad, its USB sockets, a root shell, and its power lead."""
 
+import itertools
 import json
+import os
 import shlex
 import socket
 import subprocess
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from PIL import Image
 
-from tests.appliance.host import Failure, run
+from tests.appliance.host import Failure, expect, run
 
-PATIENCE = 300
-"""Seconds. QEMU emulates the processor, perhaps on a busy machine."""
-SLOW_START = f"systemd.default_timeout_start_sec={2 * PATIENCE}"
+PATIENCE = 120
+"""The seconds that the guest has to answer, on an idle machine."""
+INSTALL_PATIENCE = 1200
+
+
+class Stopped(Failure):
+    """QEMU has ended, which it also does when the guest restarts itself."""
 
 
 def wait_for(what, look, patience=PATIENCE):
-    """Gives the first true thing that `look` sees."""
-    deadline = time.monotonic() + patience
-    while not (seen := look()):
-        if time.monotonic() > deadline:
+    """Gives the first true thing that `look` sees. A second counts for less while this machine is busy."""
+    waited = 0
+    while True:
+        began = time.monotonic()
+        if seen := look():
+            return seen
+        if waited > patience:
             raise Failure(f"Waited {patience} s for {what}")
-        time.sleep(0.2)
-    return seen
+        # Looking takes the guest's time too, so a long wait looks less often.
+        time.sleep(min(0.2 + waited / 10, 5))
+        waited += (time.monotonic() - began) / max(1, os.getloadavg()[0] / os.cpu_count())
 
 
 class Guest:
-    """Writes go to an overlay in `scratch`, so the base stays clean. `payload` is its second disk."""
+    """Runs `machine`, a command from machines.py. `payload` is its second disk, and is never written."""
 
-    def __init__(self, base, scratch, payload):
-        self._base, self._scratch, self._payload = base, scratch, payload
+    def __init__(self, machine, scratch, payload):
+        self._machine, self._scratch, self._payload = machine, scratch, payload
         self._running = ExitStack()
-        run("qemu-img", "create", "-f", "qcow2", "-F", "raw", "-b", base / "disk.img", scratch / "disk.qcow2")
+        self.disk = None
+
+    def insert(self, image):
+        """Makes this the disk to boot. Writes go to an overlay, which can hold saved states."""
+        self.disk = image.with_suffix(".qcow2")
+        run("qemu-img", "create", "-f", "qcow2", "-F", "raw", "-b", image, self.disk)
+
+    def save_disk(self, name):
+        self.sh("sync")
+        self._qmp("blockdev-snapshot-internal-sync", device="disk", name=name)
+
+    def go_back_to(self, disk, name):
+        self.disk = disk
+        run("qemu-img", "snapshot", "-a", name, disk)
 
     def power_on(self):
+        """Returns as soon as the shell answers, which is before the system has finished starting."""
         with (self._scratch / "qemu.log").open("ab") as log:
             qemu = subprocess.Popen(self._command(), stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         self._running.callback(qemu.wait)
@@ -47,12 +71,13 @@ class Guest:
         self._qmp("cont")
         self._read_until(b"listening\n")
         self._send(self._shell, "export SYSTEMD_COLORS=0 SYSTEMD_PAGER=")
-        self.sh("systemctl is-system-running --wait || true")
-        wait_for("the USB devices", lambda: self.sh("grep Keyboard /proc/bus/input/devices || true"))
+        self.sh("mount -r /dev/vdb /mnt")
 
     def cut_power(self):
         """SIGKILL: whatever the guest has not synced is gone."""
-        self._running.close()
+        # Closing a socket's file sends what it still holds, and QEMU may have ended already.
+        with suppress(BrokenPipeError):
+            self._running.close()
 
     def sh(self, script, status=0):
         """Runs as root, and gives all that it printed. A `status` of None takes any."""
@@ -65,6 +90,12 @@ class Guest:
     def service(self, name):
         """One of the properties that systemd keeps for the board."""
         return self.sh(f"systemctl show --value --property={name} scoreboard").strip()
+
+    def describe(self):
+        """Names the system, and checks that it has no network."""
+        expect("Network devices", self.sh("ls /sys/class/net").split(), ["lo"])
+        facts = self.sh('. /etc/os-release; echo "$PRETTY_NAME"; uname -rm; python3 -V')
+        return ", ".join([*facts.splitlines(), "no network device"])
 
     def press(self, *keys):
         """`keys` are QEMU's names. Both edges go at once, so a slow guest never sees a held key."""
@@ -94,31 +125,28 @@ class Guest:
     def _command(self):
         here = self._scratch
         options = [
-            ("-machine", "q35,accel=tcg,i8042=off,sata=off"),
-            # The wheel of lgpio uses instructions that the default processor lacks.
-            ("-cpu", "Nehalem"),
             # As much as a Pi Zero 2 W has.
             ("-m", "512"),
             ("-nic", "none"),
             ("-display", "none"),
-            ("-vga", "std"),
-            ("-kernel", self._base / "vmlinuz"),
-            ("-initrd", self._base / "initrd.img"),
-            ("-append", f"root=/dev/vda ro console=ttyS0 console=tty1 quiet mitigations=off {SLOW_START}"),
-            ("-drive", f"file={here}/disk.qcow2,if=virtio"),
-            ("-drive", f"file={self._payload},if=virtio,format=raw,readonly=on"),
+            ("-drive", f"id=disk,file={self.disk},if=none"),
+            ("-device", "virtio-blk-pci,drive=disk"),
+            ("-drive", f"id=payload,file={self._payload},if=none,format=raw,readonly=on"),
+            ("-device", "virtio-blk-pci,drive=payload"),
             *(
                 ("-chardev", f"socket,id={name},path={here}/{name},server=on,wait=off")
                 for name in ("monitor", "shell", "pockets")
             ),
             ("-mon", "chardev=monitor,mode=control"),
             ("-serial", f"file:{here}/console.log"),
-            ("-serial", "chardev:shell"),
+            ("-device", "virtio-serial-pci"),
+            ("-device", "virtserialport,chardev=shell,name=shell"),
             ("-device", "qemu-xhci,p2=8"),
             ("-device", "usb-kbd"),
             ("-device", "usb-serial,chardev=pockets"),
         ]
-        return ["qemu-system-x86_64", "-nodefaults", "-S", *(str(word) for pair in options for word in pair)]
+        words = [*self._machine, "-nodefaults", "-no-reboot", "-S", *itertools.chain(*options)]
+        return [str(word) for word in words]
 
     def _connect(self, name):
         end = self._running.enter_context(socket.socket(socket.AF_UNIX))
@@ -126,7 +154,7 @@ class Guest:
             wait_for("QEMU to start", lambda: end.connect_ex(str(self._scratch / name)) == 0, 30)
         except Failure as failure:
             raise Failure(f"{failure}\n{(self._scratch / 'qemu.log').read_text()}") from None
-        end.settimeout(6 * PATIENCE)
+        end.settimeout(2 * INSTALL_PATIENCE)
         return end
 
     def _as_file(self, end):
@@ -147,6 +175,6 @@ class Guest:
         data = bytearray()
         while not data.endswith(ending):
             if not (byte := self._shell.read(1)):
-                raise Failure(f"The guest stopped:\n{(self._scratch / 'qemu.log').read_text()}")
+                raise Stopped(f"The guest stopped:\n{(self._scratch / 'qemu.log').read_text()}")
             data += byte
         return data.removesuffix(ending).decode(errors="replace")

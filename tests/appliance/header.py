@@ -27,8 +27,12 @@ def switch(guest, a, b, is_closed):
     guest.sh(f"echo {a} {b} {int(is_closed)} >{FOLDER}/switch")
 
 
-def pulse(guest, pin):
-    guest.sh(f"echo {pin} {GROUND} 1 >{FOLDER}/switch; sleep 0.02; echo {pin} {GROUND} 0 >{FOLDER}/switch")
+def pulse(guest, a, b=GROUND, seconds=0.02):
+    guest.sh(f"echo {a} {b} 1 >{FOLDER}/switch; sleep {seconds}; echo {a} {b} 0 >{FOLDER}/switch")
+
+
+def forget_bus(guest):
+    guest.sh(f"cat {FOLDER}/spi >/dev/null")
 
 
 def lines(guest):
@@ -36,12 +40,11 @@ def lines(guest):
 
 
 class Oled:
-    """A model of the controller, which is fed what the kernel's SPI bus carries from now on."""
+    """A model of the controller, which is fed all that the kernel's SPI bus has carried."""
 
     def __init__(self, guest, chip):
         self._guest, self._chip = guest, chip
         self.speeds = set()
-        guest.sh(f"cat {FOLDER}/spi >/dev/null")
 
     @property
     def received(self):

@@ -11,8 +11,13 @@ INSIDE = CHECKOUT / "tests/appliance/inside"
 """What runs in the guest."""
 
 PACKAGES = {
-    "debootstrap": "debootstrap",
+    "mmdebstrap": "mmdebstrap",
+    "arch-test": "arch-test",
+    "qemu-aarch64-static": "qemu-user-static",
+    "qemu-system-aarch64": "qemu-system-arm",
     "qemu-system-x86_64": "qemu-system-x86",
+    "fdtput": "device-tree-compiler",
+    "sfdisk": "fdisk",
     "qemu-img": "qemu-utils",
     "mke2fs": "e2fsprogs",
     "mkfs.fat": "dosfstools",
@@ -24,10 +29,6 @@ PACKAGES = {
 
 class Failure(Exception):
     """Ends the test with this message."""
-
-
-class Skipped(Exception):
-    """Ends a step that this guest cannot run, with the reason."""
 
 
 def expect(what, seen, wanted):

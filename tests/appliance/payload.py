@@ -1,22 +1,20 @@
-"""What a club would carry to a Pi with no network: the clone, a folder of wheels, and a config."""
+"""Makes the guest's second disk, which has the test's tools and what an owner with a shell would carry."""
 
 import shutil
 import sys
 from zipfile import ZipFile
 
 from scoreboard.club import calibration
-from scoreboard.system.install.web import PACKAGES
-from tests.appliance import base
+from tests.appliance import compiled, roots
 from tests.appliance.host import CHECKOUT, INSIDE, make_ext4, run
 from tests.firmware.optics import taught
 
 CLONE = ("pyproject.toml", "README.md", "hardware/install.sh")
-PLATFORMS = ("manylinux2014", "manylinux_2_28", "manylinux_2_34")
-LGPIO = "lgpio==0.2.2.0"
-"""Debian has no package of it. A Pi gets this version from apt."""
+PLATFORMS = ("manylinux2014_x86_64", "manylinux_2_28_x86_64", "manylinux_2_34_x86_64")
+PIP = (sys.executable, "-m", "pip")
 
 UPGRADES = {"newer": b"# A newer version.\n", "broken": b"open_pins = None\n"}
-"""Two more folders of wheels, and what each adds to the end of one module."""
+"""Two more versions of the program, and what each adds to the end of one module."""
 PATCHED = "scoreboard/app/service.py"
 
 CONFIG = """\
@@ -51,48 +49,59 @@ habit = 0
 """The test never waits, so no press or drop may join the one before it."""
 
 
-def build(scratch, suite):
-    """Gives a disk image that holds those, the upgrades, a calibration of the pocket, and the header."""
-    folder = scratch / "payload"
+def for_arm(scratch):
+    """Gives a disk image with the tools that run in the guest. Nothing of the board's program is on it."""
+    return _image_of(_with_tools(scratch))
+
+
+def for_x86(scratch):
+    """Gives a disk image that also holds the clone, the wheels, the upgrades, the header and lgpio."""
+    folder = _with_tools(scratch)
     clone, wheels = folder / "clone", folder / "wheels"
+    ours = build_wheel(clone, wheels)
+    for_guest = [
+        "--only-binary=:all:",
+        "--python-version=3.11",
+        *(f"--platform={name}" for name in PLATFORMS),
+    ]
+    run(*PIP, "download", *for_guest, "--dest", wheels, f"{ours}[web]")
+    run(*PIP, "install", *for_guest, "--target", folder / "lgpio", compiled.LGPIO)
+    shutil.copy(compiled.header(roots.BOOKWORM_X86), folder / "inside")
+    for name, change in UPGRADES.items():
+        patch(shutil.copytree(wheels, folder / name), change)
+    return _image_of(folder)
+
+
+def build_wheel(clone, wheels):
+    """Builds our wheel from a copy of the checkout, which it leaves at `clone`."""
     shutil.copytree(
         CHECKOUT / "scoreboard", clone / "scoreboard", ignore=shutil.ignore_patterns("__pycache__")
     )
     for name in CLONE:
         (clone / name).parent.mkdir(exist_ok=True)
         shutil.copy(CHECKOUT / name, clone / name)
-    pip = (sys.executable, "-m", "pip")
-    run(*pip, "wheel", "--no-deps", "--wheel-dir", wheels, clone)
-    for_guest = [
-        f"--python-version={base.PYTHONS[suite]}",
-        *(f"--platform={name}_x86_64" for name in PLATFORMS),
-    ]
-    run(
-        *pip,
-        "download",
-        "--only-binary=:all:",
-        *for_guest,
-        "--dest",
-        wheels,
-        *wheels.glob("*.whl"),
-        *PACKAGES,
-    )
-    inside = shutil.copytree(INSIDE, folder / "inside")
-    if suite in base.WITH_LGPIO:
-        shutil.copy(base.module(suite), inside)
-        run(*pip, "install", "--only-binary=:all:", *for_guest, "--target", folder / "lgpio", LGPIO)
-    (folder / "config.toml").write_text(CONFIG + NO_LIMITS)
-    calibration.save(folder, {1: taught()})
-    for name, change in UPGRADES.items():
-        _patch(shutil.copytree(wheels, folder / name), change)
-    make_ext4(scratch / "payload.img", folder, "192M")
-    return scratch / "payload.img"
+    run(*PIP, "wheel", "--no-deps", "--wheel-dir", wheels, clone)
+    return next(wheels.glob("*.whl"))
 
 
-def _patch(wheels, change):
+def patch(wheels, change):
     (wheel,) = wheels.glob("snooker_scoreboard-*.whl")
     with ZipFile(wheel) as old:
         members = {member: old.read(member) for member in old.infolist()}
     with ZipFile(wheel, "w") as new:
         for member, content in members.items():
             new.writestr(member, content + change if member.filename == PATCHED else content)
+
+
+def _with_tools(scratch):
+    folder = scratch / "payload"
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(INSIDE, folder / "inside")
+    (folder / "config.toml").write_text(CONFIG + NO_LIMITS)
+    calibration.save(folder, {1: taught()})
+    return folder
+
+
+def _image_of(folder):
+    make_ext4(folder.with_suffix(".img"), folder, "192M")
+    return folder.with_suffix(".img")

@@ -9,7 +9,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageStat
 from scoreboard.screens.fonts import FOLDER
 from scoreboard.screens.fonts.bitmap import BitmapFont
 from scoreboard.screens.fonts.outline import OutlineFont
-from scoreboard.screens.hdmi.palette import GOLD, WHITE
+from scoreboard.screens.hdmi.palette import BACKDROP, GOLD, WHITE
 
 SHAPE = (24, 36)
 WORST_MATCH = 30
@@ -34,7 +34,7 @@ def scores(screen):
 
 def shows(screen, text):
     """Whether a line in bold begins with this text, pixel for pixel."""
-    for colour in (WHITE, GOLD):
+    for colour in (WHITE, GOLD, BACKDROP):
         difference = ImageChops.difference(screen, Image.new("RGB", screen.size, colour))
         ink = reduce(ImageChops.lighter, difference.split()).point(lambda level: 255 * (level == 0))
         if _holds(ink, _lines(text)):

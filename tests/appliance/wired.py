@@ -11,7 +11,7 @@ from scoreboard.model.inputs import Key
 from scoreboard.system.paths import CONFIG, CURRENT, PLAYING, STICK_JOB
 from tests.appliance import header, reading
 from tests.appliance.guest import wait_for
-from tests.appliance.host import Failure, Skipped, expect, expect_in
+from tests.appliance.host import Failure, expect, expect_in
 from tests.appliance.payload import NO_LIMITS
 from tests.devices.chips import CHIPS
 
@@ -25,8 +25,8 @@ BALLS = 25
 
 
 class Wired:
-    def __init__(self, guest):
-        self.guest = guest
+    def __init__(self, club):
+        self._club, self.guest = club, club.guest
         self._oled = None
 
     def picture(self):
@@ -110,6 +110,8 @@ class Wired:
         return f"after starts that failed at the last beam, beams and keys both work, to {self._shown()}"
 
     def dead_thread(self):
+        drop_in = "/run/systemd/system/scoreboard.service.d/fault.conf"
+        self.guest.sh(f"install -D {INSIDE}/fault/fault.conf {drop_in}; systemctl daemon-reload")
         self._play(MATRIX, pockets="beams")
         self._pot(0, 1, 7)
         deaf = self.guest.service("MainPID")
@@ -137,8 +139,6 @@ class Wired:
         return "the adapter stays in dialout; of vendor 2e8a's disks, only the boot loaders get no download"
 
     def _stop(self):
-        if not self.guest.sh("ls /mnt | grep lgpio || true"):
-            raise Skipped("there is no lgpio for this guest's Python")
         self.guest.sh(f"systemctl stop scoreboard; test -e {header.FOLDER} || {INSIDE}/set_up.sh")
         self._oled = None
 
@@ -153,6 +153,7 @@ class Wired:
             f'[board]\ngame = "international"\ndata = "{DATA}"\n[keys]\nwiring = "{keys.wiring}"\n{rows}\n'
             f'[buzzer]\ntype = "{buzzer}"\n[[panel]]\ntype = "{panel}"\n[pockets]\ntype = "{pockets}"\n'
         )
+        header.forget_bus(self.guest)
         self._keys, self._scores, self._oled = keys, [0, 0], header.Oled(self.guest, CHIPS[panel]())
         self.guest.sh(f"echo {shlex.quote(config + NO_LIMITS)} >{CONFIG}; rm -rf {DATA}")
         self.guest.sh("systemctl start scoreboard")
@@ -228,6 +229,3 @@ class Wired:
     def _has_sounded(self):
         before = self._resting_buzzer().rises
         return lambda: self._buzzer().rises > before
-
-
-STEPS = [name for name in vars(Wired) if not name.startswith("_") and name != "picture"]

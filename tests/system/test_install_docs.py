@@ -24,5 +24,6 @@ def test_the_page_lists_all_that_the_installer_touches():
     assert [name for name in names if f"{name}`" not in PAGE] == []
 
 
-def test_the_page_lists_the_appliance_tests_tools():
-    assert set(re.search("apt install (debootstrap.*)", PAGE)[1].split()) == set(PACKAGES.values())
+def test_the_page_on_testing_lists_the_guests_tools():
+    page = (CHECKOUT / "docs/testing.md").read_text(encoding="utf-8")
+    assert set(re.search("apt install (.*)", page)[1].split()) == set(PACKAGES.values())

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gives the guest what Raspberry Pi OS has: the header, its groups, lgpio, and a revision for gpiozero.
+# Gives the x86 guest what Raspberry Pi OS has: the header, its groups, lgpio, and a revision for gpiozero.
 set -eu
 here=$(dirname "$0")
 
@@ -7,10 +7,7 @@ groupadd --system --force gpio
 groupadd --system --force spi
 usermod --append --groups gpio,spi scoreboard
 mkdir -p /run/udev/rules.d /run/systemd/system/scoreboard.service.d
-cat >/run/udev/rules.d/99-header.rules <<END
-SUBSYSTEM=="gpio", GROUP="gpio", MODE="0660"
-SUBSYSTEM=="spidev", GROUP="spi", MODE="0660"
-END
+cp "$here/99-header.rules" /run/udev/rules.d
 udevadm control --reload
 insmod "$here/header.ko"
 udevadm settle
@@ -25,6 +22,5 @@ mount --bind /run/cpuinfo /proc/cpuinfo
 cat >/run/systemd/system/scoreboard.service.d/header.conf <<END
 [Service]
 BindReadOnlyPaths=/run/cpuinfo:/proc/cpuinfo
-Environment=PYTHONPATH=$here/fault
 END
 systemctl daemon-reload
