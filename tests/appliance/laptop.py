@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from zipfile import ZipFile
 
 from scoreboard.system import bundle
 from tests.appliance import disks, payload
@@ -32,7 +33,9 @@ def prepare_card(scratch, name, config, *flags):
 def later_bundle(scratch, name):
     """Gives the bytes of a bundle that is made now, of one of the versions in `payload.UPGRADES`."""
     first, later = scratch / "laptop/first.bundle", scratch / f"laptop/{name}.bundle"
-    wheels, label = bundle.unpack(first, later.with_suffix("")), bundle.check(first)
+    with ZipFile(first) as archive:
+        archive.extractall(later.with_suffix(""))
+    wheels, label = later.with_suffix("") / bundle.WHEELS, bundle.check(first)
     payload.patch(wheels, payload.UPGRADES[name])
     bundle.pack(wheels, later, label.python, label.machine)
     return later.read_bytes()
