@@ -16,11 +16,17 @@ FORMAT = 1
 def load(data: Path) -> House:
     """Returns the settings, or the defaults if there is no file. A damaged one raises `ValueError`."""
     try:
-        stored = checked_json.load(data / FILE)
-        if stored["format"] == FORMAT:
-            return house_of(stored["house"])
+        return parse(disk.read_whole(data / FILE, checked_json.LARGEST))
     except FileNotFoundError:
         return House()
+
+
+def parse(content: bytes) -> House:
+    """Does what `load` does, for a file that has already been read."""
+    try:
+        stored = checked_json.parse(content)
+        if stored["format"] == FORMAT:
+            return house_of(stored["house"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ValueError("The house settings are damaged: set them again") from None
     raise ValueError("The house settings are from a later version")
@@ -39,8 +45,10 @@ def load_or_defaults(data: Path) -> House:
         return House()
 
 
-def seasons(data: Path) -> Seasons:
-    return Seasons.starting(load_or_defaults(data).season, Calendar(data).date(time.monotonic()))
+def seasons(data: Path, first_day: str = "") -> Seasons:
+    """Returns the seasons that start on that day, or else on the house's."""
+    first_day = first_day or load_or_defaults(data).season
+    return Seasons.starting(first_day, Calendar(data).date(time.monotonic()))
 
 
 def table_name(data: Path, settings: Settings) -> str:

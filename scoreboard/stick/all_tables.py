@@ -28,7 +28,7 @@ from scoreboard.records.journal_rows import THIS_BOARD, JournalFile, Rows, read_
 from scoreboard.records.match import Match
 from scoreboard.records.parallel import OnProgress, in_parallel
 from scoreboard.records.paths import FRONT_PAGE
-from scoreboard.stick.board_files import rosters_in
+from scoreboard.stick.board_files import first_day_of_season, rosters_in
 from scoreboard.stick.checksums import ChecksumList
 from scoreboard.stick.folder import Folder, spellings
 from scoreboard.stick.forgetting import as_members, decisions_in, for_all_tables, lacking_in
@@ -105,7 +105,8 @@ def club_book(index: Index, stick: Folder, own: str, others: list[str], on_progr
     juniors = other_juniors.load(index.data)
     # Where rosters disagree about a name, this board's holds.
     aliases = Aliases(*rosters, *rosters_of(index.data), as_members(every) + waiting, juniors=juniors)
-    book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own}, house_file.seasons(index.data))
+    seasons = house_file.seasons(index.data, first_day_of_season(stick, [own, *boards]))
+    book = Book(index.db, ALL_TABLES, aliases, boards | {THIS_BOARD: own}, seasons)
     index.db.execute("DELETE FROM journal WHERE board NOT IN (SELECT board FROM covered)")
     problems += _leave_out_lesser_copies(book)
     warnings = sorted(

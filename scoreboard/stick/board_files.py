@@ -18,6 +18,7 @@ from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE
 from scoreboard.model.house import House
 from scoreboard.model.member import Member, by_name, name_key
+from scoreboard.model.seasons import FIRST_DAY
 from scoreboard.records.damage import CLUB_FILES
 from scoreboard.stick import config_copy
 from scoreboard.stick.competitions import restore_competitions
@@ -88,6 +89,16 @@ def rosters_in(board_folder: Folder) -> list[Sequence[Member]]:
     if content is None:
         return []
     return [roster.members_of(json.loads(content).get("left", []), most=roster.MOST_LEFT), _members(content)]
+
+
+def first_day_of_season(stick: Folder, tables: Sequence[str]) -> str:
+    """Returns a day that one of these tables has set, which is the same whichever board has the stick."""
+    for table in sorted(tables):
+        with suppress(OSError, ValueError), stick.child(table) as folder:
+            content = folder.read(house_file.FILE, LARGEST)
+            if content and (day := house_file.parse(content).season) != FIRST_DAY:
+                return day
+    return ""
 
 
 def take_juniors(data: Path, stick: Folder, tables: Sequence[str]) -> None:

@@ -72,6 +72,8 @@ def test_the_first_day_is_the_houses_in_all_tables_and_on_a_phone(data, tmp_path
     for name in ("index.html", "season-2024.html"):
         assert LiveRecords(data, tmp_path).draw(name, "Snooker", tmp_path / "live.html")
         assert Page(tmp_path / "live.html").rows == Page(folder / name).rows
+    download(tmp_path / "other", tmp_path / "stick", "Other")
+    assert best_break(tmp_path / "stick/All tables/index.html") == "32"
 
 
 @pytest.mark.parametrize("today", [None, datetime(2025, 8, 2), datetime(2031, 1, 1)])
