@@ -134,7 +134,7 @@ def test_a_match_that_does_not_count_keeps_its_page_and_rows(report, data):
 def test_practice_alone_is_in_no_record(report):
     folder = report(SHEET.replace("Ben", "ADA"))
     assert result(folder) == "0,2,ADA,finished,no"
-    assert [row[:7] for row in Page(folder / "index.html").rows] == ["Match F", "Match 1"]
+    assert [row[:7] for row in Page(folder / "index.html").rows] == ["Match S", "Match 1"]
     assert "One player is on both sides" in match_page(folder).text
     assert taps_from(folder / "index.html")
 

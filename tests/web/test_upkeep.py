@@ -15,6 +15,7 @@ from scoreboard.config.settings import Settings
 from scoreboard.system import incoming
 from scoreboard.web import local_name, server
 from scoreboard.web.link import Link
+from scoreboard.web.records import Records
 from scoreboard.web.site import Site
 from tests.system.bundles import small_bundle
 from tests.system.root_socket import root_listening
@@ -27,7 +28,7 @@ def visit(data, steps):
     async def run():
         link = Link(data)
         link.state = {"invitation": {"code": "123456", "link": "secret", "until": time.monotonic() + 60}}
-        app = server._application(Site(Settings(), data, None, link), data)
+        app = server._application(Site(Settings(), data, None, link), Records(data))
         async with TestClient(TestServer(app), cookie_jar=CookieJar(unsafe=True)) as client:
             return await steps(client)
 
