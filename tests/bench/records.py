@@ -27,7 +27,6 @@ import compileall
 import os
 import random
 import shutil
-import socket
 import statistics
 import subprocess
 import sys
@@ -49,6 +48,7 @@ from scoreboard.snooker import AMERICAN, INTERNATIONAL
 from tests.bench import Figure
 from tests.bench.board import _rig
 from tests.records.matches import club_steps, rows_of, store_steps
+from tests.web.rig import hold_a_port
 
 SCALE = float(os.environ.get("BENCH_SCALE", 1))
 FEW, MANY = round(1_000 * SCALE), round(10_000 * SCALE)
@@ -219,8 +219,8 @@ def six_tables(root, journals):
 @contextmanager
 def serving(data):
     """Gives a function that fetches a path from `scoreboard web`, and waits until the page is there."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    holder = hold_a_port()
+    port = holder.getsockname()[1]
     (config := data / "config.toml").write_text(
         f'[web]\nenabled = true\naddress = "127.0.0.1"\nport = {port}'
     )
@@ -238,7 +238,7 @@ def serving(data):
         raise TimeoutError(path)
 
     command = [sys.executable, "-m", "scoreboard", "web", "--data", data, "--config", config]
-    with subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.DEVNULL) as server:
+    with holder, subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.DEVNULL) as server:
         try:
             yield fetch
         finally:

@@ -28,14 +28,22 @@ def wait_for(look, seconds=30):
     return found
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+def hold_a_port():
+    """Returns a socket that keeps a port for a server, and does not listen on it.
+
+    A port that was let go could be given to another test, or to a client, which would then connect to itself.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder
 
 
 class Club:
     def __init__(self, folder, more=""):
-        self.data, self.config, self.port = folder / "data", folder / "config.toml", free_port()
+        self.data, self.config = folder / "data", folder / "config.toml"
+        self._holder = hold_a_port()
+        self.port = self._holder.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / "log"
         self.config.write_text(CONFIG + f"port = {self.port}\n{more}")
@@ -52,6 +60,7 @@ class Club:
             if process:
                 process.kill()
                 process.communicate()
+        self._holder.close()
         assert "Traceback" not in self.log.read_text(), self.log.read_text()
 
     def _start(self, *command, **options):
