@@ -59,6 +59,8 @@ class Player:
     def _press(self, *keys):
         for key in keys:
             self.guest.press(KEYS.get(key, f"kp_{key}"))
+            # QEMU's keyboard holds eight presses and drops the rest, so the guest gets time to take each.
+            self.guest.sh("sleep 0.1")
 
     def _agree_to(self, question):
         """Takes an offer that is waiting for MENU, with the owner's PIN."""
