@@ -76,7 +76,7 @@ class Guest:
     def cut_power(self):
         """SIGKILL: whatever the guest has not synced is gone."""
         # Closing a socket's file sends what it still holds, and QEMU may have ended already.
-        with suppress(BrokenPipeError):
+        with suppress(ConnectionError):
             self._running.close()
 
     def sh(self, script, status=0):

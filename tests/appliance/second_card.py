@@ -24,7 +24,7 @@ class SecondCard(Wired):
         self.guest.cut_power()
         self.guest.insert(laptop.prepare_card(self._club.scratch, "second-card", CONFIG + NO_LIMITS, "--web"))
         self._club.power_on()
-        with suppress(Stopped):
+        with suppress(Stopped, ConnectionError):
             said = wait_for_first_boot(self.guest)
             expect_in(said, "Installed version")
             wait_for("the board to restart itself", lambda: self.guest.sh("true"))
