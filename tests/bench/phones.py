@@ -52,7 +52,7 @@ def _await_event(phones):
                 received = key.fileobj.recv(1 << 16)
                 assert received, f"A phone was dropped, after {key.data}"
                 key.data.extend(received)
-                if b'</footer>"\n\n' in key.data:
+                if b'"\n\n' in key.data:
                     waiting.unregister(key.fileobj)
     return time.monotonic()
 

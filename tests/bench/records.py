@@ -53,7 +53,7 @@ from tests.web.rig import hold_a_port
 SCALE = float(os.environ.get("BENCH_SCALE", 1))
 FEW, MANY = round(1_000 * SCALE), round(10_000 * SCALE)
 DIFFERENT = 100
-STARTS = round(151 * SCALE)
+STARTS = 41
 TABLES, ON_A_TABLE = 6, round(500 * SCALE)
 PRESSES = 200
 TURNS = 3
