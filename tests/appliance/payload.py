@@ -45,8 +45,9 @@ same_stroke = 0
 pairing = 0
 foul_after_pot = 0
 habit = 0
+idle = 86400
 """
-"""The test never waits, so no press or drop may join the one before it."""
+"""The test never waits, so no press or drop may join the one before it. Its match outlasts the slow steps."""
 
 
 def for_arm(scratch):
