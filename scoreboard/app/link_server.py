@@ -50,6 +50,8 @@ class LinkServer:
         self._woken, self._waker = socket.socketpair()
         self._worker = Worker("USB and phones", self._listen, post)
         self._worker.start()
+        # Once the board says that it is ready, a stick's offer or the news of an upgrade may come at once.
+        self._worker.wait_for_first_try()
 
     def close(self) -> None:
         self._worker.close(wake=self._waker.close)

@@ -25,13 +25,19 @@ class Worker:
         self._work = work
         self._post = post
         self._has_failed = False
+        self._has_tried = threading.Event()
         self._retry = FIRST_RETRY
         self._thread = threading.Thread(target=self._run, name=part, daemon=True)
 
     def start(self) -> None:
         self._thread.start()
 
+    def wait_for_first_try(self) -> None:
+        """Returns once the part has proved itself or failed."""
+        self._has_tried.wait(SLOWEST_RETRY)
+
     def is_well(self) -> None:
+        self._has_tried.set()
         if self._has_failed:
             self._has_failed = False
             self._retry = FIRST_RETRY
@@ -54,5 +60,6 @@ class Worker:
                     self._has_failed = True
                     log.exception("%s failed", self._part)
                     self._post(Fault(time.monotonic(), self._part, f"{self._part} failed"))
+            self._has_tried.set()
             self.stopping.wait(self._retry)
             self._retry = min(2 * self._retry, SLOWEST_RETRY)

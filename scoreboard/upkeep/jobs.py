@@ -18,7 +18,6 @@ LOCK = paths.UPKEEP / "lock"
 CARD_CONFIG = paths.BOOT / card.CONFIG
 SEEN_ON_CARD = paths.UPKEEP / "seen-on-card.toml"
 """The card's config as it was last dealt with. One that differs has been edited since."""
-NOTICE_TRIES = 10
 
 log = logging.getLogger(__name__)
 
@@ -55,12 +54,7 @@ def tell(machine: Machine, text: str, is_bad: bool = False, is_progress: bool = 
         machine.put(paths.OUTCOME, text.encode())
     if not is_progress:
         report(machine, text)
-    notice = Notice(time.monotonic(), text.partition("\n")[0], is_bad, is_progress)
-    # A board that has just been restarted opens its socket a moment after it says that it is ready.
-    for _ in range(NOTICE_TRIES):
-        if send(data_folder(machine), notice):
-            return
-        time.sleep(0.2)
+    send(data_folder(machine), Notice(time.monotonic(), text.partition("\n")[0], is_bad, is_progress))
 
 
 def report(machine: Machine, text: str) -> None:

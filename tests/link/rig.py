@@ -2,7 +2,6 @@
 
 import queue
 import tempfile
-import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -20,15 +19,13 @@ def listening(data):
     with tempfile.TemporaryDirectory(dir="/tmp") as runtime, pytest.MonkeyPatch.context() as patch:
         patch.setattr(address, "RUNTIME", Path(runtime))
         with closing(LinkServer(data, posted.put)):
-            wait_for(data, posted)
+            greet(data, posted)
             for path in (Path(runtime), *Path(runtime).iterdir()):
                 path.chmod(0o777)
             yield posted
 
 
-def wait_for(data, posted):
-    deadline = time.monotonic() + 20
-    while not client.send(data, Notice(0, "Hello")):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+def greet(data, posted):
+    """A server answers as soon as it has been made, so this tries only once."""
+    assert client.send(data, Notice(0, "Hello"))
     assert posted.get_nowait().text == "Hello"

@@ -31,8 +31,7 @@ from scoreboard.model.inputs import (
 )
 from scoreboard.model.member import Member
 from scoreboard.snooker import Player, Side
-from tests.devices.wires import wait_until
-from tests.link.rig import listening, wait_for
+from tests.link.rig import greet, listening
 
 
 def test_a_notice_is_made_fit_to_show(tmp_path):
@@ -81,7 +80,7 @@ def test_a_board_started_by_hand_with_a_long_path_that_does_not_exist(tmp_path, 
     monkeypatch.setattr(address, "RUNTIME", tmp_path / "absent")
     data, posted = tmp_path / ("long" * 50), queue.SimpleQueue()
     with closing(LinkServer(data, posted.put)):
-        wait_for(data, posted)
+        greet(data, posted)
         assert not send(tmp_path / "another board", Notice(0, "Hello"))
     assert not send(data, Notice(0, "Hello"))
 
@@ -110,7 +109,7 @@ def test_a_bad_message_ends_its_connection_and_nothing_else(tmp_path, line):
         with connect(tmp_path) as sender, suppress(ConnectionError):
             sender.sendall(line)
             assert sender.recv(1) == b""
-        wait_for(tmp_path, posted)
+        greet(tmp_path, posted)
     assert posted.empty()
 
 
@@ -120,7 +119,7 @@ def test_a_silent_sender_is_given_up_on(tmp_path, monkeypatch):
             patch.setattr(link_server, "PATIENCE", 0.05)
             with connect(tmp_path) as sender:
                 assert sender.recv(1) == b""
-        wait_for(tmp_path, posted)
+        greet(tmp_path, posted)
 
 
 def test_a_second_server_is_a_fault_and_takes_nothing_from_the_first(tmp_path):
@@ -128,7 +127,7 @@ def test_a_second_server_is_a_fault_and_takes_nothing_from_the_first(tmp_path):
     with listening(tmp_path) as posted:
         with closing(LinkServer(tmp_path, second.put)):
             assert isinstance(second.get(timeout=20), Fault)
-        wait_for(tmp_path, posted)
+        greet(tmp_path, posted)
 
 
 @pytest.fixture
@@ -139,7 +138,6 @@ def playing(tmp_path):
         board.loop.handle(Press(time.monotonic(), Key.RED))
         thread = threading.Thread(target=board.loop.run, args=(inbox,), daemon=True)
         thread.start()
-        wait_until(lambda: send(tmp_path, Notice(0, "Hello")))
         yield board
         inbox.put(Stop(time.monotonic()))
         thread.join()

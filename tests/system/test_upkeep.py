@@ -115,7 +115,6 @@ class Card(Pi):
 def prepared(tmp_path, monkeypatch):
     monkeypatch.setattr(service, "SETTLING_TIME", 0)
     monkeypatch.setattr(requests, "WRONG_PIN_WAIT", 0)
-    monkeypatch.setattr(jobs, "NOTICE_TRIES", 0)
     monkeypatch.setattr("os.fsync", lambda _: None)
     monkeypatch.setattr("scoreboard.app.owner_pin._hash_pin", lambda pin, salt: f"{hash((pin, salt))}")
     return Card(tmp_path)
