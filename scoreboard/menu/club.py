@@ -77,7 +77,7 @@ def _allow_stick(ctx: Context, offer: StickOffer) -> Dialog[None]:
     if offer.reason == "juniors":
         title, text, purpose = "Download to a new stick?", "It will have juniors' names", "download to it"
     else:
-        title, text, purpose = "Is this the club's stick?", "It can change competitions", "accept the stick"
+        title, text, purpose = "Is this the club's stick?", "It brings others' results", "accept the stick"
     is_allowed = False
     try:
         if (yield from _is_agreed(title, text, "Yes", "No")):

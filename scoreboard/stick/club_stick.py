@@ -1,4 +1,4 @@
-"""Tells the club's own stick from any other, because only the club's may change the competitions.
+"""Tells the club's own stick from any other, because only the club's may change competitions or the ladder.
 
 Anyone may take a download, so holding one proves nothing. When the owner accepts a stick, the board leaves
 its pass there: an empty file whose name has a secret that is in no download.

@@ -18,14 +18,14 @@ from scoreboard.stick.layout import MOST_BOARDS, downloads_on
 
 
 def has_news(data: Path, stick: Folder, own: str) -> bool:
-    """Says whether the stick might change this board's competitions. `own` is the board's folder on it."""
+    """Says whether the stick might change this board's competitions or its ladder. `own` is its folder."""
     boards = list(downloads_on(stick))[:MOST_BOARDS]
+    if any(board != own for board in boards):
+        return True
     ours: list[Fact] = []
     with suppress(ValueError, OSError):
         ours = competition_file.load_facts(data)
-    # Another table's folder may have ties, even if its copy of the competitions is the same.
-    may_have_ties = bool(competition_file.competitions_of(ours)) and any(board != own for board in boards)
-    return may_have_ties or merged([*ours, *_facts_on(stick, boards, data)[0]]) != ours
+    return merged([*ours, *_facts_on(stick, boards, data)[0]]) != ours
 
 
 def take_from_stick(data: Path, stick: Folder, boards: Sequence[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Writes the download: this board's folder on a stick, and `All tables` if other boards' are there too.
 
 It takes no lock on the journals, so play goes on meanwhile. In the data folder it writes only the index,
-and the competitions and the other tables' results that the club's stick brings.
+and the competitions, the ladder and the other tables' results that the club's stick brings.
 """
 
 import errno
@@ -75,7 +75,7 @@ def export(
     """Downloads into the folder that `find_destination` named.
 
     `seen` comes from `roster_edits.propose`, `config` from `config_copy`, and `report` from the doctor.
-    A stick that is not the club's gets its download, and changes no competition on the board.
+    A stick that is not the club's gets its download, and changes no competition or ladder on the board.
     """
     _put_kept_tables(data, stick, board)
     stick.make_folder(name)
@@ -198,7 +198,8 @@ def _with_all_tables(
             problems += _put_pages(book, update)
             update.finish()
         problems += [one.in_full for one in _left_alone(folder, f"{name}/", Forgotten.of(index.data))]
-    keep_club_ladder(index.data, book)
+    if is_clubs_stick:
+        keep_club_ladder(index.data, book)
     return own._replace(
         changed=own.changed + update.changed,
         problems=own.problems + problems,

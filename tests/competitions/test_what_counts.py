@@ -6,7 +6,10 @@ from datetime import date
 
 from scoreboard.app.owner_pin import set_owner_pin
 from scoreboard.cli import main
+from scoreboard.records.ladder_store import read_ladder
 from scoreboard.snooker import Side
+from scoreboard.stick.competitions import has_news
+from scoreboard.stick.folder import Folder
 from scoreboard.system.stick import unprivileged
 from tests.competitions.club import Board, go_round, rows
 from tests.members.club import holding, running
@@ -57,6 +60,23 @@ def test_a_stick_changes_competitions_only_once_the_owner_has_accepted_it(tmp_pa
     assert one.json("Cup")
     unprivileged.download(stick, one.data, "One")
     assert "no competition" in one.refusal("Cup")
+
+
+def test_only_the_club_s_stick_changes_the_ladder(tmp_path):
+    one, two = Board(tmp_path, "One"), Board(tmp_path, "Two")
+    two.play("", *PAIR)
+    two.download()
+    shutil.copytree(tmp_path / "stick", tmp_path / "stranger")
+    two.play("", *PAIR)
+    go_round([two, one])
+    club = read_ladder(one.data)
+    assert [player.frames for player in club.players] == [2, 2]
+
+    assert not unprivileged.download(tmp_path / "stranger", one.data, "One").failure
+    assert (tmp_path / "stranger/All tables/ladder.html").exists()
+    assert read_ladder(one.data) == club
+    with Folder.at(tmp_path / "stick") as stick:
+        assert has_news(one.data, stick, "One")
 
 
 def test_other_tables_results_outlast_the_index_and_an_old_stick(tmp_path):
