@@ -79,3 +79,10 @@ def test_freetype_reads_the_bitmaps_alike_so_the_benchmarks_baseline_draws_the_s
         screen.draw(view, 0.0)
         draw_the_usual_way(device, screen.cells)
         assert device.image.convert("L").tobytes() == screen.image.convert("L").tobytes(), name
+
+
+def test_a_font_with_windows_line_endings_draws_the_same(tmp_path):
+    usual, copy = BitmapFont("text-8"), BitmapFont("text-8")
+    copy.path = tmp_path / "text-8.bdf"
+    copy.path.write_bytes(Path(usual.path).read_bytes().replace(b"\n", b"\r\n"))
+    assert copy.columns("PIN 123") == usual.columns("PIN 123") != b""

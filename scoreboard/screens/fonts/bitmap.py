@@ -64,7 +64,8 @@ class BitmapFont:
     @cached_property
     def _source(self) -> bytes:
         with open(self.path, "rb") as file:
-            return file.read()
+            # A copy of the project that has been through Windows may have its line endings.
+            return file.read().replace(b"\r", b"")
 
     def _load(self, letter: str) -> bool:
         if letter in self._glyphs:
