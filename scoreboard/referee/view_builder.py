@@ -97,6 +97,9 @@ class ViewBuilder:
         ctx, reply, position = self._ctx, self._ctx.reply, entry.position
         lost_colours = ctx.scorer.stroke_of(entry).colours() if ctx.scorer.knows_balls_of(entry) else []
         news, hint = wording.prompt(self.rules, entry, lost_colours, ctx.has_side_keys)
+        if ctx.matches.is_closed and not position.frame_over:
+            # The keys that it names would be refused.
+            hint = ""
         # After a foul the choices stay in sight, since a refused key was probably meant for one of them.
         is_needed = position.offender is not None if reply.is_refused else not position.at_break
         parts = [wording.Prompt(reply.text, reply.hint)]

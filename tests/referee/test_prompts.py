@@ -169,3 +169,9 @@ def test_a_drop_sounds_when_it_scores_or_asks_and_not_when_it_repeats_a_key(open
 
 def test_a_rematch_says_nothing_of_a_roster_that_changed_nothing(open_table):
     assert "roster" not in open_table(BestOf=1).play(f"{LAST_BLACK} BLACK NEXT").view.prompt
+
+
+def test_a_closed_match_names_no_key_that_it_would_refuse(open_table):
+    table = open_table("international").play("RED NEXT FOUL BROWN")
+    assert "AGAIN" in table.view.prompt
+    assert "AGAIN" not in table.play("wait:1000").view.prompt
