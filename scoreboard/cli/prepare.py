@@ -1,12 +1,11 @@
 """`scoreboard prepare`: a freshly flashed card that installs the board by itself."""
 
 import argparse
-import re
 from pathlib import Path
 
 from scoreboard.app.errors import CommandError
 from scoreboard.config.load import DEFAULT_CONFIG, ConfigError
-from scoreboard.system import card
+from scoreboard.system import card, countries
 from scoreboard.system.bundle import BundleError
 from scoreboard.system.laptop.prepare import CardError, prepare
 
@@ -25,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> int:
     folder, country = arguments.folder, arguments.hotspot
-    if country is not None and not re.fullmatch("[A-Z]{2}", country):
-        raise CommandError("--hotspot takes your country's two letters, such as GB or US.")
+    if country is not None and (problem := countries.problem_with(country)):
+        raise CommandError(problem)
     # A card that is prepared again keeps the settings that it has.
     config = arguments.config or (folder / card.CONFIG if (folder / card.CONFIG).exists() else DEFAULT_CONFIG)
     try:
@@ -35,6 +34,8 @@ def main(arguments: argparse.Namespace) -> int:
         raise CommandError(str(error)) from None
     except BundleError as error:
         raise CommandError(f"{arguments.bundle or 'The bundle'} {error}") from None
+    except OSError as error:
+        raise CommandError(f"The card is not ready. {error.filename or folder}: {error.strerror}") from None
     print("The card is ready. Eject it, put it in the Pi, and switch on.")
     if settings.numpad.enabled:
         print("A numpad's library comes from the internet, so give the Pi a network for this first boot.")

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import platform
+import re
 import sys
 import zipfile
 from datetime import UTC, datetime
@@ -42,6 +43,15 @@ class Label(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.version} of {self.made[:10]}"
+
+    @property
+    def order(self) -> tuple[list[int], str]:
+        """Sorts bundles by version, and those of one version by when they were made."""
+        return numbers_in(self.version), self.made
+
+
+def numbers_in(version: str) -> list[int]:
+    return [int(digits) for digits in re.findall("[0-9]+", version)]
 
 
 def pack(wheels: Path, bundle: Path, python: str, machine: str) -> Label:

@@ -8,10 +8,11 @@ from pathlib import Path
 from scoreboard.system import bundle
 
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+MACHINE = platform.machine()
 
 
-def small_bundle(version, python=PYTHON):
+def small_bundle(version, python=PYTHON, machine=MACHINE):
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, f"snooker_scoreboard-{version}-py3-none-any.whl").write_text(version)
-        bundle.pack(Path(scratch), file := Path(scratch, "a.bundle"), python, platform.machine())
+        bundle.pack(Path(scratch), file := Path(scratch, "a.bundle"), python, machine)
         return file.read_bytes()

@@ -52,7 +52,7 @@ def bootfs(tmp_path):
 
 @pytest.fixture
 def ready(tmp_path):
-    (tmp_path / "a.bundle").write_bytes(small_bundle("1"))
+    (tmp_path / "a.bundle").write_bytes(small_bundle("1", wheels.PYTHON, wheels.MACHINE))
     return tmp_path / "a.bundle"
 
 
@@ -67,7 +67,18 @@ def test_imagers_files_stay_and_nothing_differs_between_two_cards(bootfs, ready,
     assert (settings.board.name, settings.web.enabled) == ("Café", True)
     assert (bootfs / card.HOTSPOT).read_text() == "GB\n"
     assert main(["prepare", str(bootfs), f"--bundle={ready}"]) == 0
-    assert load(bootfs / card.CONFIG) == settings
+    assert files_in(bootfs) == files_in(other)
+
+
+def test_the_united_kingdom_is_not_uk(bootfs, ready, capsys):
+    assert main(["prepare", str(bootfs), f"--bundle={ready}", "--hotspot=uk"]) == 1
+    assert "GB for the United Kingdom" in capsys.readouterr().err and files_in(bootfs) == IMAGERS
+
+
+def test_a_card_that_cannot_be_written_is_named(bootfs, ready, capsys):
+    (bootfs / card.BUNDLE).mkdir()
+    assert main(["prepare", str(bootfs), f"--bundle={ready}"]) == 1
+    assert f"The card is not ready. {bootfs / card.BUNDLE}" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -78,7 +89,10 @@ def test_imagers_files_stay_and_nothing_differs_between_two_cards(bootfs, ready,
         ("kernel7.img", b"", "32-bit"),
         ("vendor-data", b"#cloud-config\n", "somebody else's"),
         ("config.toml", b"[bord]\n", "Did you mean [board]?"),
+        ("config.toml", b"", "is empty"),
         ("../a.bundle", b"PK", "cut short or altered"),
+        pytest.param("../a.bundle", small_bundle("1", "3.13", "x86_64"), "3.13 on x86_64", id="x86"),
+        pytest.param("../a.bundle", small_bundle("1", "3.11", "aarch64"), "3.11 on aarch64", id="Bookworm"),
     ],
 )
 def test_a_refusal_writes_nothing(bootfs, ready, capsys, name, content, message):
@@ -91,7 +105,7 @@ def test_a_refusal_writes_nothing(bootfs, ready, capsys, name, content, message)
 
 def test_a_bundle_that_is_cut_or_altered_anywhere_is_refused(ready):
     whole = ready.read_bytes()
-    assert bundle.check_for_this_board(ready).version == "1"
+    assert bundle.check(ready).version == "1"
     for at in [*range(0, len(whole), 23), len(whole) - 1]:
         for spoilt in (whole[:at], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :], whole + b"\n"):
             ready.write_bytes(spoilt)

@@ -13,7 +13,7 @@ from scoreboard.config.edit import with_enabled
 from scoreboard.config.load import load
 from scoreboard.config.settings import Settings
 from scoreboard.system import bundle, card
-from scoreboard.system.laptop.wheels import make_bundle
+from scoreboard.system.laptop.wheels import MACHINE, PYTHON, make_bundle
 
 HOOK = Path(__file__).with_name("vendor-data")
 WAITING = (
@@ -36,6 +36,8 @@ def prepare(folder: Path, config: Path, ready: Path | None, has_pages: bool, cou
     """
     _check_card(folder)
     load(config)
+    if not config.read_bytes().strip():
+        raise CardError(f"{config} is empty.")
     with tempfile.TemporaryDirectory() as scratch:
         edited = Path(scratch, card.CONFIG)
         edited.write_bytes(
@@ -44,14 +46,12 @@ def prepare(folder: Path, config: Path, ready: Path | None, has_pages: bool, cou
         settings = load(edited)
         if ready is None:
             make_bundle(ready := Path(scratch, card.BUNDLE))
-        bundle.check(ready)
+        _check_bundle(ready)
         _check_room(folder, ready)
         _write(folder / card.CONFIG, edited.read_bytes())
         _write(folder / card.BUNDLE, ready.read_bytes())
     if country:
         _write(folder / card.HOTSPOT, f"{country}\n".encode())
-    else:
-        (folder / card.HOTSPOT).unlink(missing_ok=True)
     _write(folder / card.REPORT, WAITING.encode())
     # Git on Windows may have changed the hook's line endings, which a shell would not take.
     _write(folder / HOOK.name, HOOK.read_text(encoding="utf-8").encode())
@@ -73,6 +73,15 @@ def _check_card(folder: Path) -> None:
         )
     if (hook := folder / HOOK.name).exists() and _OUR_MARK not in hook.read_bytes():
         raise CardError(f"{hook} is somebody else's, and the board needs that name. Move it away first.")
+
+
+def _check_bundle(ready: Path) -> None:
+    label = bundle.check(ready)
+    # A later Python may be right for a later system, which only the board can tell.
+    if label.machine != MACHINE or bundle.numbers_in(label.python) < bundle.numbers_in(PYTHON):
+        raise bundle.BundleError(
+            f"is for Python {label.python} on {label.machine}, and a new card has {PYTHON} on {MACHINE}"
+        )
 
 
 def _check_room(folder: Path, ready: Path) -> None:
