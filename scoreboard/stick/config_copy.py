@@ -5,26 +5,37 @@ no comment and no unknown key can reach a stick, whatever secret it holds.
 """
 
 import json
+from contextlib import suppress
 
 from scoreboard.config.settings import Settings
+from scoreboard.snooker import UnreadableError
+from scoreboard.snooker.text import decode
 
 FILE = "config.toml"
 
 _PREFACE = "# The board's settings when this was downloaded. Editing this copy changes nothing on the board."
-_NO_STREAM = "rtsp://left-out-of-this-copy"
+NO_STREAM = "rtsp://left-out-of-this-copy"
 
 
 def config_copy(settings: Settings) -> bytes:
     tables = [_PREFACE]
     if "://" in settings.camera.source:
         # A stream's password may be in any part of its URL.
-        settings = settings._replace(camera=settings.camera._replace(source=_NO_STREAM))
+        settings = settings._replace(camera=settings.camera._replace(source=NO_STREAM))
     for name, value in settings._asdict().items():
         heading, records = ("[[panel]]", value) if name == "panels" else (f"[{name}]", [value])
         for record in records:
             keys = [f"{key} = {_toml(key, one)}" for key, one in record._asdict().items() if one is not None]
             tables.append("\n".join([heading, *keys]))
     return ("\n\n".join(tables) + "\n").encode()
+
+
+def with_stream(config: bytes, in_force: Settings) -> bytes:
+    """Puts the camera's address back into a config that was edited from a download's copy."""
+    with suppress(UnreadableError):
+        if NO_STREAM in (text := decode(config)):
+            return text.replace(json.dumps(NO_STREAM), _toml("source", in_force.camera.source)).encode()
+    return config
 
 
 def _toml(key: str, value: object) -> str:

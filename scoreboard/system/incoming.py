@@ -55,6 +55,9 @@ def keep(data: Path, file: Path) -> str:
 
 def settings_in(content: bytes) -> Settings:
     """Reads a config's content. A mistake is named as the owner knows the file, with no path."""
+    # A stick or card that is pulled out too soon can leave such a file, which would reset every setting.
+    if not content.strip():
+        raise ConfigError(f"{card.CONFIG} is empty")
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, card.CONFIG)).write_bytes(content)
         try:

@@ -58,7 +58,7 @@ def _use_bundle_on_card(machine: Machine) -> str:
 
 def _use_settings_on_card(machine: Machine) -> str:
     """Tries the card's config if it has been edited. One that is refused stays, for the owner to mend."""
-    content = machine.read(jobs.CARD_CONFIG)
+    content = jobs.read_settings(machine, jobs.CARD_CONFIG)
     if content is None or content in (machine.read(jobs.SEEN_ON_CARD), machine.read(paths.CONFIG)):
         # Settings that are still on trial have not earned their place on the card.
         if machine.read(changes.LAST_GOOD) is None:

@@ -29,6 +29,8 @@ def first_boot(machine: Machine) -> bool:
         if not _install(machine):
             return False
         machine.remove(UNFINISHED)
+        # If the mark outlasted the bundle, no later boot would finish or do anything else.
+        machine.run("sync")
         clear_card(machine)
         if changes.needs_reboot(machine):
             # Some of Imager's settings are made in cloud-init's last stage, which a reboot would cut short.

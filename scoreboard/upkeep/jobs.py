@@ -10,6 +10,7 @@ from pathlib import Path
 from scoreboard.config.load import salvage
 from scoreboard.link.client import send
 from scoreboard.model.inputs import Notice
+from scoreboard.stick.config_copy import with_stream
 from scoreboard.system import card, paths
 from scoreboard.system.install.machine import InstallError, Machine
 from scoreboard.upkeep.changes import needs_reboot
@@ -34,6 +35,12 @@ def taking_turn(machine: Machine) -> Iterator[None]:
 
 def data_folder(machine: Machine) -> Path:
     return machine.at(Path(salvage(machine.at(paths.CONFIG)).board.data))
+
+
+def read_settings(machine: Machine, path: Path) -> bytes | None:
+    """Reads a config that the owner has given, which may be a download's copy."""
+    content = machine.read(path)
+    return content and with_stream(content, salvage(machine.at(paths.CONFIG)))
 
 
 def attempt(machine: Machine, change: Callable[[], str]) -> bool:

@@ -73,7 +73,7 @@ def _carry_out(machine: Machine, data: Path, request: Confirmed) -> str:
         return changes.restore(machine)
     # Without this, an edit that the card still holds would undo these settings at the next boot.
     jobs.copy_settings_to_card(machine)
-    outcome = changes.change_settings(machine, copy.read_bytes())
+    outcome = changes.change_settings(machine, jobs.read_settings(machine, COPY) or b"")
     if not changes.needs_reboot(machine):
         jobs.copy_settings_to_card(machine)
     return outcome

@@ -14,6 +14,7 @@ import pytest
 from scoreboard.app import paired_phones, welcome
 from scoreboard.app.owner_pin import is_pin, set_owner_pin
 from scoreboard.config.load import load
+from scoreboard.stick.config_copy import config_copy
 from scoreboard.system import bundle, card, incoming, paths
 from scoreboard.system.install import hotspot, identity, pi, program, service
 from scoreboard.system.install.machine import InstallError, Machine
@@ -258,7 +259,7 @@ def test_settings_from_the_card_or_a_stick_end_up_in_both_places(board, panel):
     assert board.switch_on().name() == load(board.at(jobs.CARD_CONFIG)).board.name == "Shell"
 
 
-@pytest.mark.parametrize("bad", ["[bord]", '[board]\ndata = "/data"', UNPLAYABLE, UNPLAYABLE + I2C_PANEL])
+@pytest.mark.parametrize("bad", ["", "[bord]", '[board]\ndata = "/data"', UNPLAYABLE, UNPLAYABLE + I2C_PANEL])
 def test_bad_settings_are_named_and_the_last_good_ones_stay(board, bad):
     board.write(jobs.CARD_CONFIG, bad)
     for _ in range(2):
@@ -269,6 +270,31 @@ def test_bad_settings_are_named_and_the_last_good_ones_stay(board, bad):
     board.switch_on().confirm("settings", bad.encode())
     assert (board.switch_on().name(), board.running) == ("Club", "1")
     assert board.at(jobs.CARD_CONFIG).read_text() == CLUB
+
+
+@pytest.mark.parametrize("between", [CLUB, UNPLAYABLE + I2C_PANEL])
+def test_a_hotspot_comes_back_with_the_pages(prepared, between):
+    prepared.write(hotspot.NETWORK_MANAGER, "")
+    prepared.write(Path("/sys/class/net/wlan0/type"), "")
+    prepared.write(HOTSPOT, "GB\n")
+    board = prepared.switch_on()
+    network, with_pages = hotspot.name_and_password(board.machine()), board.at(paths.CONFIG).read_bytes()
+    board.confirm("settings", between.encode())
+    assert not board.at(hotspot.PROFILE).exists() and board.at(hotspot.SET_ASIDE).stat().st_mode & 0o077 == 0
+    board.switch_on().confirm("settings", with_pages)
+    assert hotspot.name_and_password(board.switch_on().machine()) == network is not None
+    assert board.running == "1"
+
+
+def test_an_edit_of_a_download_s_config_keeps_the_camera_s_address(board):
+    source = "rtsp://owner:secret@camera/1"
+    board.confirm("settings", f'{CLUB}[camera]\nsource = "{source}"\n'.encode())
+    copy = config_copy(load(board.at(paths.CONFIG))).decode()
+    board.confirm("settings", copy.replace("Club", "Stick").encode("utf-16"))
+    assert (board.name(), load(board.at(paths.CONFIG)).camera.source) == ("Stick", source)
+    board.write(jobs.CARD_CONFIG, copy)
+    assert (board.switch_on().name(), load(board.at(paths.CONFIG)).camera.source) == ("Club", source)
+    assert not board.switch_on().ran("install")
 
 
 def test_a_power_cut_while_bad_settings_are_tried_leaves_the_good_ones(board):

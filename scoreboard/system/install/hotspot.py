@@ -6,11 +6,14 @@ import secrets
 import uuid
 from pathlib import Path
 
-from scoreboard.system.install import identity, service
+from scoreboard.system import countries, paths
+from scoreboard.system.install import identity, pi, service
 from scoreboard.system.install.machine import InstallError, Machine
 
 NETWORK_MANAGER = Path("/usr/bin/nmcli")
 PROFILE = Path("/etc/NetworkManager/system-connections/scoreboard.nmconnection")
+SET_ASIDE = paths.UPKEEP / "hotspot.nmconnection"
+"""The profile, while the settings have the pages off. An owner with no shell could not make it again."""
 ADDRESS = "10.42.0.1"
 NAMES = Path("/etc/NetworkManager/dnsmasq-shared.d/scoreboard.conf")
 CHECKED_NAMES = (
@@ -25,8 +28,8 @@ _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 def check(machine: Machine, country: str) -> None:
-    if not re.fullmatch("[A-Z]{2}", country):
-        raise InstallError("--hotspot takes your country's two letters, such as GB or US.")
+    if problem := countries.problem_with(country):
+        raise InstallError(problem)
     # In a chroot the radios that can be seen are another computer's.
     has_radio = machine.at(Path("/sys/class/net/wlan0")).exists() or not service.has_systemd(machine)
     if not machine.at(NETWORK_MANAGER).exists() or not has_radio:
@@ -78,6 +81,22 @@ def answer_checks(machine: Machine) -> None:
     """Sends a phone's check for the internet to the board. With no answer, Android prefers mobile data."""
     has_hotspot = os.path.exists(machine.at(PROFILE))
     machine.put(NAMES, f"address=/{'/'.join(CHECKED_NAMES)}/{ADDRESS}\n".encode() if has_hotspot else None)
+
+
+def turn_off(machine: Machine, is_for_good: bool) -> None:
+    if is_for_good:
+        machine.remove(SET_ASIDE)
+    elif not machine.is_dry and (content := machine.read(PROFILE)):
+        machine.put(SET_ASIDE, content, is_secret=True)
+    machine.remove(PROFILE)
+
+
+def bring_back(machine: Machine) -> None:
+    """Restores a hotspot that was set aside, under its old name and password, from the next boot."""
+    if not machine.is_dry and (content := machine.read(SET_ASIDE)):
+        machine.put(PROFILE, content, is_secret=True)
+        machine.put(pi.REBOOT_OWED, b"")
+        machine.remove(SET_ASIDE)
 
 
 def set_up(machine: Machine, country: str, table: str, port: int) -> None:

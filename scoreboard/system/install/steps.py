@@ -59,13 +59,15 @@ def install(
     if has_camera != settings.camera.enabled:
         _set_in_config(machine, "camera", "the camera", has_camera)
     _prepare_data(machine, data)
+    if has_pages:
+        hotspot.bring_back(machine)
     needs_reboot = machine.is_pi and pi.set_up(machine, settings)
     is_running = service.change_over(machine, home, data, needs_reboot)
     if has_pages:
         web.start(machine, data, settings.web.port)
     else:
         web.remove(machine)
-        machine.remove(hotspot.PROFILE)
+        hotspot.turn_off(machine, is_for_good=pages is False)
     if has_camera:
         camera.start(machine, data)
     else:
