@@ -116,7 +116,8 @@ class Service:
         data = self._data or Path(settings.board.data)
         pins = open_pins(held, settings.panels)
         displays, buzzers = open_hardware(held, settings, post, self._systemd.is_present, pins)
-        welcome.show(data, displays, self._inbox, self._wait_for_owner)
+        has_keys = settings.keys.wiring != "none" or settings.numpad.enabled
+        welcome.show(data, displays, self._inbox, self._wait_for_owner, has_keys)
         if self._systemd.is_present and self._data is None and disk.is_in_memory(data):
             post(Fault(time.monotonic(), "data", FORGETFUL))
         board = open_live_board(held, settings, data, post, displays, buzzers, has_pages=settings.web.enabled)

@@ -4,8 +4,10 @@ The board is not open meanwhile, so no phone can see the words. They are kept un
 passed, so a board that is switched off first shows the same PIN again.
 """
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from queue import Empty
 
@@ -19,6 +21,8 @@ FILE = "welcome.json"
 BEAT = 0.5
 BOUNCE = 0.5
 """Seconds within which a second NEXT is taken for a slip, which would pass a page unread."""
+UNATTENDED = 300.0
+"""Seconds for which each page stays on a board with no keys, where nobody can press NEXT."""
 
 
 def save(data: Path, pages: Sequence[tuple[str, str]]) -> None:
@@ -33,20 +37,24 @@ def forget(data: Path) -> None:
         disk.sync(data / FOLDER)
 
 
-def view_of(title: str, text: str) -> View:
-    return View(question=Question("message", title, text=f"{text}\nThen press NEXT"))
+def view_of(title: str, text: str, has_keys: bool) -> View:
+    return View(question=Question("message", title, text=f"{text}\nThen press NEXT" if has_keys else text))
 
 
-def show(data: Path, displays: Sequence[Display], inbox: Inbox, on_beat: Callable[[], None]) -> None:
+def show(
+    data: Path, displays: Sequence[Display], inbox: Inbox, on_beat: Callable[[], None], has_keys: bool
+) -> None:
     """Returns when every page has been passed, or the board is stopped. `on_beat` is called meanwhile."""
     stored = read_file(data, FILE).get("pages")
     if not isinstance(stored, list):
         return
     pages, turned_at = list(stored), -BOUNCE
+    turns_at = inf if has_keys else time.monotonic() + UNATTENDED
     for_the_board: list[Fault | Stop] = []
     while pages and not any(isinstance(event, Stop) for event in for_the_board):
+        title, text = pages[0]
         for display in displays:
-            display.show(view_of(*pages[0]))
+            display.show(view_of(title, text, has_keys))
         on_beat()
         with suppress(Empty):
             event = inbox.get(timeout=BEAT)
@@ -54,6 +62,8 @@ def show(data: Path, displays: Sequence[Display], inbox: Inbox, on_beat: Callabl
                 for_the_board.append(event)
             elif isinstance(event, Press) and event.key is Key.NEXT and event.at >= turned_at + BOUNCE:
                 pages, turned_at = pages[1:], event.at
+        if time.monotonic() >= turns_at:
+            pages, turns_at = pages[1:], turns_at + UNATTENDED
     if not pages:
         forget(data)
     for event in for_the_board:

@@ -109,10 +109,11 @@ class MainMenu:
                 return _in_open_match(partial(visits.repair_visit, visit=visit))(ctx)
         raise Refused("That visit has changed. Look, and tap again")
 
-    def confirm(self, ctx: Context, offer: Offer) -> Dialog[None]:
+    def confirm(self, ctx: Context, offer: Offer) -> Dialog[bool]:
         if isinstance(offer, UpkeepOffer):
-            return upkeep.confirm(ctx, offer, self._ask_root)
-        return club.confirm(ctx, offer)
+            return (yield from upkeep.confirm(ctx, offer, self._ask_root))
+        yield from club.confirm(ctx, offer)
+        return False
 
     def next_pairing(self, ctx: Context) -> Dialog[None]:
         return team_night.next_pairing(ctx, ctx.rules)

@@ -15,14 +15,16 @@ OFFER_SECONDS = 120
 _PURPOSES = {"upgrade": "upgrade the board", "settings": "change the settings", "restore": "restore it"}
 
 
-def confirm(ctx: Context, offer: UpkeepOffer, ask_root: AskRoot) -> Dialog[None]:
+def confirm(ctx: Context, offer: UpkeepOffer, ask_root: AskRoot) -> Dialog[bool]:
+    """Asks, and returns whether root was given the job."""
     question = Question("upkeep", offer.title, numbered(["Yes", "No"]), offer.text)
     key = yield from ask_key(Ask(question, (Key.RED, Key.YELLOW, Key.UNDO), OFFER_SECONDS, is_aside=True))
     if key is not Key.RED:
         ctx.reply.say("Nothing has changed")
-        return
+        return False
     pin = yield from ctx.owner.take_pin(_PURPOSES[offer.job])
     try:
         ask_root(offer.job, offer.checksum, pin)
     except OSError:
         raise Refused("The board cannot do that now. Switch it off and on, and try again") from None
+    return True

@@ -30,7 +30,8 @@ class Menu(Protocol):
 
     def open_item(self, ctx: "Context", shortcut: Shortcut) -> Dialog[None]: ...
 
-    def confirm(self, ctx: "Context", offer: Offer) -> Dialog[None]: ...
+    def confirm(self, ctx: "Context", offer: Offer) -> Dialog[bool]:
+        """Asks about an offer, and returns whether the board is about to be restarted for it."""
 
     def next_pairing(self, ctx: "Context") -> Dialog[None]: ...
 

@@ -75,7 +75,9 @@ class KeyHandler:
         ctx, dialogs = self._ctx, self._ctx.dialogs
         if self._offers and not item:
             while self._offers:
-                yield from ctx.menu.confirm(ctx, self._offers.pop(next(iter(self._offers))))
+                if (yield from ctx.menu.confirm(ctx, self._offers.pop(next(iter(self._offers))))):
+                    # If the restart came during the next PIN, the rest of its digits would be scored.
+                    self._offers.clear()
             return
         covered, head, rules = dialogs.top, ctx.head, ctx.rules
         try:

@@ -11,6 +11,7 @@ import pytest
 from scoreboard.app import welcome
 from scoreboard.app.owner_pin import copy_pin, is_pin, set_owner_pin
 from scoreboard.cli import main
+from scoreboard.config.load import load
 from scoreboard.config.settings import Settings
 from scoreboard.files import disk
 from scoreboard.loop import Inbox
@@ -18,6 +19,7 @@ from scoreboard.model.inputs import Fault, Key, Press, Stop, UpkeepOffer
 from scoreboard.stick.config_copy import config_copy
 from scoreboard.system import bundle, incoming, paths
 from scoreboard.system.stick import offers, unprivileged
+from tests.records.matches import store
 from tests.system.bundles import small_bundle
 from tests.system.root_socket import root_listening
 from tests.table import Table
@@ -27,7 +29,7 @@ PIN = "471108"
 
 class Stick:
     def __init__(self, folder, sent):
-        self.point, self.data, self._sent = folder / "stick", folder / "data", sent
+        self.point, self.data, self.sent = folder / "stick", folder / "data", sent
         self.point.mkdir()
         self.data.mkdir()
 
@@ -35,10 +37,10 @@ class Stick:
         """Returns the offers, and the warning that goes with "Safe to remove"."""
         for name, content in dict(files).items():
             (self.point / name).write_bytes(content)
-        self._sent.clear()
+        self.sent.clear()
         done = unprivileged.download(self.point, data or self.data, "Snooker", config_copy(Settings()))
         assert not done.failure
-        return list(self._sent), done.warning
+        return list(self.sent), done.warning
 
 
 @pytest.fixture
@@ -63,11 +65,20 @@ def test_a_bundle_is_copied_and_offered_unless_the_board_has_one_as_late(stick):
     assert stick.insert()[0]
 
 
+@pytest.mark.parametrize(("version", "made", "is_offered"), [("2.9", "2099", True), ("2.11", "2020", False)])
+def test_the_version_counts_before_the_day_on_which_it_was_packed(stick, version, made, is_offered):
+    (wheels := paths.CURRENT / bundle.WHEELS).mkdir(parents=True)
+    label = {"format": 1, "version": version, "made": made, "python": "", "machine": ""}
+    (wheels / bundle.LABEL).write_text(json.dumps(label))
+    assert bool(stick.insert({"a.bundle": small_bundle("2.10")})[0]) == is_offered
+
+
 @pytest.mark.parametrize(
     ("name", "content", "warning"),
     [
         ("a.bundle", b"PK", "a.bundle is cut short or altered"),
         ("config.toml", b"[board]\ngame = pool", "config.toml: line 2, game: Put text"),
+        ("config.toml", b"", "config.toml is empty"),
         ("config.toml", b"# The same as the board's.", ""),
     ],
 )
@@ -96,6 +107,26 @@ def test_only_a_board_with_no_matches_offers_a_restore_unless_it_is_asked(stick,
     assert stick.insert({"scoreboard-restore.txt": b""})[0]
 
 
+def test_a_new_card_whose_keys_have_been_tried_still_offers_its_table_s_download(stick, tmp_path):
+    Table(old := tmp_path / "old", "international").play("RED BLACK").close()
+    stick.insert(data=old)
+    for _ in range(offers.FEW_MATCHES):
+        store(stick.data, '[Rules "international"] 1')
+        assert [offer.title for offer in stick.insert()[0]] == ["Restore Snooker?"]
+    store(stick.data, '[Rules "international"] 1')
+    assert not stick.insert()[0]
+
+
+def test_a_camera_s_new_address_is_offered_although_a_download_hides_it(stick, tmp_path, monkeypatch):
+    monkeypatch.setattr(paths, "CONFIG", tmp_path / "config.toml")
+    paths.CONFIG.write_text(in_force := '[camera]\nsource = "rtsp://old"')
+    copy = config_copy(load(paths.CONFIG))
+    for content, count in ((copy, 0), (in_force.encode(), 0), (b'[camera]\nsource = "rtsp://new"', 1)):
+        (stick.point / "config.toml").write_bytes(content)
+        offers.offer_all(stick.point, stick.data, "Snooker", copy)
+        assert len(stick.sent) == count
+
+
 def test_root_hears_of_an_offer_only_with_the_pin_which_is_asked_for_each_time(open_table):
     table = open_table().play("NEXT")
     set_owner_pin(table.data, PIN)
@@ -105,8 +136,9 @@ def test_root_hears_of_an_offer_only_with_the_pin_which_is_asked_for_each_time(o
         assert "see the menu" in table.view.notice
         table.play("RED").has(scores=[0, 1]).play("MENU").pick("No", "Yes").type("111111")
         assert requests() == []
-        table.type(PIN).pick("Yes")
+        table.type(PIN).has(asking=None)
         assert requests() == [("settings", "b" * 64, PIN)]
+        table.post(UpkeepOffer, "restore", "c" * 64, "restore?", "").play("MENU").pick("Yes")
         table.play("UNDO").has(scores=[0, 1], asking=None)
         assert requests() == []
 
@@ -123,7 +155,7 @@ def test_a_new_pin_is_shown_at_each_start_until_next_has_passed_every_page(tmp_p
         inbox, shown = Inbox(), []
         for event in events:
             inbox.put(event)
-        welcome.show(tmp_path, [SimpleNamespace(show=shown.append)], inbox, lambda: None)
+        welcome.show(tmp_path, [SimpleNamespace(show=shown.append)], inbox, lambda: None, True)
         titles = dict.fromkeys(view.question.title for view in shown)
         return list(titles), [inbox.get() for _ in range(inbox.qsize())]
 
@@ -133,6 +165,17 @@ def test_a_new_pin_is_shown_at_each_start_until_next_has_passed_every_page(tmp_p
     assert start(Press(1, Key.NEXT), Press(1.1, Key.NEXT), stop) == (["PIN 1", "password"], [stop])
     assert start(Press(1, Key.NEXT), Press(2, Key.NEXT)) == (["PIN 1", "password"], [])
     assert start() == ([], [])
+
+
+def test_a_board_with_no_keys_turns_the_pages_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr(welcome, "UNATTENDED", 0)
+    monkeypatch.setattr(welcome, "BEAT", 0)
+    welcome.save(tmp_path, [("PIN 1", "Write it down"), ("password", "")])
+    shown = []
+    for _ in range(2):
+        welcome.show(tmp_path, [SimpleNamespace(show=shown.append)], Inbox(), lambda: None, False)
+    assert [view.question.title for view in shown] == ["PIN 1", "password"]
+    assert shown[0].question.text == "Write it down"
 
 
 @pytest.mark.skipif(not Path("/dev/shm").is_mount(), reason="needs a tmpfs")

@@ -7,16 +7,18 @@ stick can be taken out before the owner answers.
 import errno
 import time
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
-from scoreboard.config.load import ConfigError
+from scoreboard.config.load import ConfigError, salvage
+from scoreboard.config.settings import Settings
 from scoreboard.journal.reader import journal_numbers, journal_path
 from scoreboard.link.client import send
 from scoreboard.model.inputs import UpkeepJob, UpkeepOffer
 from scoreboard.stick.backup import Backup
-from scoreboard.stick.config_copy import config_copy
+from scoreboard.stick.config_copy import NO_STREAM, config_copy
 from scoreboard.stick.copies import read_copy
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.layout import downloads_on, is_named_after
@@ -24,6 +26,8 @@ from scoreboard.system import bundle, card, incoming, paths
 
 RESTORE_ANYWAY = "scoreboard-restore"
 """A file whose name starts with this has a board offer a restore although it has matches."""
+FEW_MATCHES = 3
+"""A card with no more than this may be a new one, on which somebody has tried the keys."""
 MOST_BUNDLES = 5
 MOST_DOWNLOADS = 20
 _NOT_RESTORED = (".html", ".csv", ".snk")
@@ -36,9 +40,14 @@ def offer_all(point: Path, data: Path, board: str, config: bytes) -> str:
         # A Mac leaves a hidden file, with the same ending, beside each one that it copies.
         files = [name for name in stick.names() if not name.startswith(".") and stick.has_file(name)]
         problems = [_offer_upgrade(point, files, data), _offer_settings(point, files, data, config)]
-        if any(name.lower().startswith(RESTORE_ANYWAY) for name in files) or not _has_matches(data):
-            names = sorted(downloads_on(stick), key=lambda name: not is_named_after(name, board))
-            problems += [_offer_restore(point / name, data) for name in names[:MOST_DOWNLOADS]]
+        is_asked = any(name.lower().startswith(RESTORE_ANYWAY) for name in files)
+        played = list(islice(_played(data), FEW_MATCHES + 1))
+        names = sorted(downloads_on(stick), key=lambda name: not is_named_after(name, board))
+        for name in names[:MOST_DOWNLOADS]:
+            if is_asked or not played:
+                problems.append(_offer_restore(point / name, data))
+            elif len(played) <= FEW_MATCHES and is_named_after(name, board):
+                problems.append(_offer_restore(point / name, data, played))
     return next(filter(None, problems), "")
 
 
@@ -52,9 +61,9 @@ def _offer_upgrade(point: Path, files: list[str], data: Path) -> str:
             problem = f"{name} {error}"
         except OSError:
             problem = f"{name} cannot be read"
-    latest = max(labels, key=lambda name: labels[name].made, default=None)
+    latest = max(labels, key=lambda name: labels[name].order, default=None)
     installed = bundle.installed_label(paths.CURRENT)
-    if latest is None or (installed and labels[latest].made <= installed.made):
+    if latest is None or (installed and labels[latest].order <= installed.order):
         return problem
     title, text = f"Upgrade to {labels[latest].version}?", f"Made on {labels[latest].made[:10]}"
     return _offer_file(point / latest, data, "upgrade", title, text) or problem
@@ -72,7 +81,7 @@ def _offer_settings(point: Path, files: list[str], data: Path, config: bytes) ->
         return str(error)
     except OSError:
         return f"{name} cannot be read"
-    if config_copy(settings) == config:
+    if config_copy(settings) == config and not _has_other_stream(settings):
         return ""
     return _offer_file(point / name, data, "settings", "Use the stick's settings?", f"From {name}")
 
@@ -91,10 +100,11 @@ def _offer_file(file: Path, data: Path, job: UpkeepJob, title: str, text: str) -
     return ""
 
 
-def _offer_restore(folder: Path, data: Path) -> str:
+def _offer_restore(folder: Path, data: Path, played: Sequence[bytes | None] = ()) -> str:
+    """Offers a download, unless all of its matches are among those `played`."""
     try:
         backup = Backup(folder)
-        if all(copy.is_empty for copy in backup.copies()):
+        if all(copy.is_empty or copy.identity in played for copy in backup.copies()):
             return ""
         files = [
             path
@@ -124,5 +134,13 @@ def _offering(data: Path, size: int, job: UpkeepJob, title: str, text: str) -> I
         send(data, UpkeepOffer(time.monotonic(), job, incoming.keep(data, draft), title, text))
 
 
-def _has_matches(data: Path) -> bool:
-    return any(not read_copy(number, journal_path(data, number)).is_empty for number in journal_numbers(data))
+def _played(data: Path) -> Iterator[bytes | None]:
+    """Yields the identity of each match on the board in which anything stands."""
+    copies = (read_copy(number, journal_path(data, number)) for number in journal_numbers(data))
+    return (copy.identity for copy in copies if not copy.is_empty)
+
+
+def _has_other_stream(settings: Settings) -> bool:
+    """Says whether the settings give a camera's new address, which a copy of the config would hide."""
+    source = settings.camera.source
+    return "://" in source and source not in (NO_STREAM, salvage(paths.CONFIG).camera.source)
