@@ -33,10 +33,10 @@ lint: .venv/.test .venv/.web .venv/.camera .venv/.lint
 bench: .venv/.test .venv/.web .venv/.camera
 	$(BIN)/python -m tests.bench $(ARGS)
 
-appliance-test: .venv/.test
+appliance-test: .venv/.test .venv/.camera
 	$(BIN)/python -m tests.appliance x86 $(ARGS)
 
-arm-test: .venv/.test
+arm-test: .venv/.test .venv/.camera
 	$(BIN)/python -m tests.appliance arm $(ARGS)
 
 chip-test: .venv/.test

@@ -29,7 +29,8 @@ def make_guest(kind, scratch):
     if kind == "x86":
         return Guest(machines.x86(), scratch, payload.for_x86(scratch))
     laptop.set_up(scratch)
-    return Guest(machines.arm(scratch), scratch, payload.for_arm(scratch))
+    second_disk = payload.for_arm(scratch, laptop.later_bundle(scratch, "newer"))
+    return Guest(machines.arm(scratch), scratch, second_disk)
 
 
 def save(club, step):

@@ -5,8 +5,10 @@ import sys
 from zipfile import ZipFile
 
 from scoreboard.club import calibration
+from scoreboard.geometry.layout import fresh_rack
 from tests.appliance import compiled, roots
 from tests.appliance.host import CHECKOUT, INSIDE, make_ext4, run
+from tests.camera.film import Film
 from tests.firmware.optics import taught
 
 CLONE = ("pyproject.toml", "README.md", "hardware/install.sh")
@@ -16,6 +18,7 @@ PIP = (sys.executable, "-m", "pip")
 UPGRADES = {"newer": b"# A newer version.\n", "broken": b"open_pins = None\n"}
 """Two more versions of the program, and what each adds to the end of one module."""
 PATCHED = "scoreboard/app/service.py"
+PAGE_BUNDLE, RACK = "newer.bundle", "rack.avi"
 
 CONFIG = """\
 [board]
@@ -50,9 +53,12 @@ idle = 86400
 """The test never waits, so no press or drop may join the one before it. Its match outlasts the slow steps."""
 
 
-def for_arm(scratch):
-    """Gives a disk image with the tools that run in the guest. Nothing of the board's program is on it."""
-    return _image_of(_with_tools(scratch))
+def for_arm(scratch, bundle):
+    """Gives a disk image that also holds a film for the camera, and a bundle for the phone to send."""
+    folder = _with_tools(scratch)
+    Film(fresh_rack()).wait(30).save(folder / RACK)
+    (folder / PAGE_BUNDLE).write_bytes(bundle)
+    return _image_of(folder)
 
 
 def for_x86(scratch):

@@ -1,14 +1,16 @@
 """The first card has died, and a blank one goes into a board with a matrix of keys and an OLED."""
 
+import shlex
 from contextlib import suppress
 
 from scoreboard.model.inputs import Key
-from scoreboard.system.paths import BOOT_CONFIG, OUTCOME
+from scoreboard.system import paths
+from scoreboard.system.paths import BOOT_CONFIG, OUTCOME, PROVEN
 from tests.appliance import header, laptop, reading, sticks
-from tests.appliance.guest import Stopped, wait_for
+from tests.appliance.guest import INSTALL_PATIENCE, Stopped, wait_for
 from tests.appliance.host import Failure, expect, expect_in
 from tests.appliance.no_shell import DOWNLOAD, wait_for_first_boot, welcome_pages
-from tests.appliance.payload import NO_LIMITS
+from tests.appliance.payload import NO_LIMITS, PAGE_BUNDLE, PATCHED, RACK
 from tests.appliance.player import DATA
 from tests.appliance.wired import INSIDE, MATRIX, Wired
 from tests.devices.chips import CHIPS
@@ -72,6 +74,46 @@ class SecondCard(Wired):
         self._wait_until_ready()
         expect_in(self.guest.sh(f"python3 {INSIDE}/phone.py get /records/"), "</html>")
         return f"a phone pairs with the PIN, scores to {self._shown()}, and reads the records"
+
+    def page_upgrade(self):
+        self._watch(self._club.notes.scores)
+        outcome = self._send(f"/mnt/{PAGE_BUNDLE}")
+        expect_in(outcome, "Upgraded to")
+        self.guest.sh(f"grep -q 'A newer version' {PROVEN}/lib/*/*/{PATCHED}")
+        self._pot(1, 7)
+        return f'"{outcome}", from the owner\'s page; the new version plays on to {self._shown()}'
+
+    def camera(self):
+        self._watch(self._club.notes.scores)
+        config = self.guest.sh(f"cat {paths.CONFIG}")
+        self._send_settings(f'{config}\n[camera]\nenabled = true\nsource = "/mnt/{RACK}"\n')
+        doctor = "COLUMNS=200 scoreboard doctor | grep 'it is sure of' || true"
+        sight = wait_for("the camera to read the table", lambda: self.guest.sh(doctor), INSTALL_PATIENCE)
+        expect_in(sight, "sure of 22 balls")
+        self._pot(1, 1)
+        free = self.guest.sh("awk '/MemAvailable/ {print int($2 / 1024)}' /proc/meminfo").strip()
+        expect("Processes killed for memory", self.guest.sh("grep oom_kill /proc/vmstat"), "oom_kill 0\n")
+        self._send_settings(config)
+        expect("The camera", self.guest.sh(f"systemctl is-active {paths.CAMERA_SERVICE}", None), "inactive\n")
+        return (
+            "settings from the owner's page turn the camera on and off, with no network; it reads a rack, "
+            f"with {free} MB free beside the board and the pages"
+        )
+
+    def _send_settings(self, config):
+        self.guest.sh(f"printf %s {shlex.quote(config)} >/run/config.toml")
+        expect("The outcome", self._send("/run/config.toml"), "The new settings are in use")
+
+    def _send(self, file):
+        """Gives a file to the owner's page, and returns the outcome once the board plays again."""
+        phone, pin = f"python3 {INSIDE}/phone.py", self._club.notes.pin
+        self.guest.sh(f"rm -f {OUTCOME}; {phone} pair {pin}")
+        expect_in(self.guest.sh(f"{phone} send {file} {pin}"), "The board has the file")
+        wait_for("root to begin", lambda: self.guest.sh(f"cat {OUTCOME} 2>&- || true"))
+        busy = "systemctl list-units --no-legend 'scoreboard-upkeep@*'"
+        wait_for("root to finish", lambda: not self.guest.sh(busy), INSTALL_PATIENCE)
+        self._wait_until_ready()
+        return self.guest.sh(f"cat {OUTCOME}")
 
     def _watch(self, scores):
         """Follows the OLED from the start of this boot, since the board has set it up already."""

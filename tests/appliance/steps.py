@@ -25,6 +25,6 @@ ARM = {
     **_of(NoShell, "first_boot welcome"),
     **_of(Evening, "service frame drop fat_stick roster power_cut doctor"),
     **_of(NoShell, "bad_bundle cut_while_building stick_upgrade cut_at_change_over card_files last_download"),
-    **_of(SecondCard, "blank_card oled_welcome restore phone"),
+    **_of(SecondCard, "blank_card oled_welcome restore phone page_upgrade camera"),
     **_of(Wired, "keys oled beams"),
 }
