@@ -72,7 +72,7 @@ class ViewBuilder:
             entries=entries,
             prompt=prompt,
             news=news,
-            visits=self._visits(played),
+            visits=self._visits(played if position.frame == played.position.frame else entry),
             offer=ctx.pause.offer or "",
             tone="refused" if reply.is_refused else "foul" if foul else "plain",
             headline=wording.headline(foul) if foul and not reply.text and not question else "",

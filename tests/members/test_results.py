@@ -70,6 +70,7 @@ def test_a_best_of_goes_on_until_the_amended_frames_decide_it(open_table, stick,
 def test_a_best_of_is_over_once_the_amended_frames_decide_it(open_table, since):
     table = open_table(A="Ada", B="Ben", BestOf=3).play(f"{WIN} NEXT RED MENU RED A {since}")
     table.post(Amend, 1, Amendment(winners=((2, Side.A),)))
+    assert table.view.visits == open_table(BestOf=3).play(f"{WIN} NEXT RED MENU RED A").view.visits
     table.play("RED", gap=30).has(frame=2, frames=[2, 0], match_winner="A")
     table.play("NEXT", gap=30).has(frame=1, frames=[0, 0])
     assert not list(check(table.data))
