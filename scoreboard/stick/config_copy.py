@@ -5,8 +5,10 @@ no comment and no unknown key can reach a stick, whatever secret it holds.
 """
 
 import json
+import re
 from contextlib import suppress
 
+from scoreboard.config.load import ConfigError
 from scoreboard.config.settings import Settings
 from scoreboard.snooker import UnreadableError
 from scoreboard.snooker.text import decode
@@ -32,10 +34,17 @@ def config_copy(settings: Settings) -> bytes:
 
 def with_stream(config: bytes, in_force: Settings) -> bytes:
     """Puts the camera's address back into a config that was edited from a download's copy."""
+    source = in_force.camera.source
     with suppress(UnreadableError):
-        if NO_STREAM in (text := decode(config)):
-            return text.replace(json.dumps(NO_STREAM), _toml("source", in_force.camera.source)).encode()
+        if "://" in source and NO_STREAM in (text := decode(config)):
+            return re.sub(f"[\"']{NO_STREAM}[\"']", lambda _: _toml("source", source), text).encode()
     return config
+
+
+def check_stream(settings: Settings) -> None:
+    """Raises `ConfigError` for settings that still lack the camera's address."""
+    if settings.camera.source == NO_STREAM:
+        raise ConfigError("[camera] source: A download leaves the camera's address out, so type it in again")
 
 
 def _toml(key: str, value: object) -> str:

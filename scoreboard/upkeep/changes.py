@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scoreboard.config.load import ConfigError, load
 from scoreboard.model.wording import sentences
+from scoreboard.stick.config_copy import check_stream
 from scoreboard.system import bundle, incoming, paths
 from scoreboard.system.install import pi, program, service
 from scoreboard.system.install.machine import InstallError, Machine
@@ -39,7 +40,8 @@ def upgrade(machine: Machine, ready: Path, *flags: str) -> str:
 def change_settings(machine: Machine, content: bytes) -> str:
     """Puts new settings in force. If their buses need a reboot, `recover` gives the verdict after it."""
     try:
-        if incoming.settings_in(content).board.data != load(machine.at(paths.CONFIG)).board.data:
+        check_stream(wanted := incoming.settings_in(content))
+        if wanted.board.data != load(machine.at(paths.CONFIG)).board.data:
             raise InstallError("Settings not changed. [board] data: That would leave the matches behind")
     except ConfigError as error:
         raise InstallError(sentences("Settings not changed", str(error))) from None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scoreboard.config.load import ConfigError
 from scoreboard.model.wording import sentences
+from scoreboard.stick.config_copy import check_stream
 from scoreboard.system import bundle, card, incoming, paths
 from scoreboard.system.install import identity, pi
 from scoreboard.system.install.machine import InstallError, Machine
@@ -50,7 +51,7 @@ def _install(machine: Machine) -> bool:
     try:
         label = bundle.check_for_this_board(machine.at(BUNDLE))
         config = machine.read(jobs.CARD_CONFIG) or b""
-        incoming.settings_in(config)
+        check_stream(incoming.settings_in(config))
         machine.put(paths.CONFIG, config)
         identity.name_machine(machine)
         changes.install(machine, *hotspot_flags(machine), ready=machine.at(BUNDLE))

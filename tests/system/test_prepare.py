@@ -89,6 +89,7 @@ def test_a_card_that_cannot_be_written_is_named(bootfs, ready, capsys):
         ("kernel7.img", b"", "32-bit"),
         ("vendor-data", b"#cloud-config\n", "somebody else's"),
         ("config.toml", b"[bord]\n", "Did you mean [board]?"),
+        ("config.toml", b'[camera]\nsource = "rtsp://left-out-of-this-copy"', "type it in again"),
         ("config.toml", b"", "is empty"),
         ("../a.bundle", b"PK", "cut short or altered"),
         pytest.param("../a.bundle", small_bundle("1", "3.13", "x86_64"), "3.13 on x86_64", id="x86"),

@@ -14,7 +14,7 @@ import pytest
 from scoreboard.app import paired_phones, welcome
 from scoreboard.app.owner_pin import is_pin, set_owner_pin
 from scoreboard.config.load import load
-from scoreboard.stick.config_copy import config_copy
+from scoreboard.stick.config_copy import NO_STREAM, config_copy
 from scoreboard.system import bundle, card, incoming, paths
 from scoreboard.system.install import hotspot, identity, pi, program, service
 from scoreboard.system.install.machine import InstallError, Machine
@@ -26,6 +26,7 @@ from tests.system.bundles import small_bundle
 from tests.system.test_install import DATA, I2C_PANEL, Pi
 
 CLUB = '[board]\nname = "Club"\n'
+NO_ADDRESS = f'[camera]\nsource = "{NO_STREAM}"\n'
 UNPLAYABLE = '[board]\nname = "Unplayable"\n'
 """Settings that are valid, and under which this Pi's board does not start."""
 
@@ -175,6 +176,7 @@ def test_two_cards_share_no_secret_and_none_is_left_on_the_boot_partition(prepar
 @pytest.mark.parametrize(
     ("config", "reason"),
     [
+        (NO_ADDRESS, "Not installed. [camera] source: A download leaves"),
         ("[bord]", "Not installed. config.toml: [bord]: Unknown table"),
         ("[numpad]\nenabled = true", "Not installed. The board needs python3-evdev, from the internet"),
     ],
@@ -259,7 +261,9 @@ def test_settings_from_the_card_or_a_stick_end_up_in_both_places(board, panel):
     assert board.switch_on().name() == load(board.at(jobs.CARD_CONFIG)).board.name == "Shell"
 
 
-@pytest.mark.parametrize("bad", ["", "[bord]", '[board]\ndata = "/data"', UNPLAYABLE, UNPLAYABLE + I2C_PANEL])
+@pytest.mark.parametrize(
+    "bad", ["", NO_ADDRESS, "[bord]", '[board]\ndata = "/data"', UNPLAYABLE, UNPLAYABLE + I2C_PANEL]
+)
 def test_bad_settings_are_named_and_the_last_good_ones_stay(board, bad):
     board.write(jobs.CARD_CONFIG, bad)
     for _ in range(2):
@@ -292,7 +296,7 @@ def test_an_edit_of_a_download_s_config_keeps_the_camera_s_address(board):
     copy = config_copy(load(board.at(paths.CONFIG))).decode()
     board.confirm("settings", copy.replace("Club", "Stick").encode("utf-16"))
     assert (board.name(), load(board.at(paths.CONFIG)).camera.source) == ("Stick", source)
-    board.write(jobs.CARD_CONFIG, copy)
+    board.write(jobs.CARD_CONFIG, copy.replace(f'"{NO_STREAM}"', f"'{NO_STREAM}'"))
     assert (board.switch_on().name(), load(board.at(paths.CONFIG)).camera.source) == ("Club", source)
     assert not board.switch_on().ran("install")
 

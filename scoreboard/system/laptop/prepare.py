@@ -12,6 +12,7 @@ from pathlib import Path
 from scoreboard.config.edit import with_enabled
 from scoreboard.config.load import load
 from scoreboard.config.settings import Settings
+from scoreboard.stick.config_copy import check_stream
 from scoreboard.system import bundle, card
 from scoreboard.system.laptop.wheels import MACHINE, PYTHON, make_bundle
 
@@ -35,7 +36,7 @@ def prepare(folder: Path, config: Path, ready: Path | None, has_pages: bool, cou
     Everything is checked before anything is written.
     """
     _check_card(folder)
-    load(config)
+    check_stream(load(config))
     if not config.read_bytes().strip():
         raise CardError(f"{config} is empty.")
     with tempfile.TemporaryDirectory() as scratch:
