@@ -215,6 +215,10 @@ class ForgetOffer(NamedTuple):
     names: tuple[str, ...]
 
 
+OWNER_SECONDS = 180.0
+"""How long a new stick waits for the owner."""
+
+
 class StickOffer(NamedTuple):
     """A stick that is new to this board waits for the owner."""
 
@@ -222,7 +226,7 @@ class StickOffer(NamedTuple):
     job: str
     """A random name for the job that is waiting."""
     reason: Literal["juniors", "competitions"] = "juniors"
-    """Either the download has juniors' names, or the stick would change the competitions."""
+    """Either the download has juniors' names, or the stick would change competitions or the ladder."""
 
 
 class NewMatch(NamedTuple):

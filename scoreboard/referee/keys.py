@@ -1,6 +1,6 @@
 """Sends a key to the open question, to the menu, or to its meaning in play."""
 
-from scoreboard.model.inputs import Key, Offer, Press, RosterOffer, StickOffer
+from scoreboard.model.inputs import OWNER_SECONDS, Key, Offer, Press, RosterOffer, StickOffer
 from scoreboard.referee import numbers, pots, turns
 from scoreboard.referee.context import Context
 from scoreboard.referee.dialog import Dialog
@@ -35,6 +35,12 @@ class KeyHandler:
 
     def keep_offer(self, offer: Offer) -> None:
         self._offers[type(offer) if isinstance(offer, RosterOffer | StickOffer) else offer[1:]] = offer
+        if isinstance(offer, StickOffer):
+            self._ctx.deadlines.set("stick", OWNER_SECONDS, self._withdraw_stick)
+
+    def _withdraw_stick(self) -> None:
+        """Drops the offer of a stick whose job has stopped waiting for the answer."""
+        self._offers.pop(StickOffer, None)
 
     def close_number(self, press: Press) -> None:
         """Ends a break's number at any key that is no part of it. That key then has its usual meaning."""

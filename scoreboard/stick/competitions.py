@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from scoreboard.club import competition_file, forgotten
@@ -11,6 +12,7 @@ from scoreboard.files import disk
 from scoreboard.journal.erasing import in_json_file
 from scoreboard.records.event_matches import keep_other_tables
 from scoreboard.records.index import Index
+from scoreboard.stick.copies import played_on
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.folder_update import FolderUpdate
 from scoreboard.stick.forgetting import lacking_in
@@ -20,12 +22,13 @@ from scoreboard.stick.layout import MOST_BOARDS, downloads_on
 def has_news(data: Path, stick: Folder, own: str) -> bool:
     """Says whether the stick might change this board's competitions or its ladder. `own` is its folder."""
     boards = list(downloads_on(stick))[:MOST_BOARDS]
-    if any(board != own for board in boards):
-        return True
     ours: list[Fact] = []
     with suppress(ValueError, OSError):
         ours = competition_file.load_facts(data)
-    return merged([*ours, *_facts_on(stick, boards, data)[0]]) != ours
+    # On a blank card the other folder is likely its own download, which it is about to offer to restore.
+    is_in_use = bool(competition_file.competitions_of(ours) or list(islice(played_on(data), 1)))
+    may_have_results = is_in_use and any(board != own for board in boards)
+    return may_have_results or merged([*ours, *_facts_on(stick, boards, data)[0]]) != ours
 
 
 def take_from_stick(data: Path, stick: Folder, boards: Sequence[str]) -> list[str]:

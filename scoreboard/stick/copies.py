@@ -11,7 +11,15 @@ from scoreboard.files import disk
 from scoreboard.files.checked_lines import UNREADABLE, Line, read_line, write_line
 from scoreboard.journal.amendments import all_in_force, frames_played
 from scoreboard.journal.lines import LINE_END, read_times, salvage
-from scoreboard.journal.reader import LARGEST_JOURNAL, MATCHES, TOO_LARGE, Journal, JournalError
+from scoreboard.journal.reader import (
+    LARGEST_JOURNAL,
+    MATCHES,
+    TOO_LARGE,
+    Journal,
+    JournalError,
+    journal_numbers,
+    journal_path,
+)
 from scoreboard.snooker import Side
 
 KEPT = re.compile(r"([0-9]{6})\.[0-9a-f]{8}\.kept")
@@ -146,6 +154,12 @@ def _result(journal: Journal) -> str:
 def identity_of(path: Path) -> bytes | None:
     """Returns the journal's header, as `Journal.identity` does, reading no more than it must."""
     return _identity(_good_lines(disk.read_lines(path, LINE_END)))
+
+
+def played_on(data: Path) -> Iterator[bytes | None]:
+    """Yields the identity of each of a board's matches in which anything stands."""
+    copies = (read_copy(number, journal_path(data, number)) for number in journal_numbers(data))
+    return (copy.identity for copy in copies if not copy.is_empty)
 
 
 def kept_name(number: int, content: bytes) -> str:

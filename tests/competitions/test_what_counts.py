@@ -76,7 +76,7 @@ def test_only_the_club_s_stick_changes_the_ladder(tmp_path):
     assert (tmp_path / "stranger/All tables/ladder.html").exists()
     assert read_ladder(one.data) == club
     with Folder.at(tmp_path / "stick") as stick:
-        assert has_news(one.data, stick, "One")
+        assert has_news(two.data, stick, "Two") and not has_news(tmp_path / "blank card", stick, "Two (2)")
 
 
 def test_other_tables_results_outlast_the_index_and_an_old_stick(tmp_path):

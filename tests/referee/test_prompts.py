@@ -2,7 +2,7 @@
 
 import pytest
 
-from scoreboard.model.inputs import Drop, Fault, Key, Notice, Press
+from scoreboard.model.inputs import Drop, Fault, Key, Notice, Press, StickOffer
 from scoreboard.model.view import Answer, Sound
 from scoreboard.snooker import Ball, Side
 
@@ -175,3 +175,9 @@ def test_a_closed_match_names_no_key_that_it_would_refuse(open_table):
     table = open_table("international").play("RED NEXT FOUL BROWN")
     assert "AGAIN" in table.view.prompt
     assert "AGAIN" not in table.play("wait:1000").view.prompt
+
+
+@pytest.mark.parametrize(("seconds", "is_asked"), [(130, True), (190, False)])
+def test_a_stick_is_asked_about_only_while_its_job_waits(open_table, seconds, is_asked):
+    table = open_table().play("NEXT RED").post(StickOffer, "job", "competitions")
+    assert ("club's stick" in table.play(f"wait:{seconds} MENU", gap=0).view.question.title) == is_asked

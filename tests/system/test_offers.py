@@ -108,11 +108,14 @@ def test_only_a_board_with_no_matches_offers_a_restore_unless_it_is_asked(stick,
 
 
 def test_a_new_card_whose_keys_have_been_tried_still_offers_its_table_s_download(stick, tmp_path):
-    Table(old := tmp_path / "old", "international").play("RED BLACK").close()
-    stick.insert(data=old)
-    for _ in range(offers.FEW_MATCHES):
+    store(stick.data, '[Rules "international"] 1')
+    for _ in range(offers.FEW_MATCHES + 1):
+        assert not stick.insert()[0]
+        store(tmp_path / "old", '[Rules "international"] 1 7')
+        stick.insert(data=tmp_path / "old")
+    for _ in range(offers.FEW_MATCHES - 1):
         store(stick.data, '[Rules "international"] 1')
-        assert [offer.title for offer in stick.insert()[0]] == ["Restore Snooker?"]
+        assert [offer.title for offer in stick.insert()[0]] == ["Restore Snooker (2)?"]
     store(stick.data, '[Rules "international"] 1')
     assert not stick.insert()[0]
 

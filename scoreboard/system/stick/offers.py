@@ -14,12 +14,11 @@ from pathlib import Path
 
 from scoreboard.config.load import ConfigError, salvage
 from scoreboard.config.settings import Settings
-from scoreboard.journal.reader import journal_numbers, journal_path
 from scoreboard.link.client import send
 from scoreboard.model.inputs import UpkeepJob, UpkeepOffer
 from scoreboard.stick.backup import Backup
 from scoreboard.stick.config_copy import NO_STREAM, config_copy
-from scoreboard.stick.copies import read_copy
+from scoreboard.stick.copies import played_on
 from scoreboard.stick.folder import Folder
 from scoreboard.stick.layout import downloads_on, is_named_after
 from scoreboard.system import bundle, card, incoming, paths
@@ -41,7 +40,7 @@ def offer_all(point: Path, data: Path, board: str, config: bytes) -> str:
         files = [name for name in stick.names() if not name.startswith(".") and stick.has_file(name)]
         problems = [_offer_upgrade(point, files, data), _offer_settings(point, files, data, config)]
         is_asked = any(name.lower().startswith(RESTORE_ANYWAY) for name in files)
-        played = list(islice(_played(data), FEW_MATCHES + 1))
+        played = list(islice(played_on(data), FEW_MATCHES + 1))
         names = sorted(downloads_on(stick), key=lambda name: not is_named_after(name, board))
         for name in names[:MOST_DOWNLOADS]:
             if is_asked or not played:
@@ -101,10 +100,12 @@ def _offer_file(file: Path, data: Path, job: UpkeepJob, title: str, text: str) -
 
 
 def _offer_restore(folder: Path, data: Path, played: Sequence[bytes | None] = ()) -> str:
-    """Offers a download, unless all of its matches are among those `played`."""
+    """Offers a download. `played` are the board's own matches."""
     try:
         backup = Backup(folder)
-        if all(copy.is_empty or copy.identity in played for copy in backup.copies()):
+        lacking = [copy for copy in backup.copies() if not copy.is_empty and copy.identity not in played]
+        # Two new tables that share a name must not be offered each other's first matches.
+        if len(lacking) <= (FEW_MATCHES if played else 0):
             return ""
         files = [
             path
@@ -132,12 +133,6 @@ def _offering(data: Path, size: int, job: UpkeepJob, title: str, text: str) -> I
     with incoming.draft(data, size) as draft:
         yield draft
         send(data, UpkeepOffer(time.monotonic(), job, incoming.keep(data, draft), title, text))
-
-
-def _played(data: Path) -> Iterator[bytes | None]:
-    """Yields the identity of each match on the board in which anything stands."""
-    copies = (read_copy(number, journal_path(data, number)) for number in journal_numbers(data))
-    return (copy.identity for copy in copies if not copy.is_empty)
 
 
 def _has_other_stream(settings: Settings) -> bool:

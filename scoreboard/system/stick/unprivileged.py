@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from scoreboard.journal.erasing import kept_tables
 from scoreboard.link.client import board_status, has_unsaved_play, send
 from scoreboard.link.upkeep import doctors_report
-from scoreboard.model.inputs import ForgetOffer, Notice, RosterOffer, StickOffer
+from scoreboard.model.inputs import OWNER_SECONDS, ForgetOffer, Notice, RosterOffer, StickOffer
 from scoreboard.records.aliases import aliases_of
 from scoreboard.stick.club_stick import give_pass, has_pass
 from scoreboard.stick.competitions import has_news
@@ -28,8 +28,6 @@ BUSY = "Downloading: leave the stick in"
 FAILED = "Download failed: try another stick"
 NEEDS_PIN = "Nothing copied: a new stick needs the PIN"
 PROGRESS_EVERY = 1.0
-OWNER_SECONDS = 180.0
-"""How long a new stick waits for the owner."""
 LOOK = 0.3
 _FULL = "Stick full: make room and try again"
 _FAILURES = {errno.ENOSPC: _FULL, errno.EDQUOT: _FULL, errno.EROFS: "Stick is read-only: nothing copied"}
