@@ -17,6 +17,8 @@ from scoreboard.journal.reader import Journal, journal_numbers, journal_path
 from scoreboard.model.inputs import Forget, NewMatch, SetRoster
 from scoreboard.model.member import Member
 from scoreboard.snooker import INTERNATIONAL, Player
+from scoreboard.stick.club_stick import give_pass
+from scoreboard.stick.folder import Folder
 from scoreboard.system.stick import unprivileged
 from tests.journal.card import Card
 from tests.members.club import frames, holding, play, ratings, rename, run, running, upload
@@ -220,7 +222,8 @@ def test_a_stick_carries_the_decision_and_the_other_owner_confirms_it(season, ot
     assert holding(season, *NAMES) == holding(stick / "All tables", *NAMES) == []
     assert ratings(season, is_own=False) == before
     set_owner_pin(other, PIN)
-    with running(other) as board:
+    with running(other) as board, Folder.at(stick) as folder:
+        give_pass(folder, other)
         assert not unprivileged.download(stick, other, "Table 2").failure
         assert ratings(other, is_own=False) == before
         assert board.view.question.title == "Forget Zoë Quill?"
