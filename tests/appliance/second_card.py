@@ -6,6 +6,7 @@ from contextlib import suppress
 from scoreboard.model.inputs import Key
 from scoreboard.system import paths
 from scoreboard.system.paths import BOOT_CONFIG, OUTCOME, PROVEN
+from scoreboard.upkeep.requests import BUSY
 from tests.appliance import header, laptop, reading, sticks
 from tests.appliance.guest import INSTALL_PATIENCE, Stopped, wait_for
 from tests.appliance.host import Failure, expect, expect_in
@@ -57,7 +58,7 @@ class SecondCard(Wired):
         self.guest.plug_stick(image)
         self._see("Restore Club?")
         self._tap(Key.RED, *(DIGITS[digit] for digit in self._club.notes.pin), Key.NEXT)
-        outcome = wait_for("the restore", lambda: self.guest.sh(f"grep -sv ^Restoring {OUTCOME} || true"))
+        outcome = wait_for("the restore", self._final_outcome)
         self.guest.pull_stick(image)
         self._wait_until_ready()
         if not journals or not self.guest.sh(f"cat {DATA}/matches/*.journal").startswith("".join(journals)):
@@ -109,11 +110,13 @@ class SecondCard(Wired):
         phone, pin = f"python3 {INSIDE}/phone.py", self._club.notes.pin
         self.guest.sh(f"rm -f {OUTCOME}; {phone} pair {pin}")
         expect_in(self.guest.sh(f"{phone} send {file} {pin}"), "The board has the file")
-        wait_for("root to begin", lambda: self.guest.sh(f"cat {OUTCOME} 2>&- || true"))
-        busy = "systemctl list-units --no-legend 'scoreboard-upkeep@*'"
-        wait_for("root to finish", lambda: not self.guest.sh(busy), INSTALL_PATIENCE)
+        outcome = wait_for("root to finish", self._final_outcome, INSTALL_PATIENCE)
         self._wait_until_ready()
-        return self.guest.sh(f"cat {OUTCOME}")
+        return outcome
+
+    def _final_outcome(self):
+        outcome = self.guest.sh(f"cat {OUTCOME} 2>&- || true")
+        return "" if outcome in BUSY.values() else outcome
 
     def _watch(self, scores):
         """Follows the OLED from the start of this boot, since the board has set it up already."""
