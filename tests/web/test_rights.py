@@ -23,7 +23,7 @@ from scoreboard.web.rights import RULES, Who
 from scoreboard.web.site import Site
 from tests.members.club import run
 from tests.table import DIGITS, Table
-from tests.web.rig import PIN, Client
+from tests.web.rig import PIN, Client, wait_for
 
 EXAMPLES = {"secret": "none", "page": "remote", "kind": "match", "path": ""}
 FAR_YEAR = 2088
@@ -199,6 +199,8 @@ def test_guests_get_results_under_todays_names_and_nothing_else(club):
     owner.post("/owner/results", match="2", B2="Eve")
     owner.post("/owner/results", match="2", B2="Maiden")
     owner.post("/owner/roster/player", old="Maiden", name="Married")
+    # The pages hear of the amendment a moment after the owner does.
+    wait_for(lambda: "Married" in Client(club).get("/api/position").text)
     for path in ("/events/live", "/events/overlay", "/api/events"):
         shown = str(next(Client(club).events(path))[1])
         assert "Married" in shown and "Maiden" not in shown
