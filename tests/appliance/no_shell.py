@@ -75,11 +75,7 @@ class NoShell(Player):
         half_built = f"ls -d {PROGRAM}/venv-*/lib/*/site-packages/PIL"
         wait_for("pip", lambda: len(self.guest.sh(half_built).split()) > 1, INSTALL_PATIENCE)
         self._cut_power_and_start()
-        self._wait_for_boot_job()
-        expect("The versions", self._versions(), before)
-        expect("What the upgrade left behind", self._leftovers(), [])
-        expect_in(self._outcome(), "Not upgraded")
-        self._pot(1, 1, 7)
+        self._play_on_with(before)
         return (
             f"QEMU killed while pip unpacks; the old version plays on to {self._shown()}\n{self._outcome()}"
         )
@@ -106,11 +102,7 @@ class NoShell(Player):
         expect_in(self._outcome(), "Upgrading")
         self._cut_power_and_start()
         self.guest.sh(f"test ! {CURRENT} -ef {PROVEN}")
-        self._wait_for_boot_job()
-        expect("The versions", self._versions(), before)
-        expect("What the upgrade left behind", self._leftovers(), [])
-        expect_in(self._outcome(), "Not upgraded")
-        self._pot(1, 1, 7)
+        self._play_on_with(before)
         return (
             f"QEMU killed just after a version that cannot start was put in service; the old one comes back, "
             f"and plays on to {self._shown()}\n{self._outcome()}"
@@ -158,6 +150,14 @@ class NoShell(Player):
         self._download(self._stick_with("scoreboard.bundle", content), "Safe to remove")
         self._agree_to("Upgrade to")
         wait_for("the upgrade to begin", lambda: self._outcome().startswith("Upgrading"))
+
+    def _play_on_with(self, versions):
+        """Checks that the boot took back an upgrade and left these versions, and then scores."""
+        self._wait_for_boot_job()
+        expect("The versions", self._versions(), versions)
+        expect("What the upgrade left behind", self._leftovers(), [])
+        expect_in(self._outcome(), "Not upgraded")
+        self._pot(1, 1, 7)
 
     def _wait_for_boot_job(self, is_playing=True):
         ended = "systemctl show --value --property=ExecMainExitTimestampMonotonic scoreboard-boot"
