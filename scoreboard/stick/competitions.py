@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from scoreboard.club import competition_file, forgotten
@@ -25,10 +24,11 @@ def has_news(data: Path, stick: Folder, own: str) -> bool:
     ours: list[Fact] = []
     with suppress(ValueError, OSError):
         ours = competition_file.load_facts(data)
+    has_other_table = any(board != own for board in boards)
     # On a blank card the other folder is likely its own download, which it is about to offer to restore.
-    is_in_use = bool(competition_file.competitions_of(ours) or list(islice(played_on(data), 1)))
-    may_have_results = is_in_use and any(board != own for board in boards)
-    return may_have_results or merged([*ours, *_facts_on(stick, boards, data)[0]]) != ours
+    if has_other_table and (competition_file.competitions_of(ours) or any(True for _ in played_on(data))):
+        return True
+    return merged([*ours, *_facts_on(stick, boards, data)[0]]) != ours
 
 
 def take_from_stick(data: Path, stick: Folder, boards: Sequence[str]) -> list[str]:
